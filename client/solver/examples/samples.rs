@@ -1,0 +1,42 @@
+//! Mines the files behind `assay_equihash::samples`. Takes a few minutes and 4 GiB of memory.
+
+use assay_equihash::{Params, samples, zcash};
+use assay_solver::{solve, with_nonce};
+use std::{fs, io, path::Path};
+
+const NONCE_LEN: usize = 32;
+
+/// Every solved input that starts with `prefix`, with its solution, in the order of the nonces.
+fn mine(params: Params, prefix: &[u8]) -> impl Iterator<Item = (Vec<u8>, Vec<u8>)> {
+    (0..).map(|nonce| with_nonce(prefix, nonce)).flat_map(move |input| {
+        let solutions = solve(params, zcash::PERSONALIZATION, &input);
+        solutions.into_iter().map(move |solution| (input.clone(), solution))
+    })
+}
+
+fn zcash_header() -> Vec<u8> {
+    let (version, time, easiest_testnet_bits) = (4_u32, 1_700_000_000_u32, 0x2007_ffff_u32);
+    let hashes: Vec<u8> = (0..96).collect();
+    let prefix = [
+        &version.to_le_bytes()[..],
+        &hashes,
+        &time.to_le_bytes(),
+        &easiest_testnet_bits.to_le_bytes(),
+    ];
+    mine(Params::N200K9, &prefix.concat())
+        .map(|(input, solution)| [&input[..], &zcash::SOLUTION_PREFIX, &solution].concat())
+        .find(|header| zcash::verify_header(zcash::Network::Testnet, header).is_ok())
+        .expect("the nonces never run out")
+}
+
+fn main() -> io::Result<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../primitives/equihash/samples");
+    let prefix: Vec<u8> = (0..=u8::MAX).cycle().take(samples::INPUT_LEN - NONCE_LEN).collect();
+    fs::write(folder.join("zcash-header.bin"), zcash_header())?;
+    for &params in Params::ALL.iter().rev() {
+        let (input, solution) = mine(params, &prefix).next().expect("the nonces never run out");
+        let name = format!("{}-{}.bin", params.n(), params.k());
+        fs::write(folder.join(name), [input, solution].concat())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! Readers for the arguments that several commands take.
+
+use assay_client::{Error, Result, data};
+use assay_equihash::{Params, Personalization};
+use assay_sum_trie::Root;
+use assay_work::Difficulty;
+
+/// Bytes from one hex argument. To clap, a bare `Vec` would mean many arguments.
+pub type Hex = Vec<u8>;
+
+/// Which Equihash.
+#[derive(clap::Args)]
+pub struct Puzzle {
+    /// The pair n,k: 200,9, 144,5, 192,7, 96,5 or 48,5.
+    #[arg(long, value_name = "N,K", default_value = "200,9")]
+    params: String,
+    /// The chain's tag: 8 characters, or 16 hex digits.
+    #[arg(long, value_name = "TAG", default_value = "ZcashPoW", value_parser = personalization)]
+    pub personalization: Personalization,
+}
+
+impl Puzzle {
+    pub fn params(&self) -> Result<Params> {
+        let number = |text: &str| text.trim().parse().ok();
+        let pair = self.params.split_once(',').and_then(|(n, k)| number(n).zip(number(k)));
+        let (n, k) = pair.ok_or(assay_equihash::Error::UnsupportedParams)?;
+        Ok(Params::new(n, k)?)
+    }
+}
+
+fn personalization(text: &str) -> Result<Personalization> {
+    let tag = text.as_bytes().try_into().ok().or_else(|| data::array_from_hex(text).ok());
+    tag.ok_or(Error::usage("Usage", "expected 8 characters or 16 hex digits"))
+}
+
+pub fn difficulty(text: &str) -> Result<Difficulty> {
+    let number = text.trim().parse().ok().and_then(Difficulty::new);
+    number.ok_or(Error::usage("Usage", "expected a whole number from 1 to 2^128 - 1"))
+}
+
+pub fn root(text: &str) -> Result<Root> {
+    Root::from_bytes(&data::from_hex(text)?)
+        .ok_or(Error::usage("Usage", "a root is 48 bytes for a sum trie, and 32 for a plain one"))
+}

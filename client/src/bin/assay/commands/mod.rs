@@ -1,0 +1,53 @@
+//! The commands.
+
+mod arguments;
+mod randomx;
+mod solve;
+mod trie;
+mod trie_proofs;
+mod work;
+
+use crate::{Cli, options::Options, report::Report};
+use assay_client::Result;
+use clap::CommandFactory;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Check a proof on this machine.
+    #[command(subcommand)]
+    Verify(work::Proof),
+    /// Send a proof to the chain, without judging it first, and wait for its block.
+    #[command(subcommand)]
+    Submit(work::Proof),
+    /// Find Equihash solutions.
+    Solve(solve::Solve),
+    /// Mine RandomX proofs, and manage the chain's active keys.
+    #[command(subcommand)]
+    Randomx(randomx::Command),
+    /// Build, change and prove sum tries.
+    #[command(subcommand)]
+    Trie(trie::Command),
+    /// Print a script that completes this command in a shell.
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        match self {
+            Self::Verify(proof) => proof.verify(),
+            Self::Submit(proof) => proof.submit(options).await,
+            Self::Solve(solve) => solve.run(),
+            Self::Randomx(command) => command.run(options).await,
+            Self::Trie(command) => command.run(options).await,
+            Self::Completions { shell } => {
+                clap_complete::generate(
+                    shell,
+                    &mut Cli::command(),
+                    "assay",
+                    &mut std::io::stdout(),
+                );
+                Ok(Report::new())
+            }
+        }
+    }
+}

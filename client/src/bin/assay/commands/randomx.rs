@@ -1,0 +1,82 @@
+//! `randomx`: mining, and the chain's active keys.
+
+use super::{arguments::Hex, work::RandomX};
+use crate::{
+    options::Options,
+    report::{Report, progress},
+};
+use assay_client::{
+    Error, Result,
+    chain::{
+        Chain,
+        calls::{self, Call},
+    },
+    data,
+};
+use assay_randomx::{Key, engine::Engine};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Append an 8-byte little-endian nonce, counted from 0, to an input until it meets a difficulty.
+    Mine(RandomX),
+    /// Make a key, such as a Monero seed, usable on chain. This needs the sudo key.
+    AddKey {
+        #[arg(value_name = "HEX", value_parser = data::from_hex)]
+        key: Hex,
+    },
+    /// Remove an active key. This needs the sudo key.
+    RemoveKey {
+        #[arg(value_name = "HEX", value_parser = data::from_hex)]
+        key: Hex,
+    },
+    /// List the active keys, oldest first.
+    Keys,
+}
+
+impl Command {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        match self {
+            Self::Mine(puzzle) => mine(&puzzle),
+            Self::AddKey { key } => change_keys(options, &calls::add_key(Key::new(&key)?)).await,
+            Self::RemoveKey { key } => {
+                change_keys(options, &calls::remove_key(Key::new(&key)?)).await
+            }
+            Self::Keys => list_keys(&options.connect().await?).await,
+        }
+    }
+}
+
+fn mine(puzzle: &RandomX) -> Result<Report> {
+    let prefix = data::read_bytes(&puzzle.input)?;
+    let bar = progress(puzzle.difficulty.get().try_into().unwrap_or(u64::MAX), "expected hashes");
+    for nonce in bar.wrap_iter(0..=u64::MAX) {
+        let input = [&prefix[..], &nonce.to_le_bytes()].concat();
+        let proof = puzzle.proof(&input)?;
+        if let Ok(hash) = proof.judge(Engine::global().hash(proof.key, proof.input)?) {
+            return Ok(Report::new().bytes("input", &input).bytes("hash", hash));
+        }
+    }
+    Err(assay_randomx::Error::InsufficientWork.into())
+}
+
+async fn change_keys(options: &Options, call: &Call) -> Result<Report> {
+    let (signer, chain) = (options.signer()?, options.connect().await?);
+    let outcome = chain.sender(signer).await?.submit(call).await.map_err(advise)?;
+    Ok(list_keys(&chain).await?.receipt(outcome.receipt))
+}
+
+async fn list_keys(chain: &Chain) -> Result<Report> {
+    let keys = chain.latest().await?.randomx_keys().await?;
+    Ok(Report::new().with("keys", keys.iter().map(hex::encode).collect::<Vec<_>>()))
+}
+
+fn advise(error: Error) -> Error {
+    match error.code.as_str() {
+        "TooManyKeys" => error.advising(
+            "see them with `assay randomx keys`, and drop one with `assay randomx remove-key HEX`",
+        ),
+        "OneKeyPerBlock" => error.advising("run this again"),
+        "RequireSudo" => error.advising("on a development chain that is --signer //Alice"),
+        _ => error,
+    }
+}

@@ -1,0 +1,243 @@
+//! `trie prove` and `trie verify`.
+
+use super::{
+    arguments,
+    trie::{Kind, Reading},
+};
+use crate::{
+    options::Options,
+    report::{Report, print_document, progress, unwritable},
+};
+use assay_client::{
+    Error, Result,
+    chain::{Chain, State, TrieId, calls},
+    data,
+    proof_file::{Form, ProofFile, Statement, gob, json},
+    table::{Table, parse_weight},
+};
+use assay_sum_trie::{Native, Path, Query, Root, Sha256, Witness};
+use clap::ArgGroup;
+use serde_json::json;
+use std::{
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+};
+
+#[derive(clap::Args)]
+pub struct Block {
+    /// The block to read, by number or hash [default: the latest].
+    #[arg(long, value_name = "BLOCK")]
+    at: Option<String>,
+}
+
+impl Block {
+    pub async fn state<'a>(&self, chain: &'a Chain) -> Result<State<'a>> {
+        let Some(block) = &self.at else { return chain.latest().await };
+        match (data::array_from_hex(block), block.parse()) {
+            (Ok(hash), _) => chain.at_hash(hash).await,
+            (_, Ok(number)) => chain.at_number(number).await,
+            _ => Err(Error::usage(
+                "Usage",
+                format!("{block:?} is neither a block's number nor its hash"),
+            )),
+        }
+    }
+}
+
+/// Which leaf a proof is about.
+#[derive(clap::Args)]
+pub struct Question {
+    /// The leaf of this key, or its absence.
+    #[arg(long, group = "question", allow_hyphen_values = true)]
+    key: Option<String>,
+    /// The leaf whose path is closest to these 32 bytes.
+    #[arg(long, group = "question", value_name = "HEX", value_parser = data::array_from_hex::<32>)]
+    closest: Option<[u8; 32]>,
+    /// The leaf that covers this cumulative weight, counted from 0.
+    #[arg(long, group = "question", value_name = "N", value_parser = parse_weight)]
+    at_weight: Option<u64>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Question {
+    fn query(&self) -> Result<Query> {
+        match (&self.key, self.closest, self.at_weight) {
+            (Some(key), ..) => self.reading.path_of(key).map(Query::Key),
+            (_, Some(path), _) => Ok(Query::Closest(Path(path))),
+            (.., Some(position)) => Ok(Query::AtWeight(position)),
+            _ => Err(Error::usage("Usage", "give --key, --closest or --at-weight")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Encoding {
+    /// Assay's proof file.
+    Json,
+    /// What pokt-network/smt reads. With --json or --all, it is hex in the field `gob`.
+    Gob,
+}
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("source").required(true)), group(ArgGroup::new("question").required(true)))]
+pub struct Prove {
+    /// A trie on chain.
+    #[arg(long, group = "source", conflicts_with_all = ["all", "plain"])]
+    id: Option<TrieId>,
+    #[command(flatten)]
+    block: Block,
+    /// A trie file. No node is needed.
+    #[arg(long, group = "source", conflicts_with = "at")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    kind: Kind,
+    #[command(flatten)]
+    question: Question,
+    /// Every row of the file, in order, as JSON Lines.
+    #[arg(long, group = "question")]
+    all: bool,
+    /// Mark empty side nodes in a mask, and leave them out.
+    #[arg(long)]
+    compact: bool,
+    #[arg(long, value_enum, default_value = "json")]
+    format: Encoding,
+}
+
+impl Prove {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        let spelling = self.question.reading.spelling();
+        let witness = match (&self.file, self.id) {
+            (Some(file), _) if self.all => return self.prove_all(file),
+            (Some(file), _) => Table::open(file, self.kind.format(), spelling, |_| {})?
+                .into_trie()?
+                .prove(self.question.query()?)?,
+            (None, Some(id)) => {
+                let (query, chain) = (self.question.query()?, options.connect().await?);
+                self.block.state(&chain).await?.prove(id, query).await?
+            }
+            (None, None) => return Err(Error::usage("Usage", "give --id or --file")),
+        };
+        match self.format {
+            Encoding::Json => print_document(&json::write(&witness, self.form())),
+            Encoding::Gob if options.json => {
+                Ok(Report::new().bytes("gob", gob::write(&witness, self.form())))
+            }
+            Encoding::Gob => {
+                let mut output = io::stdout();
+                output
+                    .write_all(&gob::write(&witness, self.form()))
+                    .and_then(|()| output.flush())
+                    .map_err(unwritable)?;
+                Ok(Report::new())
+            }
+        }
+    }
+
+    fn prove_all(&self, file: &std::path::Path) -> Result<Report> {
+        let (reading, mut keys) = (&self.question.reading, Vec::new());
+        let table = Table::open(file, self.kind.format(), reading.spelling(), |key| {
+            keys.push(key.to_owned())
+        })?;
+        let trie = table.into_trie()?;
+        let mut output = BufWriter::with_capacity(1 << 20, io::stdout().lock());
+        for key in progress(keys.len() as u64, "proofs").wrap_iter(keys.into_iter()) {
+            let witness = trie.prove(Query::Key(reading.path_of(&key)?))?;
+            self.write_line(&mut output, key, &witness).map_err(unwritable)?;
+        }
+        output.flush().map_err(unwritable)?;
+        Ok(Report::new())
+    }
+
+    fn write_line(&self, mut output: impl Write, key: String, witness: &Witness) -> io::Result<()> {
+        match self.format {
+            Encoding::Json => {
+                let mut file = json::write(witness, self.form());
+                file.key = Some(key);
+                serde_json::to_writer(&mut output, &file)?;
+            }
+            Encoding::Gob => {
+                let gob = hex::encode(gob::write(witness, self.form()));
+                serde_json::to_writer(&mut output, &json!({"key": key, "gob": gob}))?;
+            }
+        }
+        writeln!(output)
+    }
+
+    fn form(&self) -> Form {
+        if self.compact { Form::Compact } else { Form::Full }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ValueHasher {
+    /// The trie stores each value's SHA-256, as Assay's do.
+    Sha256,
+    /// The trie stores each value itself.
+    None,
+}
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("question").required(true)), group(ArgGroup::new("answer").conflicts_with_all(["closest", "at_weight"])))]
+pub struct Verify {
+    /// A proof in JSON or gob, or `-` for standard input.
+    proof_file: PathBuf,
+    /// The root that you trust.
+    #[arg(long, value_name = "HEX", value_parser = arguments::root)]
+    root: Root,
+    #[command(flatten)]
+    question: Question,
+    /// The key has this value.
+    #[arg(long, group = "answer", allow_hyphen_values = true)]
+    value: Option<String>,
+    /// The key has this weight [default: whatever the proof shows].
+    #[arg(long, value_name = "N", requires = "value", conflicts_with_all = ["absent", "closest", "at_weight"], value_parser = parse_weight)]
+    weight: Option<u64>,
+    /// The key is not in the trie.
+    #[arg(long, group = "answer")]
+    absent: bool,
+    #[arg(long, value_enum, default_value = "sha256")]
+    value_hasher: ValueHasher,
+    /// Have the chain check it, and not this machine.
+    #[arg(long)]
+    submit: bool,
+}
+
+impl Verify {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        let statement = self.statement()?;
+        let file = ProofFile::parse(data::read_bounded(&self.proof_file)?, self.root)?;
+        let Witness { root, claim, proof } =
+            if self.submit { file.into_witness(statement)? } else { file.verify(statement)? };
+
+        let leaf = claim.leaf();
+        let mut report = Report::new()
+            .with("member", leaf.is_some())
+            .amount("weight", leaf.map_or(0, |leaf| leaf.weight));
+        if let Some(leaf) = leaf {
+            report = report.bytes("path", leaf.path.0).bytes("value_hash", &leaf.value);
+        }
+        if self.submit {
+            let call = calls::verify_trie_proof(root, &claim, &proof.compact(root.format()));
+            report = report.receipt(options.submit(&call).await?.receipt);
+        }
+        Ok(report)
+    }
+
+    fn statement(&self) -> Result<Statement> {
+        match (self.question.query()?, &self.value) {
+            (Query::Key(path), Some(value)) => {
+                let value = self.question.reading.spelling().bytes(value)?;
+                let value = match self.value_hasher {
+                    ValueHasher::Sha256 => Native::hash(&value).into(),
+                    ValueHasher::None => value.into(),
+                };
+                Ok(Statement::Member { path, value, weight: self.weight })
+            }
+            (Query::Key(path), None) if self.absent => Ok(Statement::Absent(path)),
+            (Query::Closest(path), _) => Ok(Statement::Closest(path)),
+            (Query::AtWeight(position), _) => Ok(Statement::AtWeight(position)),
+            _ => Err(Error::usage("Usage", "with --key, state its --value or that it is --absent")),
+        }
+    }
+}

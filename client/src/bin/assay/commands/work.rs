@@ -1,0 +1,233 @@
+//! `verify` and `submit`, which take the same proofs.
+
+use super::arguments::{self, Hex, Puzzle};
+use crate::{options::Options, report::Report};
+use assay_client::{
+    Error, Result, blocks,
+    chain::calls,
+    data::{self, read_bytes},
+};
+use assay_equihash::zcash::{self, Network};
+use assay_randomx::{
+    Hash, Input, Key, Version,
+    engine::{Engine, Fault, Settings},
+    monero::{HashingBlob, Seed},
+};
+use assay_work::{Difficulty, Work};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+type Account = [u8; 32];
+
+/// DATA is a file if one has that name, `-` for standard input, or hex.
+#[derive(clap::Subcommand)]
+pub enum Proof {
+    /// A Zcash header or block.
+    Zcash(Zcash),
+    /// A Monero block or hashing blob.
+    Monero(Monero),
+    /// An Equihash solution.
+    Equihash(Equihash),
+    /// An input whose RandomX hash meets a difficulty.
+    Randomx(RandomX),
+}
+
+impl Proof {
+    pub fn verify(self) -> Result<Report> {
+        match self {
+            Self::Zcash(proof) => proof.verify(),
+            Self::Monero(proof) => proof.verify(),
+            Self::Equihash(proof) => proof.verify(),
+            Self::Randomx(proof) => proof.verify(),
+        }
+    }
+
+    pub async fn submit(self, options: &Options) -> Result<Report> {
+        match self {
+            Self::Zcash(proof) => proof.submit(options).await,
+            Self::Monero(proof) => proof.submit(options).await,
+            Self::Equihash(proof) => proof.submit(options).await,
+            Self::Randomx(proof) => proof.submit(options).await,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Zcash {
+    /// A file, `-` or hex: raw bytes, hex, or the reply of `getblockheader` with verbose off.
+    data: String,
+    /// The network whose easiest target applies.
+    #[arg(long, default_value = "mainnet", value_parser = network_parser())]
+    network: Network,
+}
+
+fn network_parser() -> impl TypedValueParser<Value = Network> {
+    PossibleValuesParser::new(["mainnet", "testnet"])
+        .map(|name| if name == "testnet" { Network::Testnet } else { Network::Mainnet })
+}
+
+impl Zcash {
+    fn header(&self) -> Result<Vec<u8>> {
+        read_bytes(&self.data).map(blocks::zcash_header)
+    }
+
+    fn verify(&self) -> Result<Report> {
+        let header = zcash::verify_header(self.network, &self.header()?)
+            .map_err(|error| self.advise(error.into()))?;
+        Ok(Report::new().bytes("hash", header.id()).amount("work", header.work()))
+    }
+
+    async fn submit(&self, options: &Options) -> Result<Report> {
+        let header = self.header()?;
+        if header.len() > zcash::MAX_SUBMITTED_LEN {
+            return Err(zcash::Error::WrongHeaderLength.into());
+        }
+        let call = calls::verify_zcash_header(self.network, &header);
+        let outcome = options.submit(&call).await.map_err(|error| self.advise(error))?;
+        let (_, hash, work): (Account, [u8; 32], Work) =
+            outcome.event("Equihash.ZcashHeaderVerified")?;
+        Ok(Report::new().bytes("hash", hash).amount("work", work).receipt(outcome.receipt))
+    }
+
+    fn advise(&self, error: Error) -> Error {
+        match (error.code.as_str(), self.network) {
+            ("TargetAboveLimit", Network::Mainnet) => {
+                error.advising("for a testnet header, give --network testnet")
+            }
+            _ => error,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Monero {
+    /// A file, `-` or hex: raw bytes, hex, or the reply of `get_block`.
+    data: String,
+    /// The id of the block that keys the hash.
+    #[arg(long, value_name = "HEX", value_parser = data::array_from_hex::<32>)]
+    seed: Seed,
+    /// The difficulty that the hash must meet.
+    #[arg(long, value_name = "N", value_parser = arguments::difficulty)]
+    difficulty: Difficulty,
+}
+
+impl Monero {
+    fn blob(&self) -> Result<Vec<u8>> {
+        read_bytes(&self.data).map(blocks::monero_hashing_blob)
+    }
+
+    fn verify(&self) -> Result<Report> {
+        let bytes = self.blob()?;
+        let blob = HashingBlob::parse(&bytes)?;
+        let pow_hash = judge(&blob.proof(&self.seed, self.difficulty))?;
+        Ok(Report::new().bytes("block_id", blob.id()).bytes("pow_hash", pow_hash))
+    }
+
+    async fn submit(&self, options: &Options) -> Result<Report> {
+        let blob = self.blob()?;
+        if blob.len() > assay_randomx::MAX_INPUT_LEN {
+            // No call can carry it, so say here why it is no hashing blob.
+            HashingBlob::parse(&blob)?;
+        }
+        let call = calls::verify_monero_header(&self.seed, &blob, self.difficulty);
+        let outcome = options.submit(&call).await.map_err(|error| advise_key(error, &self.seed))?;
+        let (_, id, pow_hash): (Account, [u8; 32], Hash) =
+            outcome.event("RandomX.MoneroHeaderVerified")?;
+        Ok(Report::new().bytes("block_id", id).bytes("pow_hash", pow_hash).receipt(outcome.receipt))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Equihash {
+    #[command(flatten)]
+    puzzle: Puzzle,
+    /// The bytes that were solved for, nonce included: a file, `-` or hex.
+    #[arg(long, value_name = "DATA")]
+    input: String,
+    /// The packed indices: a file, `-` or hex.
+    #[arg(long, value_name = "DATA")]
+    solution: String,
+}
+
+impl Equihash {
+    fn with_proof<T>(
+        &self,
+        then: impl FnOnce(assay_equihash::Proof<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (params, personalization) = (self.puzzle.params()?, self.puzzle.personalization);
+        let (input, solution) = (read_bytes(&self.input)?, read_bytes(&self.solution)?);
+        then(assay_equihash::Proof { params, personalization, input: &input, solution: &solution })
+    }
+
+    fn verify(&self) -> Result<Report> {
+        self.with_proof(|proof| Ok(proof.verify()?))?;
+        Ok(Report::new().with("valid", true))
+    }
+
+    async fn submit(&self, options: &Options) -> Result<Report> {
+        let call = self.with_proof(|proof| {
+            if proof.input.len() > assay_equihash::MAX_INPUT_LEN
+                || proof.solution.len() > assay_equihash::MAX_SOLUTION_LEN
+            {
+                // No call can carry it, so say here which length is wrong.
+                proof.verify()?;
+            }
+            Ok(calls::verify_equihash(&proof))
+        })?;
+        Ok(Report::new().with("valid", true).receipt(options.submit(&call).await?.receipt))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RandomX {
+    /// The key: 1 to 60 bytes.
+    #[arg(long, value_name = "HEX", value_parser = data::from_hex)]
+    pub key: Hex,
+    /// The bytes to hash: a file, `-` or hex.
+    #[arg(long, value_name = "DATA")]
+    pub input: String,
+    /// The difficulty that the hash must meet.
+    #[arg(long, value_name = "N", default_value = "1", value_parser = arguments::difficulty)]
+    pub difficulty: Difficulty,
+}
+
+impl RandomX {
+    pub fn proof<'a>(&'a self, input: &'a [u8]) -> Result<assay_randomx::Proof<'a>> {
+        let (key, input) = (Key::new(&self.key)?, Input::new(input)?);
+        Ok(assay_randomx::Proof { version: Version::V1, key, input, difficulty: self.difficulty })
+    }
+
+    fn verify(&self) -> Result<Report> {
+        Ok(Report::new().bytes("hash", judge(&self.proof(&read_bytes(&self.input)?)?)?))
+    }
+
+    async fn submit(&self, options: &Options) -> Result<Report> {
+        let call = calls::verify_randomx(&self.proof(&read_bytes(&self.input)?)?);
+        let outcome = options.submit(&call).await.map_err(|error| advise_key(error, &self.key))?;
+        let (_, hash): (Account, Hash) = outcome.event("RandomX.HashVerified")?;
+        Ok(Report::new().bytes("hash", hash).receipt(outcome.receipt))
+    }
+}
+
+/// Hashes on this machine, with the interpreter if it forbids the JIT compiler.
+fn judge(proof: &assay_randomx::Proof<'_>) -> Result<Hash> {
+    let hash_with = |jit: bool| {
+        let mut settings = Settings::default();
+        settings.jit = jit;
+        Engine::new(settings).hash(proof.key, proof.input)
+    };
+    let hash = hash_with(true).or_else(|fault| {
+        if fault == Fault::JitForbidden { hash_with(false) } else { Err(fault) }
+    })?;
+    proof
+        .judge(hash)
+        .map_err(|error| Error::from(error).advising(format!("it is {}", hex::encode(hash))))
+}
+
+fn advise_key(error: Error, key: &[u8]) -> Error {
+    match error.code.as_str() {
+        "UnknownKey" => {
+            error.advising(format!("add it with `assay randomx add-key {}`", hex::encode(key)))
+        }
+        _ => error,
+    }
+}

@@ -1,0 +1,77 @@
+//! The flags that every command takes.
+
+use assay_client::{
+    Result,
+    chain::{Chain, Outcome, Wait, calls::Call},
+    signer::Signer,
+};
+use assay_cpu::Cap;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::{env, path::PathBuf, time::Duration};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Options {
+    /// Print one JSON object, and nothing else, on standard output.
+    #[arg(long, global = true)]
+    pub json: bool,
+
+    /// The node.
+    #[arg(long, global = true, default_value = "ws://127.0.0.1:9944")]
+    url: String,
+
+    /// The development account that signs [default: //Alice, unless ASSAY_SIGNER holds a secret].
+    #[arg(long, global = true, value_name = "//NAME", conflicts_with = "signer_file")]
+    signer: Option<String>,
+
+    /// A file with the secret phrase or seed that signs.
+    #[arg(long, global = true, value_name = "FILE")]
+    signer_file: Option<PathBuf>,
+
+    /// How settled a block must be, for transactions and for reading.
+    #[arg(long, global = true, default_value = "in-block", value_parser = wait_parser())]
+    wait: Wait,
+
+    /// The longest wait for the node to answer, or for a transaction's block.
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
+    timeout: Duration,
+
+    /// The newest instructions that the verifiers may use: portable, avx2 or avx512.
+    #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]
+    pub cpu_cap: Option<Cap>,
+}
+
+impl Options {
+    pub async fn connect(&self) -> Result<Chain> {
+        Chain::connect(&self.url, self.wait, self.timeout).await
+    }
+
+    pub fn signer(&self) -> Result<Signer> {
+        let secret = env::var_os("ASSAY_SIGNER").filter(|secret| !secret.is_empty());
+        match (&self.signer, &self.signer_file, secret) {
+            (Some(name), ..) => Signer::development(name),
+            (_, Some(path), _) => Signer::from_file(path),
+            (.., Some(secret)) => Signer::from_secret(&secret.to_string_lossy()),
+            _ => Signer::development("//Alice"),
+        }
+    }
+
+    /// Connects, sends one call, and waits for its block.
+    pub async fn submit(&self, call: &Call) -> Result<Outcome> {
+        let signer = self.signer()?;
+        self.connect().await?.sender(signer).await?.submit(call).await
+    }
+}
+
+fn wait_parser() -> impl TypedValueParser<Value = Wait> {
+    PossibleValuesParser::new(["in-block", "finalized"])
+        .map(|name| if name == "finalized" { Wait::Finalized } else { Wait::InBlock })
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds =
+        text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|seconds| *seconds > 0.0);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a positive number of seconds")
+}

@@ -1,0 +1,39 @@
+//! From a whole block to the part that the chain checks.
+//!
+//! Bytes that are not a block pass through unchanged, for the verifier to judge.
+
+use assay_equihash::zcash::HEADER_LEN;
+use assay_randomx::monero::{HashingBlob, hashing_blob_of};
+
+/// The header of a Zcash block.
+pub fn zcash_header(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.get(HEADER_LEN..).is_some_and(starts_transactions) {
+        bytes.truncate(HEADER_LEN);
+    }
+    bytes
+}
+
+/// Whether `body` starts with a count of transactions, and then a coinbase.
+fn starts_transactions(body: &[u8]) -> bool {
+    const SHORTEST_TRANSACTION: usize = 50;
+    // One input, which spends no earlier output.
+    let coinbase_input = [&[1][..], &[0; 32], &[0xff; 4]].concat();
+    let (count, transactions) = match body {
+        [0xfd, low, high, rest @ ..] => (u16::from_le_bytes([*low, *high]), rest),
+        [count @ ..0xfd, rest @ ..] => (u16::from(*count), rest),
+        _ => return false,
+    };
+    // What stands before the inputs depends on the transaction's version.
+    let mut starts = transactions.windows(coinbase_input.len()).take(64);
+    (1..=transactions.len() / SHORTEST_TRANSACTION).contains(&count.into())
+        && starts.any(|window| window == coinbase_input)
+}
+
+/// The hashing blob of a Monero block.
+pub fn monero_hashing_blob(bytes: Vec<u8>) -> Vec<u8> {
+    if HashingBlob::parse(&bytes).is_ok() {
+        bytes
+    } else {
+        hashing_blob_of(&bytes).unwrap_or(bytes)
+    }
+}

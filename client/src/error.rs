@@ -1,0 +1,115 @@
+//! Failures, each with a code for programs and a message for people.
+
+use crate::chain::Receipt;
+use assay_equihash::zcash;
+use std::fmt::{Debug, Display};
+
+/// The result of anything in this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Whose fault a failure is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The proof is invalid, or the chain refused the call.
+    Refused,
+    /// The input cannot be read, or breaks a stated limit.
+    Usage,
+    /// The node cannot be reached, or this machine has a fault.
+    Local,
+}
+
+/// A failure.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Error {
+    /// Whose fault it is.
+    pub kind: ErrorKind,
+    /// A name that stays the same. A refusal has the pallet's name for it, on chain or off.
+    pub code: String,
+    /// The cause, and the cure where there is one.
+    pub message: String,
+    /// What the transaction cost, if it reached a block.
+    pub receipt: Option<Receipt>,
+}
+
+impl Error {
+    /// A failure of kind [`ErrorKind::Refused`].
+    pub fn refused(code: &str, message: impl Display) -> Self {
+        Self {
+            kind: ErrorKind::Refused,
+            code: code.into(),
+            message: message.to_string(),
+            receipt: None,
+        }
+    }
+
+    /// A failure of kind [`ErrorKind::Usage`].
+    pub fn usage(code: &str, message: impl Display) -> Self {
+        Self { kind: ErrorKind::Usage, ..Self::refused(code, message) }
+    }
+
+    /// A failure of kind [`ErrorKind::Local`].
+    pub fn local(code: &str, message: impl Display) -> Self {
+        Self { kind: ErrorKind::Local, ..Self::refused(code, message) }
+    }
+
+    /// Says first where the failure happened.
+    pub fn at(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// Says afterwards what to do about it, or what else to know.
+    pub fn advising(self, advice: impl Display) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
+    /// A failure whose code is the name of `reason`'s variant.
+    fn named(kind: ErrorKind, reason: impl Debug + Display) -> Self {
+        let debug = format!("{reason:?}");
+        Self { kind, ..Self::refused(debug.split('(').next().unwrap_or_default(), reason) }
+    }
+}
+
+impl From<assay_equihash::Error> for Error {
+    fn from(reason: assay_equihash::Error) -> Self {
+        use assay_equihash::Error::{InputTooLong, UnsupportedParams};
+        let breaks_limit = matches!(reason, InputTooLong | UnsupportedParams);
+        Self::named(if breaks_limit { ErrorKind::Usage } else { ErrorKind::Refused }, reason)
+    }
+}
+
+impl From<zcash::Error> for Error {
+    fn from(reason: zcash::Error) -> Self {
+        match reason {
+            zcash::Error::Solution(reason) => reason.into(),
+            _ => Self::named(ErrorKind::Refused, reason),
+        }
+    }
+}
+
+impl From<assay_randomx::Error> for Error {
+    fn from(reason: assay_randomx::Error) -> Self {
+        use assay_randomx::Error::{InvalidInputLength, InvalidKeyLength};
+        let breaks_limit = matches!(reason, InvalidInputLength | InvalidKeyLength);
+        Self::named(if breaks_limit { ErrorKind::Usage } else { ErrorKind::Refused }, reason)
+    }
+}
+
+impl From<assay_randomx::engine::Fault> for Error {
+    fn from(fault: assay_randomx::engine::Fault) -> Self {
+        Self::named(ErrorKind::Local, fault)
+    }
+}
+
+impl From<assay_sum_trie::Error> for Error {
+    fn from(reason: assay_sum_trie::Error) -> Self {
+        Self::named(ErrorKind::Refused, reason)
+    }
+}
+
+impl From<assay_sum_trie::ProofError> for Error {
+    fn from(reason: assay_sum_trie::ProofError) -> Self {
+        Self::named(ErrorKind::Refused, reason)
+    }
+}

@@ -1,0 +1,83 @@
+//! Runs the command that the user gave.
+
+use crate::{
+    benchmark,
+    cli::{Cli, Command},
+    randomx::Mode,
+    service::{self, Base},
+};
+use assay_randomx::engine::Engine;
+use assay_runtime::OpaqueBlock;
+use sc_cli::{CliConfiguration, Result, SubstrateCli};
+use sc_service::{ChainType, Configuration};
+
+pub fn run() -> Result<()> {
+    let mut cli = Cli::from_args();
+    if let Some(cap) = cli.cpu_cap {
+        cap.apply();
+    }
+    let mut settings = cli.randomx_mode.settings();
+    // Weights must also hold on a system that offers no huge pages.
+    settings.huge_pages = !matches!(cli.command, Some(Command::Benchmark(_)));
+    Engine::install(settings);
+
+    match cli.command.take() {
+        None => run_node(&cli),
+        Some(Command::Benchmark(command)) => benchmark::run(&cli, command),
+        Some(Command::Key(command)) => command.run(&cli),
+        Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),
+        Some(Command::BuildSpec(command)) => cli
+            .create_runner(&command)?
+            .sync_run(|config| command.run(config.chain_spec, config.network)),
+        Some(Command::ChainInfo(command)) => {
+            cli.create_runner(&command)?.sync_run(|config| command.run::<OpaqueBlock>(&config))
+        }
+        Some(Command::PurgeChain(command)) => {
+            cli.create_runner(&command)?.sync_run(|config| command.run(config.database))
+        }
+        Some(Command::CheckBlock(command)) => {
+            on_database(&cli, &command, |_, base| command.run(base.client, base.import_queue))
+        }
+        Some(Command::ImportBlocks(command)) => {
+            on_database(&cli, &command, |_, base| command.run(base.client, base.import_queue))
+        }
+        Some(Command::ExportBlocks(command)) => {
+            on_database(&cli, &command, |config, base| command.run(base.client, config.database))
+        }
+        Some(Command::ExportState(command)) => {
+            on_database(&cli, &command, |config, base| command.run(base.client, config.chain_spec))
+        }
+        Some(Command::Revert(command)) => on_database(&cli, &command, |_, base| {
+            let revert_votes =
+                |client, _, blocks| Ok(sc_consensus_grandpa::revert(client, blocks)?);
+            command.run(base.client, base.backend, Some(Box::new(revert_votes)))
+        }),
+    }
+}
+
+fn run_node(cli: &Cli) -> Result<()> {
+    let runner = cli.create_runner(&cli.run)?;
+    let config = runner.config();
+    if cli.randomx_mode == Mode::Interpreted && config.role.is_authority() {
+        return Err(
+            "a validator cannot use --randomx-mode interpreted: weights assume the JIT".into()
+        );
+    }
+    if cli.instant_seal && config.chain_spec.chain_type() != ChainType::Development {
+        return Err("--instant-seal makes unsigned blocks, so it needs --dev".into());
+    }
+    Engine::global().self_test().map_err(|fault| sc_cli::Error::Application(fault.into()))?;
+    runner.run_node_until_exit(|config| async { Ok(service::start(config, cli.instant_seal)?) })
+}
+
+/// Opens the chain's database, without a network, for as long as `work` takes.
+fn on_database<Work: Future<Output = Result<()>>>(
+    cli: &Cli,
+    command: &impl CliConfiguration,
+    work: impl FnOnce(Configuration, Base) -> Work,
+) -> Result<()> {
+    cli.create_runner(command)?.async_run(|config| {
+        let (base, tasks) = Base::open(&config)?;
+        Ok::<_, sc_cli::Error>((work(config, base), tasks))
+    })
+}

@@ -1,0 +1,28 @@
+//! The node's side of RandomX: the engine's mode, its pinned keys and its metrics.
+
+mod metrics;
+mod pinning;
+
+use assay_randomx::engine::Settings;
+pub use metrics::register_metrics;
+pub use pinning::PinningImport;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    /// 256 MiB for each active key. Weights assume this mode.
+    #[default]
+    Light,
+    /// As light, with a 2 GiB dataset for the newest key, built in the background.
+    Fast,
+    /// For systems that forbid a JIT compiler. Too slow for a validator.
+    Interpreted,
+}
+
+impl Mode {
+    pub fn settings(self) -> Settings {
+        let mut settings = Settings::default();
+        settings.jit = self != Self::Interpreted;
+        settings.dataset = self == Self::Fast;
+        settings
+    }
+}

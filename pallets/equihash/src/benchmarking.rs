@@ -1,0 +1,113 @@
+//! A valid solution is the worst case, since it passes through every check.
+
+use crate::{Config, InWasm, Network, Pallet, Params, Proof, Verifier};
+use assay_equihash::{Error, samples, zcash};
+use frame_benchmarking::v2::*;
+
+/// Leaves out the work that has benchmarks of its own.
+struct Unchecked;
+
+impl Verifier for Unchecked {
+    const IS_NATIVE: bool = false;
+
+    fn verify(_: &Proof<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+fn check<V: Verifier>(proof: Proof<'_>) {
+    assert_eq!(V::verify(core::hint::black_box(&proof)), Ok(()));
+}
+
+#[benchmarks]
+mod benchmarks {
+    use super::*;
+
+    #[benchmark]
+    fn verify_solution() -> Result<(), BenchmarkError> {
+        let (who, proof) = (whitelisted_caller(), samples::proof(Params::N200K9));
+        #[block]
+        {
+            Pallet::<T>::announce_solution::<Unchecked>(who, &proof)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn verify_zcash_header() -> Result<(), BenchmarkError> {
+        let who = whitelisted_caller();
+        #[block]
+        {
+            Pallet::<T>::announce_header::<Unchecked>(
+                who,
+                Network::Testnet,
+                samples::ZCASH_HEADER,
+            )?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn native_k5() {
+        #[block]
+        {
+            check::<T::Verifier>(samples::proof(Params::N144K5));
+        }
+    }
+
+    #[benchmark]
+    fn native_k7() {
+        #[block]
+        {
+            check::<T::Verifier>(samples::proof(Params::N192K7));
+        }
+    }
+
+    #[benchmark]
+    fn native_k9() {
+        #[block]
+        {
+            check::<T::Verifier>(samples::proof(Params::N200K9));
+        }
+    }
+
+    #[benchmark]
+    fn native_zcash() {
+        #[block]
+        {
+            check::<T::Verifier>(zcash::proof_in(samples::ZCASH_HEADER));
+        }
+    }
+
+    #[benchmark]
+    fn wasm_k5() {
+        #[block]
+        {
+            check::<InWasm>(samples::proof(Params::N144K5));
+        }
+    }
+
+    #[benchmark]
+    fn wasm_k7() {
+        #[block]
+        {
+            check::<InWasm>(samples::proof(Params::N192K7));
+        }
+    }
+
+    #[benchmark]
+    fn wasm_k9() {
+        #[block]
+        {
+            check::<InWasm>(samples::proof(Params::N200K9));
+        }
+    }
+
+    #[benchmark]
+    fn wasm_zcash() {
+        #[block]
+        {
+            check::<InWasm>(zcash::proof_in(samples::ZCASH_HEADER));
+        }
+    }
+}

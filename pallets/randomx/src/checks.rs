@@ -1,0 +1,130 @@
+//! The checks behind the calls, and the trait that offers them to other pallets.
+
+use crate::{Config, Error, Event, KeyBytes, Pallet, WeightInfo};
+use assay_randomx::{
+    self as randomx, Hash, Hasher, Input, Key, Proof, Version,
+    monero::{HashingBlob, Seed, VerifiedHeader},
+};
+use assay_work::Difficulty;
+use frame_support::{dispatch::DispatchErrorWithPostInfo, weights::Weight};
+use sp_runtime::DispatchError;
+
+/// RandomX checks for other pallets. They emit no event, and the caller charges their weight.
+///
+/// Anyone can copy a proof. Bind its input to the account that is to gain by it, and to a nonce.
+pub trait VerifyRandomX {
+    /// Checks a proof under an active key, and gives its hash.
+    fn verify_proof(proof: &Proof<'_>) -> Result<Hash, DispatchError>;
+
+    /// The most that [`Self::verify_proof`] takes.
+    fn proof_weight() -> Weight;
+
+    /// Checks a Monero hashing blob under an active seed.
+    fn verify_monero(
+        seed: &Seed,
+        hashing_blob: &[u8],
+        difficulty: Difficulty,
+    ) -> Result<VerifiedHeader, DispatchError>;
+
+    /// The most that [`Self::verify_monero`] takes.
+    fn monero_header_weight() -> Weight;
+}
+
+impl<T: Config> VerifyRandomX for Pallet<T> {
+    fn verify_proof(proof: &Proof<'_>) -> Result<Hash, DispatchError> {
+        Ok(Self::check_proof::<T::Hasher>(proof)?)
+    }
+
+    fn proof_weight() -> Weight {
+        T::WeightInfo::verify_hash().saturating_add(T::WeightInfo::hash())
+    }
+
+    fn verify_monero(
+        seed: &Seed,
+        hashing_blob: &[u8],
+        difficulty: Difficulty,
+    ) -> Result<VerifiedHeader, DispatchError> {
+        Ok(Self::check_header::<T::Hasher>(seed, hashing_blob, difficulty)?)
+    }
+
+    fn monero_header_weight() -> Weight {
+        T::WeightInfo::verify_monero_header().saturating_add(T::WeightInfo::hash())
+    }
+}
+
+// These take the hasher as a parameter so that the benchmarks can time the rest on its own.
+impl<T: Config> Pallet<T> {
+    pub(crate) fn announce_hash<H: Hasher>(
+        who: T::AccountId,
+        version: Version,
+        key: KeyBytes,
+        input: &[u8],
+        difficulty: u128,
+    ) -> Result<(), Error<T>> {
+        let difficulty = Difficulty::new(difficulty).ok_or(Error::ZeroDifficulty)?;
+        let proof = Proof { version, key: Key::new(&key)?, input: Input::new(input)?, difficulty };
+        let hash = Self::check_proof::<H>(&proof)?;
+        Self::deposit_event(Event::HashVerified {
+            who,
+            hash,
+            work: difficulty.work(),
+            key,
+            version,
+        });
+        Ok(())
+    }
+
+    pub(crate) fn announce_header<H: Hasher>(
+        who: T::AccountId,
+        seed: Seed,
+        hashing_blob: &[u8],
+        difficulty: u128,
+    ) -> Result<(), Error<T>> {
+        let difficulty = Difficulty::new(difficulty).ok_or(Error::ZeroDifficulty)?;
+        let header = Self::check_header::<H>(&seed, hashing_blob, difficulty)?;
+        let (id, pow_hash, work) = (header.id(), header.pow_hash(), header.work());
+        Self::deposit_event(Event::MoneroHeaderVerified { who, id, pow_hash, work, seed });
+        Ok(())
+    }
+
+    fn check_proof<H: Hasher>(proof: &Proof<'_>) -> Result<Hash, Error<T>> {
+        Self::ensure_usable(proof.key)?;
+        Ok(proof.verify::<H>()?)
+    }
+
+    fn check_header<H: Hasher>(
+        seed: &Seed,
+        hashing_blob: &[u8],
+        difficulty: Difficulty,
+    ) -> Result<VerifiedHeader, Error<T>> {
+        let blob = HashingBlob::parse(hashing_blob)?;
+        Self::ensure_usable(Key::new(seed)?)?;
+        Ok(blob.verify::<H>(seed, difficulty)?)
+    }
+}
+
+impl<T: Config> Error<T> {
+    /// Charges only `without_hash`, unless it took a hash to find this error.
+    pub(crate) fn charging(self, without_hash: Weight) -> DispatchErrorWithPostInfo {
+        let has_hashed = matches!(self, Self::InsufficientWork);
+        DispatchErrorWithPostInfo {
+            post_info: (!has_hashed).then_some(without_hash).into(),
+            error: self.into(),
+        }
+    }
+}
+
+impl<T> From<randomx::Error> for Error<T> {
+    fn from(error: randomx::Error) -> Self {
+        match error {
+            randomx::Error::InvalidKeyLength => Self::InvalidKeyLength,
+            randomx::Error::InvalidInputLength => Self::InvalidInputLength,
+            randomx::Error::InsufficientWork => Self::InsufficientWork,
+            randomx::Error::Truncated => Self::Truncated,
+            randomx::Error::TrailingBytes => Self::TrailingBytes,
+            randomx::Error::InvalidVarint => Self::InvalidVarint,
+            randomx::Error::UnsupportedMoneroVersion => Self::UnsupportedMoneroVersion,
+            randomx::Error::InvalidCoinbase => Self::InvalidCoinbase,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The list of active keys.
+
+use crate::{Config, Error, Event, Key, KeyBytes, Keys, LastAddition, Pallet, WeightInfo};
+use alloc::vec::Vec;
+use frame_support::pallet_prelude::*;
+use sp_runtime::ArithmeticError;
+
+/// A key that proofs may use.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, MaxEncodedLen, TypeInfo)]
+pub struct ActiveKey<BlockNumber> {
+    /// The key.
+    pub key: KeyBytes,
+    /// The block that added it. It is usable from the next.
+    pub added_at: BlockNumber,
+    /// How many times other pallets have retained it.
+    pub users: u32,
+}
+
+/// The active keys, for other pallets. The caller charges [`Self::key_change_weight`] for each call.
+pub trait ManageKeys {
+    /// Makes `key` usable from the next block.
+    fn activate(key: Key<'_>) -> DispatchResult;
+
+    /// Removes `key`, unless it is retained.
+    fn deactivate(key: Key<'_>) -> DispatchResult;
+
+    /// Keeps an active `key` from being removed, until a matching [`Self::release`].
+    fn retain(key: Key<'_>) -> DispatchResult;
+
+    /// Undoes one [`Self::retain`].
+    fn release(key: Key<'_>) -> DispatchResult;
+
+    /// The most that any of the above takes.
+    fn key_change_weight() -> Weight;
+}
+
+impl<T: Config> ManageKeys for Pallet<T> {
+    fn activate(key: Key<'_>) -> DispatchResult {
+        let now = frame_system::Pallet::<T>::block_number();
+        let mut keys = Keys::<T>::get();
+        ensure!(position(&keys, key).is_none(), Error::<T>::KeyAlreadyActive);
+        ensure!(LastAddition::<T>::get() != Some(now), Error::<T>::OneKeyPerBlock);
+        let key = KeyBytes::truncate_from(key.bytes().to_vec());
+        keys.try_push(ActiveKey { key: key.clone(), added_at: now, users: 0 })
+            .map_err(|_| Error::<T>::TooManyKeys)?;
+
+        Keys::<T>::put(keys);
+        LastAddition::<T>::put(now);
+        Self::deposit_event(Event::KeyAdded { key });
+        Ok(())
+    }
+
+    fn deactivate(key: Key<'_>) -> DispatchResult {
+        let mut keys = Keys::<T>::get();
+        let removed = keys.remove(position(&keys, key).ok_or(Error::<T>::UnknownKey)?);
+        ensure!(removed.users == 0, Error::<T>::KeyInUse);
+        Keys::<T>::put(keys);
+        Self::deposit_event(Event::KeyRemoved { key: removed.key });
+        Ok(())
+    }
+
+    fn retain(key: Key<'_>) -> DispatchResult {
+        Self::count_users(key, |users| users.checked_add(1).ok_or(ArithmeticError::Overflow))
+    }
+
+    fn release(key: Key<'_>) -> DispatchResult {
+        Self::count_users(key, |users| users.checked_sub(1).ok_or(ArithmeticError::Underflow))
+    }
+
+    fn key_change_weight() -> Weight {
+        T::WeightInfo::add_key().max(T::WeightInfo::remove_key())
+    }
+}
+
+impl<T: Config> Pallet<T> {
+    /// The answer to [`RandomXApi::active_keys`](crate::RandomXApi::active_keys).
+    pub fn active_keys() -> Vec<Vec<u8>> {
+        Keys::<T>::get().into_iter().map(|active| active.key.into_inner()).collect()
+    }
+
+    pub(crate) fn ensure_usable(key: Key<'_>) -> Result<(), Error<T>> {
+        let keys = Keys::<T>::get();
+        let added_at = keys[position(&keys, key).ok_or(Error::<T>::UnknownKey)?].added_at;
+        ensure!(added_at < frame_system::Pallet::<T>::block_number(), Error::<T>::KeyNotYetUsable);
+        Ok(())
+    }
+
+    fn count_users(
+        key: Key<'_>,
+        change: fn(u32) -> Result<u32, ArithmeticError>,
+    ) -> DispatchResult {
+        Keys::<T>::try_mutate(|keys| {
+            let index = position(keys, key).ok_or(Error::<T>::UnknownKey)?;
+            keys[index].users = change(keys[index].users)?;
+            Ok(())
+        })
+    }
+}
+
+fn position<BlockNumber>(keys: &[ActiveKey<BlockNumber>], key: Key<'_>) -> Option<usize> {
+    keys.iter().position(|active| active.key[..] == *key.bytes())
+}

@@ -1,0 +1,233 @@
+//! Verifies RandomX proofs and Monero headers, under a few active keys.
+//!
+//! Every key costs each node a 256 MiB cache, which takes half a second to build. So the chain holds
+//! at most four, refuses a proof under any other before hashing, and takes at most one new key a
+//! block, usable from the next. The node learns them through [`RandomXApi`] and builds their caches in
+//! the background.
+//!
+//! Other pallets use [`VerifyRandomX`] and [`ManageKeys`].
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+#[cfg(feature = "runtime-benchmarks")]
+mod benchmarking;
+mod checks;
+mod keys;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+use alloc::vec::Vec;
+pub use assay_randomx::{
+    Hash, Hasher, Input, Key, Proof, Version,
+    monero::{Seed, VerifiedHeader},
+};
+use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN};
+pub use assay_work::Difficulty;
+pub use checks::VerifyRandomX;
+use frame_support::{BoundedVec, traits::ConstU32};
+pub use keys::{ActiveKey, ManageKeys};
+pub use pallet::*;
+pub use weights::WeightInfo;
+
+/// A RandomX key.
+pub type KeyBytes = BoundedVec<u8, ConstU32<{ MAX_KEY_LEN as u32 }>>;
+/// A RandomX input, such as a Monero hashing blob.
+pub type InputBytes = BoundedVec<u8, ConstU32<{ MAX_INPUT_LEN as u32 }>>;
+
+sp_api::decl_runtime_apis! {
+    /// Tells the node which caches to keep.
+    pub trait RandomXApi {
+        /// The keys that proofs in the next block may use, oldest first.
+        fn active_keys() -> Vec<Vec<u8>>;
+    }
+}
+
+#[frame_support::pallet]
+pub mod pallet {
+    use super::*;
+    use assay_work::Work;
+    use frame_support::pallet_prelude::*;
+    use frame_system::pallet_prelude::*;
+
+    const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
+
+    #[pallet::pallet]
+    #[pallet::storage_version(STORAGE_VERSION)]
+    pub struct Pallet<T>(_);
+
+    #[pallet::config]
+    pub trait Config: frame_system::Config {
+        /// Where hashes come from: `assay_host::Native`, outside tests.
+        type Hasher: Hasher;
+
+        /// Who may add and remove keys.
+        type KeyOrigin: EnsureOrigin<Self::RuntimeOrigin>;
+
+        /// The results of this pallet's benchmarks.
+        type WeightInfo: WeightInfo;
+    }
+
+    /// The active keys, oldest first.
+    #[pallet::storage]
+    pub type Keys<T: Config> = StorageValue<
+        _,
+        BoundedVec<ActiveKey<BlockNumberFor<T>>, ConstU32<{ MAX_ACTIVE_KEYS as u32 }>>,
+        ValueQuery,
+    >;
+
+    /// The last block in which a key was added, even one that is gone again.
+    #[pallet::storage]
+    pub type LastAddition<T: Config> = StorageValue<_, BlockNumberFor<T>>;
+
+    #[pallet::event]
+    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
+    pub enum Event<T: Config> {
+        /// An input's hash meets the difficulty that was claimed.
+        #[codec(index = 0)]
+        HashVerified {
+            /// The sender, who need not be the finder.
+            who: T::AccountId,
+            /// The RandomX hash.
+            hash: Hash,
+            /// The difficulty.
+            work: Work,
+            /// The key.
+            key: KeyBytes,
+            /// The algorithm.
+            version: Version,
+        },
+        /// A Monero header meets the difficulty that was claimed, under the seed that was claimed. It
+        /// need not be on Monero's main chain.
+        #[codec(index = 1)]
+        MoneroHeaderVerified {
+            /// The sender, who need not be the miner.
+            who: T::AccountId,
+            /// The block's id.
+            id: [u8; 32],
+            /// The RandomX hash.
+            pow_hash: Hash,
+            /// The difficulty.
+            work: Work,
+            /// The seed.
+            seed: Seed,
+        },
+        /// A key is usable from the next block.
+        #[codec(index = 2)]
+        KeyAdded {
+            /// The key.
+            key: KeyBytes,
+        },
+        /// A key is no longer usable.
+        #[codec(index = 3)]
+        KeyRemoved {
+            /// The key.
+            key: KeyBytes,
+        },
+    }
+
+    #[pallet::error]
+    pub enum Error<T> {
+        /// The key is not active on this chain.
+        #[codec(index = 0)]
+        UnknownKey,
+        /// The key was added in this block, and is usable from the next.
+        #[codec(index = 1)]
+        KeyNotYetUsable,
+        /// The key is active already.
+        #[codec(index = 2)]
+        KeyAlreadyActive,
+        /// Four keys are active already.
+        #[codec(index = 3)]
+        TooManyKeys,
+        /// A key has been added in this block already.
+        #[codec(index = 4)]
+        OneKeyPerBlock,
+        /// Another pallet is using the key.
+        #[codec(index = 5)]
+        KeyInUse,
+        /// A RandomX key is 1 to 60 bytes long.
+        #[codec(index = 6)]
+        InvalidKeyLength,
+        /// A RandomX input is 1 to 1,024 bytes long.
+        #[codec(index = 7)]
+        InvalidInputLength,
+        /// The difficulty must be at least 1.
+        #[codec(index = 8)]
+        ZeroDifficulty,
+        /// The hash does not meet the difficulty.
+        #[codec(index = 9)]
+        InsufficientWork,
+        /// The Monero data ends too soon.
+        #[codec(index = 10)]
+        Truncated,
+        /// Bytes follow the end of the Monero data.
+        #[codec(index = 11)]
+        TrailingBytes,
+        /// A Monero varint is padded or too large.
+        #[codec(index = 12)]
+        InvalidVarint,
+        /// Only Monero major versions 12 to 16 are known to use RandomX v1.
+        #[codec(index = 13)]
+        UnsupportedMoneroVersion,
+        /// The Monero block has no valid coinbase transaction.
+        #[codec(index = 14)]
+        InvalidCoinbase,
+    }
+
+    #[pallet::call]
+    impl<T: Config> Pallet<T> {
+        /// Verifies that the hash of `input` under an active `key` meets `difficulty`.
+        ///
+        /// A refusal that needs no hash does not pay for one.
+        #[pallet::call_index(0)]
+        #[pallet::weight(Pallet::<T>::proof_weight())]
+        pub fn verify(
+            origin: OriginFor<T>,
+            version: Version,
+            key: KeyBytes,
+            input: InputBytes,
+            difficulty: u128,
+        ) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            Self::announce_hash::<T::Hasher>(who, version, key, &input, difficulty)
+                .map_err(|error| error.charging(T::WeightInfo::verify_hash()))?;
+            Ok(().into())
+        }
+
+        /// Verifies that a Monero hashing blob meets `difficulty` under `seed`, an active key.
+        ///
+        /// A refusal that needs no hash does not pay for one.
+        #[pallet::call_index(1)]
+        #[pallet::weight(Pallet::<T>::monero_header_weight())]
+        pub fn verify_monero_header(
+            origin: OriginFor<T>,
+            seed: Seed,
+            hashing_blob: InputBytes,
+            difficulty: u128,
+        ) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            Self::announce_header::<T::Hasher>(who, seed, &hashing_blob, difficulty)
+                .map_err(|error| error.charging(T::WeightInfo::verify_monero_header()))?;
+            Ok(().into())
+        }
+
+        /// Makes `key` usable from the next block. This only writes storage.
+        #[pallet::call_index(2)]
+        #[pallet::weight(T::WeightInfo::add_key())]
+        pub fn add_key(origin: OriginFor<T>, key: KeyBytes) -> DispatchResult {
+            T::KeyOrigin::ensure_origin(origin)?;
+            Self::activate(Key::new(&key).map_err(Error::<T>::from)?)
+        }
+
+        /// Removes `key`, unless another pallet is using it.
+        #[pallet::call_index(3)]
+        #[pallet::weight(T::WeightInfo::remove_key())]
+        pub fn remove_key(origin: OriginFor<T>, key: KeyBytes) -> DispatchResult {
+            T::KeyOrigin::ensure_origin(origin)?;
+            Self::deactivate(Key::new(&key).map_err(Error::<T>::from)?)
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A trie's life, from creation to destruction. Each step checks everything before it writes.
+
+use crate::{
+    Config, Error, Event, NextId, Pallet, Status, TrieId, TrieRecord, Tries,
+    metering::Budget,
+    record::{self, HostSha256, StoredPages},
+};
+use assay_sum_trie::{Batch, Format, Root, Trie};
+use frame_support::pallet_prelude::*;
+use sp_runtime::{ArithmeticError, Saturating};
+
+impl<T: Config> Pallet<T> {
+    pub(crate) fn create_trie(
+        owner: T::AccountId,
+        format: Format,
+    ) -> Result<TrieId, DispatchError> {
+        let id = NextId::<T>::get();
+        let next_id = id.checked_add(1).ok_or(ArithmeticError::Overflow)?;
+        let trie = Trie::new(format);
+        let mut record =
+            TrieRecord { owner: owner.clone(), deposit: Zero::zero(), status: Status::Open, trie };
+        Self::set_deposit(&mut record, Self::deposit_for(trie.footprint()))?;
+
+        NextId::<T>::put(next_id);
+        Tries::<T>::insert(id, record);
+        Self::deposit_event(Event::Created { id, owner, format });
+        Ok(id)
+    }
+
+    pub(crate) fn change(
+        who: &T::AccountId,
+        id: TrieId,
+        batch: &Batch,
+        expected_root: Option<Root>,
+        budget: &mut Budget,
+    ) -> DispatchResult {
+        let (mut record, pages) = (record::open::<T>(who, id)?, StoredPages::<T>::of(id));
+        let changeset =
+            record.trie.apply::<HostSha256>(&pages, budget, batch).map_err(Error::<T>::from)?;
+        let root = changeset.trie.root::<HostSha256>();
+        Self::ensure_expected(root, expected_root)?;
+        Self::replace_trie(&mut record, changeset.trie)?;
+
+        pages.write(changeset.pages)?;
+        Tries::<T>::insert(id, record);
+        Self::deposit_event(Event::Changed { id, root });
+        Ok(())
+    }
+
+    pub(crate) fn seal_trie(
+        who: &T::AccountId,
+        id: TrieId,
+        expected_root: Option<Root>,
+    ) -> DispatchResult {
+        let record = record::open::<T>(who, id)?;
+        let root = record.root();
+        Self::ensure_expected(root, expected_root)?;
+        Tries::<T>::insert(id, TrieRecord { status: Status::Sealed, ..record });
+        Self::deposit_event(Event::Sealed { id, root });
+        Ok(())
+    }
+
+    pub(crate) fn dismantle(
+        who: &T::AccountId,
+        id: TrieId,
+        max_pages: u32,
+        budget: &mut Budget,
+    ) -> DispatchResult {
+        let (mut record, pages) = (record::owned::<T>(who, id)?, StoredPages::<T>::of(id));
+        let changeset =
+            record.trie.dismantle(&pages, budget, max_pages).map_err(Error::<T>::from)?;
+        let (held_before, pages_left) = (record.deposit, changeset.trie.footprint().pages);
+        if pages_left == 0 {
+            Self::set_deposit(&mut record, Zero::zero())?;
+        } else {
+            Self::replace_trie(&mut record, changeset.trie)?;
+        }
+
+        pages.write(changeset.pages)?;
+        let refunded = held_before.saturating_sub(record.deposit);
+        Self::deposit_event(Event::Dismantled { id, refunded, pages_left });
+        if pages_left == 0 {
+            Tries::<T>::remove(id);
+            Self::deposit_event(Event::Destroyed { id });
+        } else {
+            Tries::<T>::insert(id, TrieRecord { status: Status::BeingDestroyed, ..record });
+        }
+        Ok(())
+    }
+
+    fn ensure_expected(root: Root, expected: Option<Root>) -> Result<(), Error<T>> {
+        ensure!(expected.is_none_or(|expected| expected == root), Error::UnexpectedRoot);
+        Ok(())
+    }
+}

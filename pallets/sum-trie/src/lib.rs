@@ -1,0 +1,361 @@
+//! Keeps sparse Merkle sum tries and plain tries, and verifies proofs against any root.
+//!
+//! Any account creates tries, and its deposit follows the bytes that they store. Calls carry paths,
+//! value hashes and weights, so keys and values stay off chain. Callers choose the paths, and with
+//! them the depth, so all work on pages is metered and the unused weight is refunded.
+//!
+//! [`SumTrieApi`] builds proofs. Other pallets check them through [`VerifyTrieProof`].
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+mod api;
+#[cfg(feature = "runtime-benchmarks")]
+mod benchmarking;
+mod changes;
+mod deposit;
+mod errors;
+#[cfg(any(feature = "try-runtime", test))]
+mod invariants;
+mod metering;
+mod proofs;
+mod record;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use api::*;
+pub use assay_sum_trie::{
+    Change, Claim, CompactProof, Footprint, Format, Leaf, Path, Query, Root, Tally, ValueHash,
+    Witness,
+};
+use frame_support::traits::fungible::Inspect;
+pub use pallet::*;
+pub use proofs::VerifyTrieProof;
+pub use record::{Status, TrieRecord};
+pub use weights::WeightInfo;
+
+/// Names a trie. No id is used twice.
+pub type TrieId = u64;
+
+/// The balance type of a runtime's deposits.
+pub type BalanceOf<T> =
+    <<T as Config>::Currency as Inspect<<T as frame_system::Config>::AccountId>>::Balance;
+
+#[frame_support::pallet]
+pub mod pallet {
+    use super::*;
+    use crate::metering::{Budget, weight_of};
+    use assay_sum_trie::{Batch, MAX_PAGE_LEN, PageId};
+    use frame_support::{pallet_prelude::*, traits::fungible::MutateHold};
+    use frame_system::pallet_prelude::*;
+
+    const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
+
+    #[pallet::pallet]
+    #[pallet::storage_version(STORAGE_VERSION)]
+    pub struct Pallet<T>(_);
+
+    #[pallet::config]
+    pub trait Config: frame_system::Config {
+        /// The runtime's reasons for holding funds.
+        type RuntimeHoldReason: From<HoldReason>;
+
+        /// What deposits are held in.
+        type Currency: MutateHold<Self::AccountId, Reason = Self::RuntimeHoldReason>;
+
+        /// The deposit for a trie of up to one leaf.
+        #[pallet::constant]
+        type TrieDeposit: Get<BalanceOf<Self>>;
+
+        /// The deposit for each page, which pays for its storage key.
+        #[pallet::constant]
+        type PageDeposit: Get<BalanceOf<Self>>;
+
+        /// The deposit for each byte of a page.
+        #[pallet::constant]
+        type ByteDeposit: Get<BalanceOf<Self>>;
+
+        /// The most changes in a batch.
+        #[pallet::constant]
+        type MaxBatchChanges: Get<u32>;
+
+        /// The most weight that a batch may use. Its proof size also bounds the call's memory.
+        #[pallet::constant]
+        type MaxBatchWeight: Get<Weight>;
+
+        /// The most pages that one `destroy` deletes.
+        #[pallet::constant]
+        type MaxDestroyPages: Get<u32>;
+
+        /// The most bytes in a claim and its proof together, encoded.
+        #[pallet::constant]
+        type MaxProofLength: Get<u32>;
+
+        /// The results of this pallet's benchmarks.
+        type WeightInfo: WeightInfo;
+    }
+
+    /// Why this pallet holds funds.
+    #[pallet::composite_enum]
+    pub enum HoldReason {
+        /// They pay for a trie's storage.
+        #[codec(index = 0)]
+        Storage,
+    }
+
+    /// The id of the next trie.
+    #[pallet::storage]
+    pub type NextId<T> = StorageValue<_, TrieId, ValueQuery>;
+
+    /// Each trie, without its pages.
+    #[pallet::storage]
+    pub type Tries<T: Config> =
+        StorageMap<_, Twox64Concat, TrieId, TrieRecord<T::AccountId, BalanceOf<T>>>;
+
+    /// The pages of each trie. Callers steer their ids, so those need a cryptographic hasher.
+    #[pallet::storage]
+    pub type Pages<T> = StorageDoubleMap<
+        _,
+        Twox64Concat,
+        TrieId,
+        Blake2_128Concat,
+        PageId,
+        BoundedVec<u8, ConstU32<{ MAX_PAGE_LEN as u32 }>>,
+    >;
+
+    #[pallet::event]
+    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
+    pub enum Event<T: Config> {
+        /// There is a new, empty trie.
+        #[codec(index = 0)]
+        Created {
+            /// The trie.
+            id: TrieId,
+            /// The account that may change it.
+            owner: T::AccountId,
+            /// Its kind.
+            format: Format,
+        },
+        /// An update, a removal or a batch was applied.
+        #[codec(index = 1)]
+        Changed {
+            /// The trie.
+            id: TrieId,
+            /// Its root afterwards.
+            root: Root,
+        },
+        /// A trie takes no more changes.
+        #[codec(index = 2)]
+        Sealed {
+            /// The trie.
+            id: TrieId,
+            /// Its last root.
+            root: Root,
+        },
+        /// A step of destruction was taken.
+        #[codec(index = 3)]
+        Dismantled {
+            /// The trie.
+            id: TrieId,
+            /// The part of the deposit that this step returned.
+            refunded: BalanceOf<T>,
+            /// The pages that are still to be deleted.
+            pages_left: u64,
+        },
+        /// A trie is gone, and all of its deposit is returned.
+        #[codec(index = 4)]
+        Destroyed {
+            /// The trie.
+            id: TrieId,
+        },
+        /// A claim holds in the trie of a root, which need not be kept here.
+        #[codec(index = 5)]
+        ProofVerified {
+            /// The sender.
+            who: T::AccountId,
+            /// The root.
+            root: Root,
+            /// The runtime's hash of the encoded claim.
+            claim_hash: T::Hash,
+        },
+    }
+
+    #[pallet::error]
+    pub enum Error<T> {
+        /// No trie has this id.
+        #[codec(index = 0)]
+        UnknownTrie,
+        /// Only a trie's owner may change, seal or destroy it.
+        #[codec(index = 1)]
+        NotOwner,
+        /// The trie is sealed, and takes no more changes.
+        #[codec(index = 2)]
+        Sealed,
+        /// The trie is being destroyed.
+        #[codec(index = 3)]
+        BeingDestroyed,
+        /// The owner cannot pay the deposit for this storage.
+        #[codec(index = 4)]
+        InsufficientDeposit,
+        /// The trie's root is not the one expected.
+        #[codec(index = 5)]
+        UnexpectedRoot,
+        /// The batch needs more weight than it may use.
+        #[codec(index = 6)]
+        OutOfWeight,
+        /// A key comes twice in the batch.
+        #[codec(index = 7)]
+        DuplicatePath,
+        /// The key is not in the trie.
+        #[codec(index = 8)]
+        LeafNotFound,
+        /// The sum of the weights passes 2^64 - 1.
+        #[codec(index = 9)]
+        SumOverflow,
+        /// A plain trie has no weights.
+        #[codec(index = 10)]
+        WeightInPlainTrie,
+        /// The position is not below the trie's sum.
+        #[codec(index = 11)]
+        PositionOutOfRange,
+        /// A page of the trie is missing or damaged.
+        #[codec(index = 12)]
+        DamagedPage,
+        /// The claim and its proof are too long.
+        #[codec(index = 13)]
+        ProofTooLong,
+        /// The proof is malformed, or is not of the kind claimed.
+        #[codec(index = 14)]
+        Malformed,
+        /// The claim and the proof do not lead to this root.
+        #[codec(index = 15)]
+        RootMismatch,
+        /// Another leaf is closer to the path.
+        #[codec(index = 16)]
+        NotClosest,
+        /// The leaf does not lie at this cumulative weight.
+        #[codec(index = 17)]
+        NotAtWeight,
+    }
+
+    #[pallet::hooks]
+    impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
+        fn integrity_test() {
+            Self::check_limits();
+        }
+
+        #[cfg(feature = "try-runtime")]
+        fn try_state(_: BlockNumberFor<T>) -> Result<(), sp_runtime::TryRuntimeError> {
+            Self::check_state()
+        }
+    }
+
+    #[pallet::call]
+    impl<T: Config> Pallet<T> {
+        /// Creates an empty trie, and holds its deposit.
+        #[pallet::call_index(0)]
+        #[pallet::weight(T::WeightInfo::create())]
+        pub fn create(origin: OriginFor<T>, format: Format) -> DispatchResult {
+            Self::create_trie(ensure_signed(origin)?, format).map(drop)
+        }
+
+        /// Inserts or replaces the leaf at `path`. In a plain trie, `weight` must be 0.
+        #[pallet::call_index(1)]
+        #[pallet::weight(weight_of::<T>(T::WeightInfo::update(), Tally::WORST_SINGLE_CHANGE))]
+        pub fn update(
+            origin: OriginFor<T>,
+            id: TrieId,
+            path: Path,
+            value_hash: ValueHash,
+            weight: u64,
+        ) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            let batch = Batch::single(Change::Set(Leaf { path, value: value_hash, weight }));
+            Budget::new::<T>(T::WeightInfo::update(), Weight::MAX)
+                .run(|budget| Self::change(&who, id, &batch, None, budget))
+        }
+
+        /// Removes the leaf at `path`.
+        #[pallet::call_index(2)]
+        #[pallet::weight(weight_of::<T>(T::WeightInfo::remove(), Tally::WORST_SINGLE_CHANGE))]
+        pub fn remove(origin: OriginFor<T>, id: TrieId, path: Path) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            let batch = Batch::single(Change::Remove(path));
+            Budget::new::<T>(T::WeightInfo::remove(), Weight::MAX)
+                .run(|budget| Self::change(&who, id, &batch, None, budget))
+        }
+
+        /// Applies all of `changes`, which have distinct paths and any order, or none of them.
+        ///
+        /// It fails if the root afterwards would not be `expected_root`, or if the call needs more than
+        /// `max_weight` or `MaxBatchWeight`. Only the weight that was used is paid for.
+        #[pallet::call_index(3)]
+        #[pallet::weight(
+            max_weight.min(T::MaxBatchWeight::get()).max(Pallet::<T>::batch_base(changes.len() as u32))
+        )]
+        pub fn batch(
+            origin: OriginFor<T>,
+            id: TrieId,
+            changes: BoundedVec<Change, T::MaxBatchChanges>,
+            expected_root: Option<Root>,
+            max_weight: Weight,
+        ) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            let limit = max_weight.min(T::MaxBatchWeight::get());
+            Budget::new::<T>(Self::batch_base(changes.len() as u32), limit).run(|budget| {
+                ensure!(!budget.is_overdrawn(), Error::<T>::OutOfWeight);
+                let batch = Batch::new(changes.into_inner()).map_err(Error::<T>::from)?;
+                Self::change(&who, id, &batch, expected_root, budget)
+            })
+        }
+
+        /// Ends all changes to a trie, if its root is `expected_root`. It can still be destroyed.
+        #[pallet::call_index(4)]
+        #[pallet::weight(T::WeightInfo::seal())]
+        pub fn seal(
+            origin: OriginFor<T>,
+            id: TrieId,
+            expected_root: Option<Root>,
+        ) -> DispatchResult {
+            Self::seal_trie(&ensure_signed(origin)?, id, expected_root)
+        }
+
+        /// Deletes up to `max_pages` or `MaxDestroyPages` pages, and returns their deposit.
+        ///
+        /// From the first call on, the trie takes no changes and gives no proofs. The call that
+        /// deletes the last page removes the trie.
+        #[pallet::call_index(5)]
+        #[pallet::weight(weight_of::<T>(
+            T::WeightInfo::destroy(),
+            Tally::worst_dismantling(T::MaxDestroyPages::get().min(*max_pages)),
+        ))]
+        pub fn destroy(
+            origin: OriginFor<T>,
+            id: TrieId,
+            max_pages: u32,
+        ) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            let pages = max_pages.min(T::MaxDestroyPages::get());
+            Budget::new::<T>(T::WeightInfo::destroy(), Weight::MAX)
+                .run(|budget| Self::dismantle(&who, id, pages, budget))
+        }
+
+        /// Verifies that `claim` holds in the trie of `root`, which may be kept anywhere.
+        #[pallet::call_index(6)]
+        #[pallet::weight(Pallet::<T>::claim_weight(claim, proof))]
+        pub fn verify(
+            origin: OriginFor<T>,
+            root: Root,
+            claim: Claim,
+            proof: CompactProof,
+        ) -> DispatchResult {
+            let who = ensure_signed(origin)?;
+            Self::verify_claim(&root, &claim, proof)?;
+            let claim_hash = <T::Hashing as sp_runtime::traits::Hash>::hash_of(&claim);
+            Self::deposit_event(Event::ProofVerified { who, root, claim_hash });
+            Ok(())
+        }
+    }
+}

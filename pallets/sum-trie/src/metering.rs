@@ -1,0 +1,113 @@
+//! The weight of work on pages: a price for each step, charged before the step is taken.
+
+use crate::{Config, Pallet, WeightInfo};
+use assay_sum_trie::{Meter, Step, Tally};
+use frame_support::{
+    dispatch::{DispatchErrorWithPostInfo, DispatchResultWithPostInfo},
+    pallet_prelude::*,
+};
+
+#[derive(Clone, Copy)]
+struct Prices {
+    node: Weight,
+    read: Weight,
+    write: Weight,
+}
+
+impl Prices {
+    fn of<W: WeightInfo>() -> Self {
+        let slope = |line: fn(u32) -> Weight| line(1).saturating_sub(line(0));
+        Self {
+            node: slope(W::visit_nodes),
+            read: slope(W::read_pages),
+            write: slope(W::write_pages),
+        }
+    }
+}
+
+/// The weight of a call that takes `steps` on top of its `base`.
+pub(crate) fn weight_of<T: Config>(base: Weight, steps: Tally) -> Weight {
+    let prices = Prices::of::<T::WeightInfo>();
+    base.saturating_add(prices.node.saturating_mul(steps.nodes))
+        .saturating_add(prices.read.saturating_mul(steps.reads))
+        .saturating_add(prices.write.saturating_mul(steps.writes))
+}
+
+/// The weight that one call has used, and the most that it may.
+pub(crate) struct Budget {
+    prices: Prices,
+    used: Weight,
+    limit: Weight,
+}
+
+impl Budget {
+    pub fn new<T: Config>(base: Weight, limit: Weight) -> Self {
+        Self { prices: Prices::of::<T::WeightInfo>(), used: base, limit }
+    }
+
+    pub fn is_overdrawn(&self) -> bool {
+        self.used.any_gt(self.limit)
+    }
+
+    /// Runs a call, which pays for the steps that it took whether or not it succeeds.
+    pub fn run(
+        mut self,
+        call: impl FnOnce(&mut Self) -> DispatchResult,
+    ) -> DispatchResultWithPostInfo {
+        let result = call(&mut self);
+        let post_info = Some(self.used).into();
+        result.map(|()| post_info).map_err(|error| DispatchErrorWithPostInfo { post_info, error })
+    }
+}
+
+impl Meter for Budget {
+    fn allows(&mut self, step: Step) -> bool {
+        let used = self.used.saturating_add(match step {
+            Step::Node => self.prices.node,
+            Step::Read => self.prices.read,
+            Step::Write => self.prices.write,
+        });
+        let fits = used.all_lte(self.limit);
+        if fits {
+            self.used = used;
+        }
+        fits
+    }
+}
+
+impl<T: Config> Pallet<T> {
+    /// The weight of a batch of `changes` that takes `steps`.
+    pub fn batch_weight(changes: u32, steps: Tally) -> Weight {
+        weight_of::<T>(Self::batch_base(changes), steps)
+    }
+
+    pub(crate) fn batch_base(changes: u32) -> Weight {
+        T::WeightInfo::batch().saturating_add(T::WeightInfo::sort_changes(changes))
+    }
+
+    /// Panics unless the configured limits leave every trie usable, however deep.
+    pub(crate) fn check_limits() {
+        let weights = T::BlockWeights::get();
+        let extrinsic =
+            weights.get(DispatchClass::Normal).max_extrinsic.unwrap_or(weights.max_block);
+        let batch = T::MaxBatchWeight::get();
+        assert!(batch.all_lte(extrinsic), "MaxBatchWeight does not fit an extrinsic");
+        assert!(
+            Self::batch_weight(T::MaxBatchChanges::get(), Tally::WORST_SINGLE_CHANGE)
+                .all_lte(batch),
+            "MaxBatchWeight does not cover MaxBatchChanges and the deepest change"
+        );
+
+        let pages = T::MaxDestroyPages::get();
+        let destroy = weight_of::<T>(T::WeightInfo::destroy(), Tally::worst_dismantling(pages));
+        assert!(
+            pages > 0 && destroy.all_lte(extrinsic),
+            "MaxDestroyPages is 0 or does not fit an extrinsic"
+        );
+
+        assert!(
+            T::MaxProofLength::get() >= Self::DEEPEST_PROOF_LEN,
+            "MaxProofLength is below the deepest proof"
+        );
+    }
+}

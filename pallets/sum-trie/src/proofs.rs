@@ -1,0 +1,42 @@
+//! Proofs against any root, for the `verify` call and for other pallets.
+
+use crate::{Config, Error, Pallet, WeightInfo, record::HostSha256};
+use assay_sum_trie::{Claim, CompactProof, Format, MAX_DEPTH, Root};
+use frame_support::pallet_prelude::*;
+use sp_runtime::SaturatedConversion;
+
+/// Trie proofs for other pallets. The check emits no event, and the caller charges its weight.
+///
+/// The sum in a foreign root is only its author's claim. [`Claim::AtWeight`] audits it.
+pub trait VerifyTrieProof {
+    /// Checks that `claim` holds in the trie of `root`.
+    fn verify_claim(root: &Root, claim: &Claim, proof: CompactProof) -> DispatchResult;
+
+    /// The most that [`Self::verify_claim`] takes.
+    fn claim_weight(claim: &Claim, proof: &CompactProof) -> Weight;
+}
+
+impl<T: Config> VerifyTrieProof for Pallet<T> {
+    fn verify_claim(root: &Root, claim: &Claim, proof: CompactProof) -> DispatchResult {
+        ensure!(length(claim, &proof) <= T::MaxProofLength::get(), Error::<T>::ProofTooLong);
+        let verdict =
+            proof.expand(root.format()).and_then(|proof| proof.verify::<HostSha256>(root, claim));
+        Ok(verdict.map_err(Error::<T>::from)?)
+    }
+
+    fn claim_weight(claim: &Claim, proof: &CompactProof) -> Weight {
+        T::WeightInfo::verify_proof(
+            u32::from(proof.depth).min(MAX_DEPTH as u32),
+            length(claim, proof),
+        )
+    }
+}
+
+impl<T: Config> Pallet<T> {
+    /// A side node at every level, and room for the mask and for a claim about a value hash.
+    pub(crate) const DEEPEST_PROOF_LEN: u32 = (MAX_DEPTH * Format::Sum.digest_len()) as u32 + 256;
+}
+
+fn length(claim: &Claim, proof: &CompactProof) -> u32 {
+    (claim, proof).encoded_size().saturated_into()
+}

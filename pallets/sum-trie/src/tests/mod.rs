@@ -1,0 +1,4 @@
+mod calls;
+mod depth;
+mod mock;
+mod proofs;

@@ -1,0 +1,29 @@
+//! The weights that a runtime supplies, one for each benchmark.
+
+use frame_support::weights::Weight;
+
+/// A call that works on pages weighs its own part, plus the slopes of the last three for each step.
+pub trait WeightInfo {
+    /// The `create` call.
+    fn create() -> Weight;
+    /// The `update` call, on the smallest trie whose deposit it raises.
+    fn update() -> Weight;
+    /// The `remove` call, on the smallest trie whose deposit it lowers.
+    fn remove() -> Weight;
+    /// The `batch` call, as the smallest that raises a deposit.
+    fn batch() -> Weight;
+    /// Receiving and sorting `c` changes.
+    fn sort_changes(c: u32) -> Weight;
+    /// The `seal` call.
+    fn seal() -> Weight;
+    /// The `destroy` call, on a trie without pages.
+    fn destroy() -> Weight;
+    /// The `verify` call, for `d` side nodes and `b` bytes of claim and proof.
+    fn verify_proof(d: u32, b: u32) -> Weight;
+    /// Visiting and hashing `n` nodes.
+    fn visit_nodes(n: u32) -> Weight;
+    /// Reading `p` of the longest pages.
+    fn read_pages(p: u32) -> Weight;
+    /// Writing `p` of the longest pages.
+    fn write_pages(p: u32) -> Weight;
+}

@@ -1,0 +1,27 @@
+//! Equihash verification, as section 7.7.1 of the Zcash protocol specification defines it, for any
+//! personalisation and the parameters in [`Params`].
+//!
+//! Nothing here allocates. With the `std` feature, hashing uses AVX-512 or AVX2 where the processor
+//! has them; every path gives the same verdict.
+//!
+//! ```
+//! use assay_equihash::{Error, Params, Proof, samples};
+//!
+//! let proof = samples::proof(Params::N200K9);
+//! assert_eq!(proof.verify(), Ok(()));
+//! assert_eq!(Proof { input: b"another", ..proof }.verify(), Err(Error::NoCollision));
+//! ```
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+mod hashing;
+mod indices;
+mod params;
+mod proof;
+pub mod samples;
+pub mod zcash;
+
+pub use hashing::{Leaf, LeafHasher};
+pub use indices::pack_indices;
+pub use params::{MAX_INPUT_LEN, MAX_SOLUTION_LEN, Params, Personalization};
+pub use proof::{Error, InProcess, Proof, Verifier};

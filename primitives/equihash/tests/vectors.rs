@@ -1,0 +1,68 @@
+//! Real headers, and other implementations' cases.
+
+use assay_cpu::{Cap, Cpu};
+use assay_equihash::{
+    Error, Params, Proof,
+    zcash::{HEADER_LEN, Network, verify_header},
+};
+use assay_testing::{Record, vector_tests, vectors};
+use assay_work::Target;
+use std::collections::HashMap;
+
+fn verdict(case: &Record, personalization: &str, cap: Cap) -> Result<(), Error> {
+    let proof = Proof {
+        params: Params::new(case.number("n"), case.number("k"))?,
+        personalization: personalization.as_bytes().try_into().unwrap(),
+        input: &case.bytes("input"),
+        solution: &case.bytes("solution"),
+    };
+    proof.verify_on(Cpu::capped(cap))
+}
+
+vector_tests! {
+    fn solutions_get_their_recorded_verdicts() {
+        for case in [vectors("equihash-cases"), vectors("equihash-chains")].concat() {
+            for &cap in Cap::ALL {
+                let fault = match verdict(&case, case.text("personalization"), cap) {
+                    Ok(()) => {
+                        assert!(case.flag("valid"), "{case:?}");
+                        continue;
+                    }
+                    Err(Error::IndicesOutOfOrder) => "order",
+                    Err(Error::NoCollision) => "collision",
+                    Err(Error::NonZeroRoot) => "non-zero root",
+                    Err(Error::DuplicateIndex) => "duplicate index",
+                    Err(other) => panic!("{other} in {case:?}"),
+                };
+                let faults: Vec<_> = case.list("all_faults").into_iter().map(|fault| fault.0).collect();
+                // Two subtrees that start with one index break the order as well.
+                let is_repeat_seen_first = fault == "order" && faults.contains(&"duplicate index".into());
+                assert!(faults.contains(&fault.into()) || is_repeat_seen_first, "{fault} in {case:?}");
+            }
+        }
+    }
+
+    fn other_chains_meet_their_targets_and_need_their_own_personalisation() {
+        for case in vectors("equihash-chains") {
+            assert_eq!(verdict(&case, "OtherPoW", Cap::Avx512), Err(Error::NoCollision));
+            let mut hash = case.array::<32>("hash");
+            hash.reverse();
+            let target = Target::from_compact(u32::from_be_bytes(case.array("bits"))).unwrap();
+            assert_eq!(target.is_met_by(&hash), case.flag("meets_bits"));
+        }
+    }
+
+    fn zcash_headers_have_their_published_hashes_and_parents() {
+        let mut verified = HashMap::new();
+        for record in [vectors("zcash-headers"), vectors("zcash-blocks")].concat() {
+            let is_mainnet = record.text("network") == "mainnet";
+            let bytes = if record.has("block") { record.bytes("block")[..HEADER_LEN].to_vec() } else { record.bytes("header") };
+            let header = verify_header(if is_mainnet { Network::Mainnet } else { Network::Testnet }, &bytes).unwrap();
+            assert_eq!(header.id(), record.array("hash"));
+            verified.insert((is_mainnet, record.number::<u32>("height")), header);
+        }
+        for height in 3_000_001..=3_000_143 {
+            assert_eq!(verified[&(true, height)].parent(), verified[&(true, height - 1)].id());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A header that the project mined, whole and damaged.
+
+use assay_equihash::{
+    samples::ZCASH_HEADER,
+    zcash::{Error, INPUT_LEN, Network, verify_header},
+};
+use assay_testing::flip_bit;
+use assay_work::TargetError;
+
+fn with_bits(network: Network, bits: u32) -> Result<(), Error> {
+    let mut header = *ZCASH_HEADER;
+    header[104..108].copy_from_slice(&bits.to_le_bytes());
+    verify_header(network, &header).map(drop)
+}
+
+#[test]
+fn a_verified_header_tells_its_fields() {
+    let header = verify_header(Network::Testnet, ZCASH_HEADER).unwrap();
+    assert_eq!(header.parent().to_vec(), (0..32).rev().collect::<Vec<u8>>());
+    assert_eq!(header.merkle_root().to_vec(), (32..64).rev().collect::<Vec<u8>>());
+    assert_eq!((header.time(), header.network()), (1_700_000_000, Network::Testnet));
+    assert_eq!(header.work().to_string(), "32");
+    assert!(header.id()[0] < 8);
+}
+
+#[test]
+fn any_flipped_bit_is_refused() {
+    for bit in 0..8 * ZCASH_HEADER.len() {
+        assert!(
+            verify_header(Network::Testnet, &flip_bit(ZCASH_HEADER, bit)).is_err(),
+            "bit {bit}"
+        );
+    }
+}
+
+#[test]
+fn a_header_has_one_encoding() {
+    let (input, solution) = (&ZCASH_HEADER[..INPUT_LEN], &ZCASH_HEADER[INPUT_LEN + 3..]);
+    for (prefix, suffix, error) in [
+        (&[0xfe, 0x40, 0x05, 0, 0][..], &[][..], Error::WrongHeaderLength),
+        (&[0xfd, 0x41, 0x05], &[], Error::WrongSolutionPrefix),
+        (&[0xfd, 0x41, 0x05], &[0], Error::WrongHeaderLength),
+        (&[0xfd, 0x40, 0x05], &[0], Error::WrongHeaderLength),
+    ] {
+        assert_eq!(
+            verify_header(Network::Testnet, &[input, prefix, solution, suffix].concat()),
+            Err(error)
+        );
+    }
+    assert_eq!(verify_header(Network::Testnet, &[]), Err(Error::WrongHeaderLength));
+}
+
+#[test]
+fn each_network_has_its_easiest_target() {
+    for (network, easiest, too_easy) in
+        [(Network::Mainnet, 0x1f07_ffff, 0x1f08_0000), (Network::Testnet, 0x2007_ffff, 0x2008_0000)]
+    {
+        assert_ne!(with_bits(network, easiest), Err(Error::TargetAboveLimit));
+        assert_eq!(with_bits(network, too_easy), Err(Error::TargetAboveLimit));
+    }
+    assert_eq!(with_bits(Network::Mainnet, 0x1c01_0000), Err(Error::HashAboveTarget));
+    assert_eq!(
+        with_bits(Network::Mainnet, 0x0492_3456),
+        Err(Error::InvalidTarget(TargetError::Negative))
+    );
+}

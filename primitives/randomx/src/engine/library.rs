@@ -1,0 +1,234 @@
+//! A safe binding to the reference library, which the `randomx-rs` crate builds and links.
+//!
+//! That crate's own wrapper is not used: huge pages need the cache's address, and threads need to
+//! share one cache.
+
+#![allow(unsafe_code)]
+
+use super::{Fault, Settings};
+use crate::{Hash, Input, Key};
+use assay_cpu::Cpu;
+use randomx_rs as _;
+use std::{
+    ffi::{c_int, c_ulong, c_void},
+    ptr::{self, NonNull},
+    sync::Arc,
+    thread,
+};
+
+const FULL_MEMORY: c_int = 4;
+const JIT: c_int = 8;
+/// Never writable and executable at once. The library asks for it where the system does.
+const SECURE_JIT: c_int = 16;
+const CACHE_LEN: usize = 256 << 20;
+const DATASET_ITEM_LEN: usize = 64;
+
+type Handle = NonNull<c_void>;
+
+unsafe extern "C" {
+    safe fn randomx_get_flags() -> c_int;
+    safe fn randomx_alloc_cache(flags: c_int) -> Option<Handle>;
+    fn randomx_init_cache(cache: Handle, key: *const u8, key_len: usize);
+    fn randomx_release_cache(cache: Handle);
+    safe fn randomx_alloc_dataset(flags: c_int) -> Option<Handle>;
+    safe fn randomx_dataset_item_count() -> c_ulong;
+    fn randomx_get_dataset_memory(dataset: Handle) -> *mut u8;
+    fn randomx_init_dataset(dataset: Handle, cache: Handle, first: c_ulong, count: c_ulong);
+    fn randomx_release_dataset(dataset: Handle);
+    fn randomx_create_vm(
+        flags: c_int,
+        cache: Option<Handle>,
+        dataset: Option<Handle>,
+    ) -> Option<Handle>;
+    fn randomx_calculate_hash(vm: Handle, input: *const u8, input_len: usize, output: &mut Hash);
+    fn randomx_destroy_vm(vm: Handle);
+}
+
+/// The 256 MiB that a key expands to.
+pub struct Cache {
+    handle: Handle,
+    flags: c_int,
+    huge_pages: bool,
+}
+
+// SAFETY: the library ties a cache to no thread.
+unsafe impl Send for Cache {}
+// SAFETY: the library only reads a cache once it is initialised.
+unsafe impl Sync for Cache {}
+
+impl Cache {
+    /// Expands `key`, which takes about half a second.
+    pub fn new(key: Key<'_>, settings: Settings) -> Result<Self, Fault> {
+        let flags = flags_for(settings)?;
+        let handle = randomx_alloc_cache(flags).ok_or(Fault::OutOfMemory)?;
+        if settings.huge_pages {
+            // SAFETY: `dataset.hpp` of the pinned version asserts that `randomx_cache` has standard
+            // layout, and its first member points to the cache's memory.
+            advise_huge_pages(unsafe { handle.cast::<*mut u8>().read() }, CACHE_LEN);
+        }
+        // SAFETY: nothing else has the new cache yet, and the key's length is its own.
+        unsafe { randomx_init_cache(handle, key.bytes().as_ptr(), key.bytes().len()) };
+        Ok(Self { handle, flags, huge_pages: settings.huge_pages })
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        // SAFETY: every machine that reads the cache keeps it alive, so none is left.
+        unsafe { randomx_release_cache(self.handle) }
+    }
+}
+
+/// The 2 GiB that a cache expands to, which make a hash about ten times as fast.
+pub struct Dataset {
+    handle: Handle,
+    flags: c_int,
+}
+
+// SAFETY: the library ties a dataset to no thread.
+unsafe impl Send for Dataset {}
+// SAFETY: threads write disjoint parts while it is built, and only read it afterwards.
+unsafe impl Sync for Dataset {}
+
+impl Dataset {
+    /// Expands `cache` on `threads` threads. `None` if `is_wanted` turns false meanwhile.
+    pub fn new(
+        cache: &Cache,
+        threads: usize,
+        is_wanted: impl Fn() -> bool + Sync,
+    ) -> Result<Option<Self>, Fault> {
+        const STEP: usize = 1 << 16;
+        let handle = randomx_alloc_dataset(0).ok_or(Fault::OutOfMemory)?;
+        let dataset = Self { handle, flags: cache.flags | FULL_MEMORY };
+        let items = randomx_dataset_item_count() as usize;
+        if cache.huge_pages {
+            // SAFETY: the handle is that of a live dataset.
+            let memory = unsafe { randomx_get_dataset_memory(handle) };
+            advise_huge_pages(memory, items * DATASET_ITEM_LEN);
+        }
+
+        let threads = threads.max(1);
+        let fill_share = |share: usize| {
+            // Whole structs are captured, since their bare handles are not `Sync`.
+            let (dataset, cache) = (&dataset, &*cache);
+            (share * STEP..items).step_by(threads * STEP).all(|first| {
+                let count = STEP.min(items - first);
+                // SAFETY: the range lies within the dataset, and no other share holds it.
+                unsafe {
+                    randomx_init_dataset(dataset.handle, cache.handle, first as _, count as _)
+                };
+                is_wanted()
+            })
+        };
+        let is_complete = thread::scope(|scope| {
+            let others: Vec<_> =
+                (1..threads).map(|share| scope.spawn(move || fill_share(share))).collect();
+            fill_share(0) && others.into_iter().all(|other| other.join().unwrap_or(false))
+        });
+        Ok(is_complete.then_some(dataset))
+    }
+}
+
+impl Drop for Dataset {
+    fn drop(&mut self) {
+        // SAFETY: every machine that reads the dataset keeps it alive, so none is left.
+        unsafe { randomx_release_dataset(self.handle) }
+    }
+}
+
+/// What a [`Machine`] reads.
+#[derive(Clone)]
+pub enum Memory {
+    /// Light mode, which computes each dataset item when it is needed.
+    Light(Arc<Cache>),
+    /// Fast mode.
+    Fast(Arc<Dataset>),
+}
+
+/// A virtual machine under one key, with a 2 MiB scratchpad of its own.
+pub struct Machine {
+    handle: Handle,
+    memory: Memory,
+}
+
+// SAFETY: a machine keeps nothing in its thread between hashes, and `hash` takes it exclusively.
+unsafe impl Send for Machine {}
+
+impl Machine {
+    /// Allocates the machine.
+    pub fn new(memory: Memory) -> Result<Self, Fault> {
+        // SAFETY: the cache or dataset is complete, suits its flags, and is kept in `memory`.
+        let handle = unsafe {
+            match &memory {
+                Memory::Light(cache) => randomx_create_vm(cache.flags, Some(cache.handle), None),
+                Memory::Fast(dataset) => {
+                    randomx_create_vm(dataset.flags, None, Some(dataset.handle))
+                }
+            }
+        };
+        Ok(Self { handle: handle.ok_or(Fault::OutOfMemory)?, memory })
+    }
+
+    /// Hashes `input`. The library sets the rounding mode that it needs, and restores the caller's.
+    pub fn hash(&mut self, input: Input<'_>) -> Hash {
+        let (input, mut hash) = (input.bytes(), Hash::default());
+        // SAFETY: the machine is live and borrowed exclusively, and the input's length is its own.
+        unsafe { randomx_calculate_hash(self.handle, input.as_ptr(), input.len(), &mut hash) };
+        hash
+    }
+
+    /// Whether it reads a dataset.
+    pub fn is_fast(&self) -> bool {
+        matches!(self.memory, Memory::Fast(_))
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        // SAFETY: the machine is live, and its memory is dropped only after this.
+        unsafe { randomx_destroy_vm(self.handle) }
+    }
+}
+
+fn flags_for(settings: Settings) -> Result<c_int, Fault> {
+    let mut flags = randomx_get_flags();
+    if Cpu::current().is_portable() {
+        flags &= JIT | SECURE_JIT;
+    }
+    if !settings.jit {
+        flags &= !(JIT | SECURE_JIT);
+    }
+    // The library would jump into memory that it failed to make executable.
+    if flags & (JIT | SECURE_JIT) == JIT {
+        check_jit_is_allowed()?;
+    }
+    Ok(flags)
+}
+
+fn check_jit_is_allowed() -> Result<(), Fault> {
+    use libc::{MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE};
+    let writable = PROT_READ | PROT_WRITE;
+    // SAFETY: the page is mapped here, never touched, and unmapped again.
+    unsafe {
+        let page = libc::mmap(ptr::null_mut(), 1, writable, MAP_PRIVATE | MAP_ANON, -1, 0);
+        if page == MAP_FAILED {
+            return Err(Fault::OutOfMemory);
+        }
+        let is_allowed = libc::mprotect(page, 1, writable | PROT_EXEC) == 0;
+        libc::munmap(page, 1);
+        is_allowed.then_some(()).ok_or(Fault::JitForbidden)
+    }
+}
+
+/// Asks for transparent huge pages. A refusal only costs speed.
+#[cfg(target_os = "linux")]
+fn advise_huge_pages(memory: *mut u8, len: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = memory.addr().next_multiple_of(HUGE_PAGE) - memory.addr();
+    let whole_pages = (len - skipped) / HUGE_PAGE * HUGE_PAGE;
+    // SAFETY: this advice changes neither the contents nor the validity of any memory.
+    unsafe { libc::madvise(memory.wrapping_add(skipped).cast(), whole_pages, libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise_huge_pages(_memory: *mut u8, _len: usize) {}

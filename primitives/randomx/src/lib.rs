@@ -1,0 +1,134 @@
+//! RandomX proofs and Monero headers.
+//!
+//! The rules are `no_std` and reach the hash through [`Hasher`]. With the `std` feature, [`engine`]
+//! computes it with the reference library.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+#[cfg(feature = "std")]
+pub mod engine;
+pub mod monero;
+
+use assay_work::Difficulty;
+use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
+use scale_info::TypeInfo;
+
+/// The longest key, in bytes. Part of the algorithm reads no further.
+pub const MAX_KEY_LEN: usize = 60;
+/// The longest input, in bytes.
+pub const MAX_INPUT_LEN: usize = 1024;
+/// The most keys that a chain holds at once. Each costs every node a 256 MiB cache.
+pub const MAX_ACTIVE_KEYS: usize = 4;
+
+/// A RandomX hash.
+pub type Hash = [u8; 32];
+
+/// A version of the algorithm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
+#[non_exhaustive]
+pub enum Version {
+    /// RandomX as Monero has used it since 2019.
+    #[codec(index = 1)]
+    V1,
+}
+
+/// Why a proof is refused. A fault of the machine is never one of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The key is empty or longer than [`MAX_KEY_LEN`].
+    #[error("a RandomX key is 1 to {MAX_KEY_LEN} bytes long")]
+    InvalidKeyLength,
+    /// The input is empty or longer than [`MAX_INPUT_LEN`].
+    #[error("a RandomX input is 1 to {MAX_INPUT_LEN} bytes long")]
+    InvalidInputLength,
+    /// The hash is too large for the difficulty.
+    #[error("the hash does not meet the difficulty")]
+    InsufficientWork,
+    /// The bytes end before the last Monero field.
+    #[error("the Monero data ends too soon")]
+    Truncated,
+    /// Bytes follow the last Monero field.
+    #[error("bytes follow the end of the Monero data")]
+    TrailingBytes,
+    /// A varint is padded, or too large for its field.
+    #[error("a Monero varint is padded or too large")]
+    InvalidVarint,
+    /// The major version is not one that is known to use RandomX v1.
+    #[error("only Monero major versions 12 to 16 are known to use RandomX v1")]
+    UnsupportedMoneroVersion,
+    /// The block has no well-formed coinbase transaction.
+    #[error("the Monero block has no valid coinbase transaction")]
+    InvalidCoinbase,
+}
+
+/// A key of an allowed length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key<'a>(&'a [u8]);
+
+impl<'a> Key<'a> {
+    /// Checks the length.
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+        let fits = (1..=MAX_KEY_LEN).contains(&bytes.len());
+        fits.then_some(Self(bytes)).ok_or(Error::InvalidKeyLength)
+    }
+
+    /// The key itself.
+    pub fn bytes(self) -> &'a [u8] {
+        self.0
+    }
+}
+
+/// An input of an allowed length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Input<'a>(&'a [u8]);
+
+impl<'a> Input<'a> {
+    /// Checks the length.
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+        let fits = (1..=MAX_INPUT_LEN).contains(&bytes.len());
+        fits.then_some(Self(bytes)).ok_or(Error::InvalidInputLength)
+    }
+
+    /// The input itself.
+    pub fn bytes(self) -> &'a [u8] {
+        self.0
+    }
+}
+
+/// A source of RandomX hashes.
+pub trait Hasher {
+    /// Hashes `input` under `key`.
+    ///
+    /// # Panics
+    ///
+    /// On a fault of the machine, so that no caller can mistake one for a verdict.
+    fn hash(version: Version, key: Key<'_>, input: Input<'_>) -> Hash;
+}
+
+/// The claim that an input's hash meets a difficulty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Proof<'a> {
+    /// The algorithm.
+    pub version: Version,
+    /// The key, which Monero calls the seed.
+    pub key: Key<'a>,
+    /// The bytes that the work is bound to, nonce included.
+    pub input: Input<'a>,
+    /// The difficulty that is claimed.
+    pub difficulty: Difficulty,
+}
+
+impl Proof<'_> {
+    /// The hash, if it meets the difficulty.
+    pub fn verify<H: Hasher>(&self) -> Result<Hash, Error> {
+        self.judge(H::hash(self.version, self.key, self.input))
+    }
+
+    /// The verdict, given the hash of the input under the key.
+    pub fn judge(&self, hash: Hash) -> Result<Hash, Error> {
+        self.difficulty.is_met_by(&hash).then_some(hash).ok_or(Error::InsufficientWork)
+    }
+}

@@ -1,0 +1,61 @@
+//! From a whole Monero block to its hashing blob.
+
+use super::{
+    Header,
+    wire::{Reader, keccak, varint},
+};
+use crate::Error;
+use alloc::{vec, vec::Vec};
+
+/// The hashing blob of `block`: a header, the coinbase, and the other transactions' hashes.
+pub fn hashing_blob_of(block: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut reader = Reader::new(block);
+    Header::read(&mut reader)?;
+    let header = reader.consumed();
+
+    let mut hashes = vec![read_coinbase(&mut reader)?];
+    for _ in 0..reader.varint::<u64>()? {
+        hashes.push(reader.array()?);
+    }
+    reader.finish()?;
+    let count = varint(hashes.len());
+    Ok([header, &tree_hash(hashes), &count].concat())
+}
+
+/// Reads a version 2 coinbase transaction, and gives its hash.
+fn read_coinbase(reader: &mut Reader<'_>) -> Result<[u8; 32], Error> {
+    const ONE_MINTING_INPUT: [u8; 2] = [1, 0xff];
+    const KEY_OUTPUT: u8 = 2;
+    const TAGGED_KEY_OUTPUT: u8 = 3;
+    const NO_SIGNATURES: [u8; 1] = [0];
+    let require = |holds: bool| holds.then_some(()).ok_or(Error::InvalidCoinbase);
+
+    let start = reader.consumed().len();
+    require(reader.varint::<u64>()? == 2)?;
+    let _unlock_time: u64 = reader.varint()?;
+    require(reader.array()? == ONE_MINTING_INPUT)?;
+    let _height: u64 = reader.varint()?;
+    for _ in 0..reader.varint::<u64>()? {
+        let _amount: u64 = reader.varint()?;
+        match reader.array()? {
+            [KEY_OUTPUT] => reader.bytes(32)?,
+            [TAGGED_KEY_OUTPUT] => reader.bytes(33)?,
+            _ => return Err(Error::InvalidCoinbase),
+        };
+    }
+    let extra_len = reader.varint()?;
+    reader.bytes(extra_len)?;
+    let prefix = &reader.consumed()[start..];
+    require(reader.array()? == NO_SIGNATURES)?;
+    Ok(keccak(&[&keccak(&[prefix]), &keccak(&[&NO_SIGNATURES]), &[0; 32]]))
+}
+
+/// Pairs the last hashes until a power of two is left, and then halves the list down to one.
+fn tree_hash(mut hashes: Vec<[u8; 32]>) -> [u8; 32] {
+    while hashes.len() > 1 {
+        let unpaired = hashes.len().next_power_of_two() - hashes.len();
+        let paired = hashes.split_off(unpaired);
+        hashes.extend(paired.as_chunks().0.iter().map(|[left, right]| keccak(&[left, right])));
+    }
+    hashes[0]
+}

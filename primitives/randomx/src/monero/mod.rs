@@ -1,0 +1,139 @@
+//! Monero headers.
+//!
+//! What a miner hashes is the hashing blob: varints for the major version, the minor version and the
+//! time; the previous block's id; a 4-byte nonce; the tree hash of the transactions; and a varint
+//! that counts them, the coinbase included.
+
+mod block;
+mod wire;
+
+use crate::{Error, Hash, Hasher, Input, Key, Proof, Version};
+use assay_work::{Difficulty, Work};
+pub use block::hashing_blob_of;
+use core::ops::RangeInclusive;
+use wire::Reader;
+
+/// The major versions that are known to use RandomX v1. A later one may not, so it gets no verdict.
+const MAJOR_VERSIONS: RangeInclusive<u8> = 12..=16;
+
+/// The id of the earlier block that keys the hash.
+pub type Seed = [u8; 32];
+
+/// The fields that a block and its hashing blob both start with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Header {
+    time: u64,
+    parent: [u8; 32],
+}
+
+impl Header {
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
+        if !MAJOR_VERSIONS.contains(&reader.varint()?) {
+            return Err(Error::UnsupportedMoneroVersion);
+        }
+        let _minor_version: u8 = reader.varint()?;
+        let header = Self { time: reader.varint()?, parent: reader.array()? };
+        let _nonce: [u8; 4] = reader.array()?;
+        Ok(header)
+    }
+}
+
+/// A hashing blob in its one valid encoding. Its work is not yet checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HashingBlob<'a> {
+    input: Input<'a>,
+    header: Header,
+    merkle_root: [u8; 32],
+}
+
+impl<'a> HashingBlob<'a> {
+    /// Checks the encoding.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
+        let mut reader = Reader::new(bytes);
+        let header = Header::read(&mut reader)?;
+        let merkle_root = reader.array()?;
+        if reader.varint::<u64>()? == 0 {
+            return Err(Error::InvalidCoinbase);
+        }
+        reader.finish()?;
+        Ok(Self { input: Input::new(bytes)?, header, merkle_root })
+    }
+
+    /// The block's id.
+    pub fn id(&self) -> [u8; 32] {
+        let bytes = self.input.bytes();
+        wire::keccak(&[&wire::varint(bytes.len()), bytes])
+    }
+
+    /// The RandomX proof that the blob is, given a seed and a difficulty.
+    pub fn proof(&self, seed: &'a Seed, difficulty: Difficulty) -> Proof<'a> {
+        Proof { version: Version::V1, key: Key(seed), input: self.input, difficulty }
+    }
+
+    /// Checks that the blob's hash under `seed` meets `difficulty`.
+    pub fn verify<H: Hasher>(
+        &self,
+        seed: &Seed,
+        difficulty: Difficulty,
+    ) -> Result<VerifiedHeader, Error> {
+        Ok(VerifiedHeader {
+            pow_hash: self.proof(seed, difficulty).verify::<H>()?,
+            id: self.id(),
+            header: self.header,
+            merkle_root: self.merkle_root,
+            seed: *seed,
+            work: difficulty.work(),
+        })
+    }
+}
+
+/// A header whose work has been checked.
+///
+/// It proves that much work on those bytes under that seed. It does not prove that Monero's main
+/// chain holds the block, or that the seed and the difficulty are those of its height.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VerifiedHeader {
+    id: [u8; 32],
+    header: Header,
+    merkle_root: [u8; 32],
+    seed: Seed,
+    pow_hash: Hash,
+    work: Work,
+}
+
+impl VerifiedHeader {
+    /// The block's id.
+    pub fn id(&self) -> [u8; 32] {
+        self.id
+    }
+
+    /// The previous block's id.
+    pub fn parent(&self) -> [u8; 32] {
+        self.header.parent
+    }
+
+    /// The tree hash of the block's transactions.
+    pub fn merkle_root(&self) -> [u8; 32] {
+        self.merkle_root
+    }
+
+    /// The miner's clock, in seconds since 1970.
+    pub fn time(&self) -> u64 {
+        self.header.time
+    }
+
+    /// The seed that it was hashed under.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// The RandomX hash.
+    pub fn pow_hash(&self) -> Hash {
+        self.pow_hash
+    }
+
+    /// The difficulty that was claimed and met.
+    pub fn work(&self) -> Work {
+        self.work
+    }
+}

@@ -1,0 +1,67 @@
+//! Monero's binary encoding, and its hash.
+
+use crate::Error;
+use alloc::vec::Vec;
+use sha3::{Digest, Keccak256};
+
+/// Reads fields from the front of a byte string.
+pub struct Reader<'a> {
+    whole: &'a [u8],
+    rest: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { whole: bytes, rest: bytes }
+    }
+
+    /// All that has been read so far.
+    pub fn consumed(&self) -> &'a [u8] {
+        &self.whole[..self.whole.len() - self.rest.len()]
+    }
+
+    pub fn bytes(&mut self, count: u64) -> Result<&'a [u8], Error> {
+        let count = usize::try_from(count).map_err(|_| Error::Truncated)?;
+        self.rest.split_off(..count).ok_or(Error::Truncated)
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+        let (array, rest) = self.rest.split_first_chunk().ok_or(Error::Truncated)?;
+        self.rest = rest;
+        Ok(*array)
+    }
+
+    /// Seven bits a byte, lowest first, in the shortest form only.
+    pub fn varint<T: TryFrom<u128>>(&mut self) -> Result<T, Error> {
+        let mut value = 0;
+        for shift in (0..64).step_by(7) {
+            let [byte] = self.array()?;
+            value |= u128::from(byte & 0x7f) << shift;
+            if byte == 0 && shift > 0 {
+                break;
+            }
+            if byte < 0x80 {
+                return value.try_into().map_err(|_| Error::InvalidVarint);
+            }
+        }
+        Err(Error::InvalidVarint)
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        self.rest.is_empty().then_some(()).ok_or(Error::TrailingBytes)
+    }
+}
+
+pub fn varint(mut value: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    bytes.push(value as u8);
+    bytes
+}
+
+pub fn keccak(parts: &[&[u8]]) -> [u8; 32] {
+    parts.iter().fold(Keccak256::new(), Digest::chain_update).finalize().into()
+}

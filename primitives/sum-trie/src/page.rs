@@ -1,0 +1,252 @@
+//! Pages: five levels of nodes in one stored item.
+//!
+//! Every inner node at a depth of 0, 5, 10 and so on has a page, which holds the 62 places of the five
+//! levels below it. The places under a node are numbered: those under its left child, those under its
+//! right child, and then the two children. An update finishes nodes in that very order, so it writes
+//! a page by appending alone, and copies an untouched subtree as one run of bytes.
+//!
+//! | Bytes | Content |
+//! | --- | --- |
+//! | 8 | little-endian mask of the places that hold an inner node |
+//! | 8 | the same for leaves; a place in neither mask is empty |
+//! | rest | those nodes in order: a digest, or `path ‖ value hash` and in a sum trie `be64(weight)` |
+
+use crate::{Digest, Error, Format, Leaf, MAX_DEPTH, Node, Path};
+use alloc::vec::Vec;
+use codec::{Decode, Encode, EncodeLike, Input, MaxEncodedLen, Output};
+use core::{array, ops::Range};
+use scale_info::TypeInfo;
+
+/// The levels of nodes in a page.
+pub const PAGE_LEVELS: usize = 5;
+/// The most pages between the root and a leaf.
+pub const MAX_PAGES_ON_PATH: usize = MAX_DEPTH.div_ceil(PAGE_LEVELS);
+/// The bytes in the longest page: a full bottom row of leaves.
+pub const MAX_PAGE_LEN: usize = MASKS_LEN
+    + places_in(PAGE_LEVELS - 1) as usize * Format::Sum.digest_len()
+    + (1 << PAGE_LEVELS) * leaf_len(Format::Sum);
+
+const MASKS_LEN: usize = 16;
+
+const fn places_in(levels: usize) -> u32 {
+    (2 << levels) - 2
+}
+
+const fn leaf_len(format: Format) -> usize {
+    match format {
+        Format::Sum => 72,
+        Format::Plain => 64,
+    }
+}
+
+/// Names a page by the turns that lead to it.
+///
+/// It is encoded as a byte string: those turns, a 1 bit, and zeros up to a whole byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PageId([u8; 32]);
+
+impl PageId {
+    /// The page under the node that `path` reaches at `depth`, which is below [`MAX_DEPTH`].
+    pub fn new(path: &Path, depth: usize) -> Self {
+        let (last, end_bit) = (depth / 8, 0x80_u8 >> (depth % 8));
+        let mut bytes = [0; 32];
+        bytes[..last].copy_from_slice(&path.0[..last]);
+        bytes[last] = path.0[last] & end_bit.wrapping_neg() | end_bit;
+        Self(bytes)
+    }
+}
+
+impl Encode for PageId {
+    fn encode_to<T: Output + ?Sized>(&self, output: &mut T) {
+        let padding = self.0.iter().rev().take_while(|byte| **byte == 0).count();
+        self.0[..32 - padding].encode_to(output);
+    }
+
+    fn size_hint(&self) -> usize {
+        Self::max_encoded_len()
+    }
+}
+
+impl EncodeLike for PageId {}
+
+impl Decode for PageId {
+    fn decode<I: Input>(input: &mut I) -> Result<Self, codec::Error> {
+        match Vec::<u8>::decode(input)? {
+            bytes if bytes.len() <= 32 && bytes.last().is_some_and(|last| *last != 0) => {
+                Ok(Self(array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))))
+            }
+            _ => Err("a page id is up to 32 bytes, of which the last is not zero".into()),
+        }
+    }
+}
+
+impl MaxEncodedLen for PageId {
+    fn max_encoded_len() -> usize {
+        33
+    }
+}
+
+impl TypeInfo for PageId {
+    type Identity = [u8];
+
+    fn type_info() -> scale_info::Type {
+        <[u8]>::type_info()
+    }
+}
+
+/// The places of a page that lie under one node.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    first: u32,
+    levels: usize,
+}
+
+impl Region {
+    pub const WHOLE: Self = Self { first: 0, levels: PAGE_LEVELS };
+
+    /// Whether the node is in the bottom row, so that its children are in a page of their own.
+    pub fn is_spent(self) -> bool {
+        self.levels == 0
+    }
+
+    /// The regions under the left and the right child.
+    pub fn halves(self) -> [Self; 2] {
+        let levels = self.levels - 1;
+        [self.first, self.first + places_in(levels)].map(|first| Self { first, levels })
+    }
+
+    fn places(self) -> Range<u32> {
+        self.first..self.first + places_in(self.levels)
+    }
+
+    fn child_places(self) -> [u32; 2] {
+        let end = self.places().end;
+        [end - 2, end - 1]
+    }
+}
+
+fn mask_below(place: u32) -> u64 {
+    (1 << place) - 1
+}
+
+/// A stored page.
+#[derive(Clone, Copy)]
+pub(crate) struct Page<'a> {
+    format: Format,
+    inner: u64,
+    leaves: u64,
+    nodes: &'a [u8],
+}
+
+impl<'a> Page<'a> {
+    /// What lies under a node that is not yet inner.
+    pub fn blank(format: Format) -> Self {
+        Self { format, inner: 0, leaves: 0, nodes: &[] }
+    }
+
+    pub fn parse(format: Format, bytes: &'a [u8]) -> Result<Self, Error> {
+        let (masks, nodes) = bytes.split_first_chunk().ok_or(Error::DamagedPage)?;
+        let masks = u128::from_le_bytes(*masks);
+        let page = Self { format, inner: masks as u64, leaves: (masks >> 64) as u64, nodes };
+        let end = places_in(PAGE_LEVELS);
+        let is_sound = page.inner & page.leaves == 0
+            && (page.inner | page.leaves) >> end == 0
+            && page.offset(end) == nodes.len();
+        is_sound.then_some(page).ok_or(Error::DamagedPage)
+    }
+
+    /// The children of the node above `region`, which is not spent.
+    #[inline]
+    pub fn children(&self, region: Region) -> [Node; 2] {
+        let [left, right] = region.child_places();
+        let mut bytes = &self.nodes[self.offset(left)..];
+        [self.read(left, &mut bytes), self.read(right, &mut bytes)]
+    }
+
+    /// The leaves in this page itself.
+    pub fn leaves(self) -> impl Iterator<Item = Leaf> {
+        let mut bytes = self.nodes;
+        (0..places_in(PAGE_LEVELS)).filter_map(move |place| self.read(place, &mut bytes).leaf())
+    }
+
+    #[inline]
+    fn read(&self, place: u32, bytes: &mut &[u8]) -> Node {
+        let has_totals = self.format == Format::Sum;
+        let number =
+            |bytes: &mut &[u8]| if has_totals { u64::from_be_bytes(take(bytes)) } else { 0 };
+        if self.inner >> place & 1 == 1 {
+            Node::Inner(Digest { hash: take(bytes), sum: number(bytes), count: number(bytes) })
+        } else if self.leaves >> place & 1 == 1 {
+            Node::Leaf(Leaf { path: Path(take(bytes)), value: take(bytes), weight: number(bytes) })
+        } else {
+            Node::Empty
+        }
+    }
+
+    #[inline]
+    fn offset(&self, place: u32) -> usize {
+        let before = |mask: u64| (mask & mask_below(place)).count_ones() as usize;
+        before(self.inner) * self.format.digest_len() + before(self.leaves) * leaf_len(self.format)
+    }
+}
+
+/// The next `N` bytes. [`Page::parse`] has checked that they are there.
+#[inline]
+fn take<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
+    let (taken, rest) = bytes.split_first_chunk().unwrap_or((&[0; N], &[]));
+    *bytes = rest;
+    *taken
+}
+
+/// A page being written, in the order of its places.
+pub(crate) struct Draft {
+    format: Format,
+    inner: u64,
+    leaves: u64,
+    bytes: Vec<u8>,
+}
+
+impl Draft {
+    /// A page with room for what `old` holds, and for one more leaf.
+    pub fn replacing(old: &Page<'_>) -> Self {
+        let mut bytes = Vec::with_capacity(MASKS_LEN + old.nodes.len() + 4 * leaf_len(old.format));
+        bytes.resize(MASKS_LEN, 0);
+        Self { format: old.format, inner: 0, leaves: 0, bytes }
+    }
+
+    /// Appends `region` as it is in `old`.
+    pub fn copy(&mut self, old: &Page<'_>, region: Region) {
+        let Range { start, end } = region.places();
+        let mask = mask_below(end) ^ mask_below(start);
+        self.inner |= old.inner & mask;
+        self.leaves |= old.leaves & mask;
+        self.bytes.extend_from_slice(&old.nodes[old.offset(start)..old.offset(end)]);
+    }
+
+    /// Appends the children of the node above `region`, once all that is under them is written.
+    pub fn push_children(&mut self, region: Region, children: &[Node; 2]) {
+        for (place, child) in region.child_places().into_iter().zip(children) {
+            match child {
+                Node::Empty => {}
+                Node::Inner(digest) => {
+                    self.inner |= 1 << place;
+                    self.bytes.extend_from_slice(&digest.to_array()[..self.format.digest_len()]);
+                }
+                Node::Leaf(leaf) => {
+                    self.leaves |= 1 << place;
+                    self.bytes.extend_from_slice(&leaf.path.0);
+                    self.bytes.extend_from_slice(&leaf.value);
+                    if self.format == Format::Sum {
+                        self.bytes.extend_from_slice(&leaf.weight.to_be_bytes());
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        let masks = u128::from(self.inner) | u128::from(self.leaves) << 64;
+        self.bytes[..MASKS_LEN].copy_from_slice(&masks.to_le_bytes());
+        self.bytes
+    }
+}

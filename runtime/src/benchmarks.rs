@@ -1,0 +1,39 @@
+//! The benchmarks in the second Wasm blob.
+
+use crate::*;
+use alloc::{string::String, vec::Vec};
+use frame_benchmarking::{BenchmarkBatch, BenchmarkConfig, BenchmarkList};
+use frame_support::traits::{StorageInfo, StorageInfoTrait, WhitelistedStorageKeys};
+
+type SystemCalls = frame_system_benchmarking::Pallet<Runtime>;
+type SystemExtensions = frame_system_benchmarking::extensions::Pallet<Runtime>;
+
+impl frame_system_benchmarking::Config for Runtime {}
+impl pallet_transaction_payment::BenchmarkConfig for Runtime {}
+
+frame_benchmarking::define_benchmarks!(
+    [frame_system, SystemCalls]
+    [frame_system_extensions, SystemExtensions]
+    [pallet_balances, Balances]
+    [pallet_grandpa, Grandpa]
+    [pallet_sudo, Sudo]
+    [pallet_timestamp, Timestamp]
+    [pallet_transaction_payment, TransactionPayment]
+    [pallet_utility, Utility]
+    [pallet_equihash, Equihash]
+    [pallet_randomx, RandomX]
+    [pallet_sum_trie, SumTrie]
+);
+
+pub fn list(extra: bool) -> (Vec<BenchmarkList>, Vec<StorageInfo>) {
+    let mut list = Vec::new();
+    list_benchmarks!(list, extra);
+    (list, AllPalletsWithSystem::storage_info())
+}
+
+pub fn run(config: BenchmarkConfig) -> Result<Vec<BenchmarkBatch>, String> {
+    let whitelist = AllPalletsWithSystem::whitelisted_storage_keys();
+    let (params, mut batches) = ((&config, &whitelist), Vec::new());
+    add_benchmarks!(params, batches);
+    Ok(batches)
+}

@@ -1,0 +1,39 @@
+//! Assay's own pallets.
+
+use super::{MAX_PROOF_SIZE, UNIT};
+use crate::{AccountId, Balances, Runtime, RuntimeHoldReason, weights};
+use frame_support::{
+    parameter_types,
+    traits::{ConstU32, ConstU128},
+    weights::{Weight, constants::WEIGHT_REF_TIME_PER_MILLIS},
+};
+
+impl pallet_equihash::Config for Runtime {
+    type Verifier = assay_host::Native;
+    type WeightInfo = weights::pallet_equihash::WeightInfo<Self>;
+}
+
+impl pallet_randomx::Config for Runtime {
+    type Hasher = assay_host::Native;
+    type KeyOrigin = frame_system::EnsureRoot<AccountId>;
+    type WeightInfo = weights::pallet_randomx::WeightInfo<Self>;
+}
+
+parameter_types! {
+    /// A third of what a block has for normal calls, and a proof that leaves room for the call itself.
+    pub const MaxBatchWeight: Weight =
+        Weight::from_parts(500 * WEIGHT_REF_TIME_PER_MILLIS, MAX_PROOF_SIZE - (512 << 10));
+}
+
+impl pallet_sum_trie::Config for Runtime {
+    type RuntimeHoldReason = RuntimeHoldReason;
+    type Currency = Balances;
+    type TrieDeposit = ConstU128<{ UNIT / 10 }>;
+    type PageDeposit = ConstU128<{ UNIT / 1_000 }>;
+    type ByteDeposit = ConstU128<{ UNIT / 100_000 }>;
+    type MaxBatchChanges = ConstU32<4096>;
+    type MaxBatchWeight = MaxBatchWeight;
+    type MaxDestroyPages = ConstU32<512>;
+    type MaxProofLength = ConstU32<{ 128 << 10 }>;
+    type WeightInfo = weights::pallet_sum_trie::WeightInfo<Self>;
+}

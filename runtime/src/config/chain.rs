@@ -1,0 +1,93 @@
+//! Blocks, time, consensus and administration.
+
+use crate::{
+    Aura, Balance, Block, Nonce, OriginCaller, PalletInfo, Runtime, RuntimeCall, RuntimeEvent,
+    RuntimeOrigin, RuntimeTask, VERSION, weights,
+};
+use frame_support::{
+    derive_impl,
+    dispatch::DispatchClass,
+    parameter_types,
+    traits::{ConstBool, ConstU16, ConstU32, ConstU64},
+    weights::{
+        Weight,
+        constants::{ParityDbWeight, WEIGHT_REF_TIME_PER_SECOND},
+    },
+};
+use frame_system::limits;
+use sp_runtime::Perbill;
+use sp_version::RuntimeVersion;
+
+pub const SLOT_MILLISECONDS: u64 = 6_000;
+pub const MAX_BLOCK_LEN: u32 = 5 << 20;
+/// A parachain's limit. No proofs are made of this chain's blocks, but each call must fit it.
+pub const MAX_PROOF_SIZE: u64 = 5 << 20;
+
+const MAX_BLOCK_WEIGHT: Weight = Weight::from_parts(2 * WEIGHT_REF_TIME_PER_SECOND, u64::MAX);
+const NORMAL_SHARE: Perbill = Perbill::from_percent(75);
+const MAX_AUTHORITIES: u32 = 32;
+
+parameter_types! {
+    pub const Version: RuntimeVersion = VERSION;
+    pub BlockWeights: limits::BlockWeights =
+        limits::BlockWeights::with_sensible_defaults(MAX_BLOCK_WEIGHT, NORMAL_SHARE);
+    pub BlockLength: limits::BlockLength = limits::BlockLength::builder()
+        .max_length(MAX_BLOCK_LEN)
+        .modify_max_length_for_class(DispatchClass::Normal, |max| *max = NORMAL_SHARE * *max)
+        .build();
+}
+
+#[derive_impl(frame_system::config_preludes::SolochainDefaultConfig)]
+impl frame_system::Config for Runtime {
+    type Block = Block;
+    type Nonce = Nonce;
+    type AccountData = pallet_balances::AccountData<Balance>;
+    type Version = Version;
+    type SS58Prefix = ConstU16<42>;
+    type BlockHashCount = ConstU32<4096>;
+    type BlockWeights = BlockWeights;
+    type BlockLength = BlockLength;
+    type DbWeight = ParityDbWeight;
+    type SystemWeightInfo = weights::frame_system::WeightInfo<Self>;
+    type ExtensionsWeightInfo = weights::frame_system_extensions::WeightInfo<Self>;
+}
+
+impl pallet_timestamp::Config for Runtime {
+    type Moment = u64;
+    type OnTimestampSet = Aura;
+    // Aura already holds each block's time to a later slot than its parent's.
+    type MinimumPeriod = ConstU64<0>;
+    type WeightInfo = weights::pallet_timestamp::WeightInfo<Self>;
+}
+
+impl pallet_aura::Config for Runtime {
+    type AuthorityId = sp_consensus_aura::sr25519::AuthorityId;
+    type MaxAuthorities = ConstU32<MAX_AUTHORITIES>;
+    type SlotDuration = ConstU64<SLOT_MILLISECONDS>;
+    type AllowMultipleBlocksPerSlot = ConstBool<false>;
+    type DisabledValidators = ();
+}
+
+// The authorities are fixed and have no stake, so there is nothing to report equivocations to.
+impl pallet_grandpa::Config for Runtime {
+    type RuntimeEvent = RuntimeEvent;
+    type MaxAuthorities = ConstU32<MAX_AUTHORITIES>;
+    type MaxNominators = ConstU32<0>;
+    type MaxSetIdSessionEntries = ConstU64<0>;
+    type KeyOwnerProof = sp_core::Void;
+    type EquivocationReportSystem = ();
+    type WeightInfo = weights::Grandpa<Self>;
+}
+
+impl pallet_sudo::Config for Runtime {
+    type RuntimeEvent = RuntimeEvent;
+    type RuntimeCall = RuntimeCall;
+    type WeightInfo = weights::pallet_sudo::WeightInfo<Self>;
+}
+
+impl pallet_utility::Config for Runtime {
+    type RuntimeEvent = RuntimeEvent;
+    type RuntimeCall = RuntimeCall;
+    type PalletsOrigin = OriginCaller;
+    type WeightInfo = weights::pallet_utility::WeightInfo<Self>;
+}

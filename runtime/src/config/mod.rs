@@ -1,0 +1,8 @@
+//! The chain's limits and prices, and each pallet's configuration.
+
+mod assay;
+mod chain;
+mod money;
+
+pub use chain::{BlockLength, BlockWeights, MAX_BLOCK_LEN, MAX_PROOF_SIZE, SLOT_MILLISECONDS};
+pub use money::{EXISTENTIAL_DEPOSIT, TOKEN_DECIMALS, TOKEN_SYMBOL, UNIT};

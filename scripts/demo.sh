@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and shows each part of Assay on a development node of its own.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+step() { printf '\n== %s\n' "$*"; }
+
+# Shows a command and runs it. The command goes to standard error, so that results can be captured.
+run() {
+    local shown=() word
+    for word in "$@"; do
+        if [[ ${#word} -gt 40 ]]; then shown+=("${word:0:16}..."); else shown+=("$word"); fi
+    done
+    printf '$ assay %s\n' "${shown[*]}" >&2
+    assay --url "$NODE_URL" "$@"
+}
+
+build
+step "Starting a development node"
+start_node --instant-seal
+cd "$SCRATCH"
+echo "It listens on $NODE_URL."
+
+step "Mining an Equihash (200,9) solution, and having the chain verify it"
+run solve --input 6173736179 --nonces 2 --json >solved.json
+jq -er '.solutions[0].input' solved.json >input.hex
+jq -er '.solutions[0].solution' solved.json >solution.hex
+run submit equihash --input input.hex --solution solution.hex
+
+step "Mining a RandomX proof, and having the chain verify it"
+run randomx add-key 64656d6f
+run randomx mine --key 64656d6f --input 6173736179 --difficulty 32 --json | jq -er .input >mined.hex
+run submit randomx --key 64656d6f --input mined.hex --difficulty 32
+
+step "Keeping balances in a sum trie"
+id=$(run trie create --json | jq -er .id)
+run trie set "$id" alice savings 250 >/dev/null
+run trie set "$id" bob checking 750
+
+step "Proving Alice's balance, and checking the proof against the root with no node"
+root=$(run trie root "$id" --json | jq -er .root)
+run trie prove --id "$id" --key alice >alice.json
+run trie verify alice.json --root "$root" --key alice --value savings --weight 250
+
+step "Done. The demo's node stops here. To go on with one of your own:"
+cat <<EOF
+  export PATH="$PROGRAMS:\$PATH"
+  assay-node --dev --instant-seal &
+  assay trie create
+  assay trie set 0 carol savings 100
+  assay --help
+EOF

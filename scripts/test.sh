@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests. Arguments go to `cargo test`.
+# With ASSAY_VECTORS set to a folder of outside test vectors, the tests that need them run too.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+# The end-to-end tests run these programs.
+build
+cargo test --release --workspace --locked --no-fail-fast "$@"

@@ -1,0 +1,146 @@
+//! Runs the real node, on loopback alone.
+
+use crate::{Client, Record, program};
+use serde_json::{Value, json};
+use std::{
+    fs::{self, File},
+    io::{Read, Write},
+    net::{TcpListener, TcpStream},
+    process::{Child, Command},
+    thread,
+    time::{Duration, Instant},
+};
+use tempfile::TempDir;
+
+/// A node that is killed when this is dropped.
+pub struct Node {
+    process: Child,
+    arguments: String,
+    folder: TempDir,
+    ports: Ports,
+}
+
+#[derive(Clone, Copy)]
+struct Ports {
+    rpc: u16,
+    metrics: u16,
+}
+
+impl Node {
+    /// A development node that makes a block for each transaction.
+    pub fn instant() -> Self {
+        Self::start("--dev --instant-seal")
+    }
+
+    /// Starts a node with `arguments`, which are split at spaces, and waits until it answers.
+    pub fn start(arguments: &str) -> Self {
+        let folder = TempDir::new().expect("a folder can be made");
+        let (process, ports) = spawn(arguments, &folder);
+        let mut node = Self { process, arguments: arguments.into(), folder, ports };
+        node.wait_for_rpc();
+        node
+    }
+
+    /// Stops the node with `signal`, such as `TERM`, and starts it again on the same database.
+    pub fn restart(&mut self, signal: &str) {
+        let kill = format!("kill -s {signal} {}", self.process.id());
+        assert!(
+            Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success())
+        );
+        self.process.wait().expect("the node ends");
+        (self.process, self.ports) = spawn(&self.arguments, &self.folder);
+        self.wait_for_rpc();
+    }
+
+    /// A client of this node, until it restarts.
+    pub fn client(&self) -> Client {
+        Client::at(format!("ws://127.0.0.1:{}", self.ports.rpc))
+    }
+
+    /// The whole reply to a JSON-RPC request.
+    pub fn rpc(&self, method: &str, params: Value) -> Record {
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        Record::parse(&http(self.ports.rpc, "POST /", &body.to_string()).expect("the node answers"))
+    }
+
+    /// The number of the best block.
+    pub fn height(&self) -> u64 {
+        let header = self.rpc("chain_getHeader", json!([])).get("result");
+        u64::from_str_radix(&header.text("number")[2..], 16).expect("it is hex")
+    }
+
+    /// The value of a Prometheus metric.
+    pub fn metric(&self, name: &str) -> f64 {
+        let page = http(self.ports.metrics, "GET /metrics", "").expect("the node serves metrics");
+        let line = page.lines().find(|line| line.starts_with(name));
+        line.and_then(|line| line.rsplit(' ').next()?.parse().ok()).expect(name)
+    }
+
+    /// Waits up to two minutes for `condition`.
+    #[track_caller]
+    pub fn wait_until(&self, mut condition: impl FnMut(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while !condition(self) {
+            assert!(Instant::now() < deadline, "the node never got there");
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// All that the node has logged since it last started.
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap_or_default()
+    }
+
+    fn wait_for_rpc(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while [self.ports.rpc, self.ports.metrics]
+            .iter()
+            .any(|port| http(*port, "GET /", "").is_none())
+        {
+            let is_running = matches!(self.process.try_wait(), Ok(None));
+            assert!(is_running && Instant::now() < deadline, "the node did not start");
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+        if thread::panicking() {
+            eprintln!("{}", self.log());
+        }
+    }
+}
+
+fn spawn(arguments: &str, folder: &TempDir) -> (Child, Ports) {
+    let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").expect("a port is free"));
+    let [rpc, metrics, peers] =
+        listeners.map(|listener| listener.local_addr().expect("it is bound").port());
+    let process = Command::new(program("assay-node"))
+        .args(arguments.split(' '))
+        .args(["--no-telemetry", "--no-mdns"])
+        .arg(format!("--listen-addr=/ip4/127.0.0.1/tcp/{peers}"))
+        .args([format!("--rpc-port={rpc}"), format!("--prometheus-port={metrics}")])
+        .arg("--base-path")
+        .arg(folder.path())
+        .stderr(File::create(folder.path().join("log")).expect("the log can be written"))
+        .spawn();
+    (process.expect("the node starts"), Ports { rpc, metrics })
+}
+
+/// The body of the reply to an HTTP request on loopback.
+fn http(port: u16, method_and_path: &str, body: &str) -> Option<String> {
+    let mut stream = TcpStream::connect(("127.0.0.1", port)).ok()?;
+    stream.set_read_timeout(Some(Duration::from_secs(120))).ok()?;
+    let headers = format!(
+        "Host: 127.0.0.1:{port}\r\nContent-Type: application/json\r\nContent-Length: {}",
+        body.len()
+    );
+    stream
+        .write_all(format!("{method_and_path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes())
+        .ok()?;
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).ok()?;
+    Some(reply.split_once("\r\n\r\n")?.1.into())
+}

@@ -1,0 +1,16 @@
+//! The real client against the real node.
+
+mod node_commands;
+mod tries;
+mod work;
+
+use assay_testing::Record;
+
+/// Checks that a transaction reached a block and paid for its weight, and gives that weight.
+#[track_caller]
+fn paid_time(reply: &Record) -> u128 {
+    assert!(reply.0["block"].as_u64().is_some_and(|block| block > 0), "{reply:?}");
+    let [fee, time] = ["fee", "ref_time"].map(|field| reply.text(field).parse::<u128>().unwrap());
+    assert!(fee >= time && time > 0, "{reply:?}");
+    time
+}

@@ -1,0 +1,64 @@
+//! The node's commands other than running it.
+
+use assay_testing::{Record, program};
+use std::{fs, process::Command};
+use tempfile::TempDir;
+
+/// Runs the node in `folder`, and gives its standard output or its standard error.
+fn node(folder: &TempDir, arguments: &str) -> Result<String, String> {
+    let result = Command::new(program("assay-node"))
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if result.status.success() { Ok(text(result.stdout)) } else { Err(text(result.stderr)) }
+}
+
+#[test]
+fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
+    let folder = TempDir::new().unwrap();
+    for pallet in ["pallet_equihash", "pallet_randomx", "pallet_sum_trie"] {
+        let briefly = "--steps 2 --repeat 1 --min-duration 0";
+        node(
+            &folder,
+            &format!(
+                "benchmark pallet --pallet {pallet} --extrinsic * --output weights.rs {briefly}"
+            ),
+        )
+        .unwrap();
+        let path = folder.path().join("weights.rs");
+        assert!(fs::read_to_string(&path).unwrap().contains(&format!("{pallet}::WeightInfo for")));
+        fs::remove_file(path).unwrap();
+    }
+}
+
+#[test]
+fn each_preset_builds_a_genesis_with_its_validators() {
+    let folder = TempDir::new().unwrap();
+    for (chain, validators) in [("dev", 1), ("local", 3)] {
+        let spec =
+            Record::parse(&node(&folder, &format!("export-chain-spec --chain {chain}")).unwrap());
+        let patch = spec.get("genesis").get("runtimeGenesis").get("patch");
+        assert_eq!(
+            ["aura", "grandpa"].map(|pallet| patch.get(pallet).list("authorities").len()),
+            [validators; 2]
+        );
+        let raw = Record::parse(
+            &node(&folder, &format!("export-chain-spec --chain {chain} --raw")).unwrap(),
+        );
+        assert!(raw.get("genesis").has("raw"));
+    }
+}
+
+#[test]
+fn settings_that_would_harm_a_chain_are_refused() {
+    let folder = TempDir::new().unwrap();
+    let on_loopback = "--tmp --no-telemetry --no-mdns --no-prometheus --rpc-port 0 --listen-addr /ip4/127.0.0.1/tcp/0";
+    for (arguments, cause) in [
+        ("--dev --randomx-mode interpreted", "a validator cannot use"),
+        ("--chain local --instant-seal", "needs --dev"),
+    ] {
+        assert!(node(&folder, &format!("{arguments} {on_loopback}")).unwrap_err().contains(cause));
+    }
+}
