@@ -16,6 +16,11 @@ build() {
     cargo build --release --workspace --locked
 }
 
+# For the Go library, which is the peer of the trie. It needs Go 1.24, which Go 1.21 or later fetches.
+install_go() {
+    command -v go >/dev/null || scripts/setup.sh golang-go
+}
+
 # Starts a development node on loopback that lasts as long as the script, with any further flags.
 # Sets NODE_URL, and SCRATCH to a folder that goes with the node.
 start_node() {

@@ -12,10 +12,14 @@ mod apis;
 mod benchmarks;
 pub mod config;
 pub mod genesis;
+#[cfg(feature = "std")]
+mod signing;
 pub mod weights;
 
 use alloc::{borrow::Cow, vec::Vec};
 pub use apis::*;
+#[cfg(feature = "std")]
+pub use signing::{extensions, sign};
 use sp_runtime::{AccountId32, MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
 use sp_version::RuntimeVersion;
 
