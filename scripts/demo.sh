@@ -32,6 +32,10 @@ run randomx add-key 64656d6f
 run randomx mine --key 64656d6f --input 6173736179 --difficulty 32 --json | jq -er .input >mined.hex
 run submit randomx --key 64656d6f --input mined.hex --difficulty 32
 
+step "Hashing a million times over, and having the chain verify it"
+run hash-chain run --start "$(printf '%064d' 0)" --iterations 1000000 --every 10000 >chain.json
+run submit hash-chain chain.json
+
 step "Keeping balances in a sum trie"
 id=$(run trie create --json | jq -er .id)
 run trie set "$id" alice savings 250 >/dev/null

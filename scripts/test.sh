@@ -7,3 +7,7 @@ source "$(dirname "$0")/common.sh"
 # The end-to-end tests run these programs.
 build
 cargo test --release --workspace --locked --no-fail-fast "$@"
+
+if [[ $# -eq 0 && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
+    cargo test --release --workspace --locked --test limits -- --ignored
+fi

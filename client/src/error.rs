@@ -54,6 +54,11 @@ impl Error {
         Self { kind: ErrorKind::Local, ..Self::refused(code, message) }
     }
 
+    /// A proof whose file is not as it should be.
+    pub(crate) fn malformed(cause: impl Display) -> Self {
+        Self::refused("Malformed", format!("the proof is malformed: {cause}"))
+    }
+
     /// Says first where the failure happened.
     pub fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
@@ -85,6 +90,14 @@ impl From<zcash::Error> for Error {
             zcash::Error::Solution(reason) => reason.into(),
             _ => Self::named(ErrorKind::Refused, reason),
         }
+    }
+}
+
+impl From<assay_hash_chain::Error> for Error {
+    fn from(reason: assay_hash_chain::Error) -> Self {
+        use assay_hash_chain::Error::{TooManyIterations, TooManySegments};
+        let breaks_limit = matches!(reason, TooManyIterations | TooManySegments);
+        Self::named(if breaks_limit { ErrorKind::Usage } else { ErrorKind::Refused }, reason)
     }
 }
 

@@ -4,6 +4,7 @@
 
 pub mod blocks;
 pub mod chain;
+pub mod chain_file;
 pub mod data;
 mod error;
 pub mod proof_file;

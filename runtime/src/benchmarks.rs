@@ -22,6 +22,7 @@ frame_benchmarking::define_benchmarks!(
     [pallet_utility, Utility]
     [pallet_equihash, Equihash]
     [pallet_randomx, RandomX]
+    [pallet_hash_chain, HashChain]
     [pallet_sum_trie, SumTrie]
 );
 

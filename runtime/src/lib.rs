@@ -123,6 +123,8 @@ mod runtime {
     pub type Equihash = pallet_equihash;
     #[runtime::pallet_index(21)]
     pub type RandomX = pallet_randomx;
+    #[runtime::pallet_index(22)]
+    pub type HashChain = pallet_hash_chain;
     #[runtime::pallet_index(23)]
     pub type SumTrie = pallet_sum_trie;
 }

@@ -17,7 +17,8 @@ use std::{
 };
 
 const MILLION: u64 = 1_000_000;
-const ROUNDS: usize = 3;
+const FILLS: [u64; 3] = [MILLION / 10, MILLION, 10 * MILLION];
+const ROUNDS: usize = 5;
 /// As many as the Go program takes.
 const OPERATIONS: usize = 50_000;
 
@@ -62,15 +63,14 @@ fn bare_hashing(rows: u64) -> f64 {
 fn operations(trie: &mut MemoryTrie, rng: &mut Rng) -> [f64; 3] {
     let mut sample = || (0..OPERATIONS).map(|_| row(rng.u64(..MILLION))).collect::<Vec<_>>();
     let time = |work: &mut dyn FnMut()| seconds_per_call(Duration::ZERO, work) / OPERATIONS as f64;
-    let (updated, proven, mut witnesses) = (sample(), sample(), Vec::with_capacity(OPERATIONS));
-    let prove = time(&mut || {
-        let prove = |(key, ..): &(String, _, _)| {
-            trie.prove(Query::Key(assay_sum_trie::Path::of(key.as_bytes())))
-        };
-        witnesses.extend(proven.iter().map(prove).map(Result::unwrap));
-    });
+    let (updated, proven, checked) = (sample(), sample(), sample());
+    let witness = |(key, ..): &(String, _, _)| {
+        trie.prove(Query::Key(assay_sum_trie::Path::of(key.as_bytes()))).unwrap()
+    };
+    let prove = time(&mut || proven.iter().for_each(|row| drop(black_box(witness(row)))));
+    let witnesses: Vec<_> = checked.iter().map(witness).collect();
     let verify = time(&mut || {
-        for ((key, value, weight), witness) in proven.iter().zip(&witnesses) {
+        for ((key, value, weight), witness) in checked.iter().zip(&witnesses) {
             let claim = Claim::Member {
                 leaf: Leaf::hashed(key.as_bytes(), value.as_bytes(), *weight).into(),
             };
@@ -123,9 +123,52 @@ fn updates_in_a_block(trie: &MemoryTrie, rng: &mut Rng) -> usize {
     }
 }
 
+/// One round's figures for one fill: seconds, peak MB, and a ratio.
+type Figures = [f64; 3];
+
+#[derive(Default)]
+struct Fill {
+    ours: Vec<Figures>,
+    theirs: Vec<Figures>,
+}
+
+fn write_table(file: &Path, rows: u64) {
+    let mut csv = BufWriter::new(File::create(file).unwrap());
+    writeln!(csv, "key,value,weight").unwrap();
+    (0..rows)
+        .map(row)
+        .for_each(|(key, value, weight)| writeln!(csv, "{key},{value},{weight}").unwrap());
+    csv.into_inner().unwrap().sync_all().unwrap();
+}
+
+fn print_fills(fills: &[Fill; 3]) {
+    println!(
+        "| Rows | `trie build` | Memory | Time over bare SHA-256 | Go library | Its memory | Speed against it |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    let cells = |rounds: &[Figures]| {
+        if rounds.is_empty() {
+            return "not run | |".into();
+        }
+        let [seconds, memory, ratio] =
+            [0, 1, 2].map(|column| median(rounds.iter().map(|round| round[column])));
+        format!("{} | {memory} MB | {ratio:.1}", readable(seconds))
+    };
+    for (rows, fill) in FILLS.iter().zip(fills) {
+        println!("| {rows} | {} | {} |", cells(&fill.ours), cells(&fill.theirs));
+    }
+    let pairs = || fills[2].ours.iter().zip(&fills[1].ours);
+    let [time, memory] =
+        [0, 1].map(|column| median(pairs().map(|(large, small)| large[column] / small[column])));
+    println!(
+        "\nTen million rows take {time:.1} times the time of one million, and {memory:.1} times the memory."
+    );
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, go) = (folder.path().join("rows.csv"), folder.path().join("peer"));
+    let (go, files) =
+        (folder.path().join("peer"), FILLS.map(|rows| folder.path().join(format!("{rows}.csv"))));
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("go");
     assert!(
         Command::new("go")
@@ -136,55 +179,34 @@ fn main() {
             .unwrap()
             .success()
     );
+    files.iter().zip(FILLS).for_each(|(file, rows)| write_table(file, rows));
 
     let (mut rng, mut trie) = (Rng::with_seed(1), MemoryTrie::new(Format::Sum));
     trie.apply(&Batch::new((0..MILLION).map(leaf).map(Change::Set).collect()).unwrap()).unwrap();
-    let mut operation_rounds = Vec::new();
-
-    println!(
-        "| Rows | `trie build` | Memory | Against bare SHA-256 | Go library | Its memory | Speed against it |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- | --- |");
-    for rows in [MILLION / 10, MILLION, 10 * MILLION] {
-        let mut csv = BufWriter::new(File::create(&file).unwrap());
-        writeln!(csv, "key,value,weight").unwrap();
-        (0..rows)
-            .map(row)
-            .for_each(|(key, value, weight)| writeln!(csv, "{key},{value},{weight}").unwrap());
-        csv.into_inner().unwrap().sync_all().unwrap();
-
-        let (mut builds, mut races) = (Vec::new(), Vec::new());
-        for _ in 0..ROUNDS {
-            let (built, seconds, memory) =
-                run(&program("assay"), &["trie", "build", "--json", file.to_str().unwrap()]);
-            builds.push([seconds, memory as f64, seconds / bare_hashing(rows)]);
+    let (mut fills, mut operation_rounds) = (<[Fill; 3]>::default(), Vec::new());
+    for _ in 0..ROUNDS {
+        let builds = files.each_ref().map(|file| {
+            run(&program("assay"), &["trie", "build", "--json", file.to_str().unwrap()])
+        });
+        for ((rows, fill), (built, seconds, memory)) in
+            FILLS.into_iter().zip(&mut fills).zip(builds)
+        {
+            fill.ours.push([seconds, memory as f64, seconds / bare_hashing(rows)]);
             // The Go library would need over 10 GB for the largest fill.
             if rows <= MILLION {
                 let (peer, _, memory) = run(&go, &[&rows.to_string()]);
                 assert_eq!(peer.text("root"), built.text("root"));
-                races.push([
+                fill.theirs.push([
                     peer.number("fill"),
                     memory as f64,
                     peer.number::<f64>("fill") / seconds,
                 ]);
-                if rows == MILLION {
-                    operation_rounds.push((operations(&mut trie, &mut rng), peer));
-                }
+                operation_rounds
+                    .extend((rows == MILLION).then(|| (operations(&mut trie, &mut rng), peer)));
             }
         }
-        let cells = |rounds: &[[f64; 3]]| match [0, 1, 2]
-            .map(|column| rounds.iter().map(move |round| round[column]))
-        {
-            _ if rounds.is_empty() => "not run | |".into(),
-            [seconds, memory, ratio] => format!(
-                "{} | {} MB | {:.1}",
-                readable(median(seconds)),
-                median(memory),
-                median(ratio)
-            ),
-        };
-        println!("| {rows} | {} | {} |", cells(&builds), cells(&races));
     }
+    print_fills(&fills);
 
     println!();
     print_header();

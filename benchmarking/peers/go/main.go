@@ -71,11 +71,15 @@ func main() {
 	root := trie.Root()
 	results := map[string]any{"fill": time.Since(started).Seconds(), "root": hex.EncodeToString(root)}
 
-	proven, proofs := sample(rows), make([]*smt.SparseMerkleProof, operations)
-	results["prove"] = secondsEach(proven, func(index int, row row) {
-		proofs[index], err = trie.Prove(row.key)
+	results["prove"] = secondsEach(sample(rows), func(_ int, row row) {
+		_, err := trie.Prove(row.key)
 		check(err)
 	})
+	proven, proofs := sample(rows), make([]*smt.SparseMerkleProof, operations)
+	for index, row := range proven {
+		proofs[index], err = trie.Prove(row.key)
+		check(err)
+	}
 	results["verify"] = secondsEach(proven, func(index int, row row) {
 		valid, err := smt.VerifySumProof(proofs[index], root, row.key, row.value, row.weight, 1, trie.Spec())
 		if !valid {

@@ -3,7 +3,10 @@
 //! A machine's speed drifts, so contenders take turns, and a figure is the median of the ratios within
 //! each round.
 
+mod wasm;
+
 use std::time::{Duration, Instant};
+pub use wasm::Wasm;
 
 /// The seconds that one call of `work` takes, averaged over `period` or over one call if that is longer.
 pub fn seconds_per_call(period: Duration, mut work: impl FnMut()) -> f64 {
@@ -32,7 +35,7 @@ pub fn print_row(what: &str, rounds: &[(f64, f64)]) {
     let ours = readable(median(rounds.iter().map(|round| round.0)));
     let theirs = readable(median(rounds.iter().map(|round| round.1)));
     let ratio = median(rounds.iter().map(|(ours, theirs)| theirs / ours));
-    println!("| {what} | {ours} | {theirs} | {ratio:.2} |");
+    println!("| {what} | {ours} | {theirs} | {ratio:.3} |");
 }
 
 /// Races two contenders whose every call does `units` of work, and prints the time for one unit.

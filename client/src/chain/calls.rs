@@ -115,6 +115,11 @@ pub fn remove_key(key: Key<'_>) -> Call {
     Call::new("RandomX", "remove_key", key.bytes()).as_root()
 }
 
+/// `HashChain.verify`.
+pub fn verify_hash_chain(proof: &assay_hash_chain::Proof<'_>) -> Call {
+    Call::new("HashChain", "verify", (proof.start, proof.segments))
+}
+
 /// `SumTrie.create`.
 pub fn create_trie(format: Format) -> Call {
     Call::new("SumTrie", "create", format)

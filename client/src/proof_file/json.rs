@@ -1,6 +1,6 @@
 //! The JSON proof file.
 
-use super::{Form, Subject, malformed};
+use super::{Form, Subject};
 use crate::{Error, Result, data::from_hex};
 use assay_sum_trie::{Claim, Digest, Leaf, Path, Proof, ProofError, Root, Witness};
 use serde::{Deserialize, Serialize};
@@ -80,7 +80,7 @@ pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subj
             format!("the proof file has version {version}, and this program reads {VERSION}");
         return Err(Error::usage("UnknownVersion", cause));
     }
-    let file = File::deserialize(object).map_err(malformed)?;
+    let file = File::deserialize(object).map_err(Error::malformed)?;
     if bytes(&file.root)? != root.to_bytes() {
         return Err(Error::from(ProofError::RootMismatch).advising("the file was made for another"));
     }
@@ -88,7 +88,7 @@ pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subj
     let shown = match (file.member, &file.value_hash, file.weight.as_str()) {
         (true, Some(value), weight) => Some(leaf(&file.path, value, weight)?),
         (false, None, "0") => None,
-        _ => return Err(malformed("member, value_hash and weight disagree")),
+        _ => return Err(Error::malformed("member, value_hash and weight disagree")),
     };
     let subject = match (&file.closest_to, shown) {
         (Some(challenge), shown) => Subject::Closest(path(challenge)?, shown),
@@ -105,21 +105,22 @@ pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subj
     let mask = match (file.depth, &file.empty_mask) {
         (Some(depth), Some(mask)) => Some((depth, bytes(mask)?)),
         (None, None) => None,
-        _ => return Err(malformed("depth and empty_mask go together")),
+        _ => return Err(Error::malformed("depth and empty_mask go together")),
     };
     Ok((super::assemble(format, &listed, mask, other_leaf)?, subject))
 }
 
 fn bytes(text: &str) -> Result<Vec<u8>> {
-    from_hex(text).map_err(malformed)
+    from_hex(text).map_err(Error::malformed)
 }
 
 fn path(text: &str) -> Result<Path> {
-    bytes(text)?.try_into().map(Path).map_err(|_| malformed("a path is not 32 bytes"))
+    bytes(text)?.try_into().map(Path).map_err(|_| Error::malformed("a path is not 32 bytes"))
 }
 
 fn leaf(path_text: &str, value: &str, weight: &str) -> Result<Leaf<Vec<u8>>> {
-    let weight =
-        weight.parse().map_err(|_| malformed("a weight is not a whole number below 2^64"))?;
+    let weight = weight
+        .parse()
+        .map_err(|_| Error::malformed("a weight is not a whole number below 2^64"))?;
     Ok(Leaf { path: path(path_text)?, value: bytes(value)?, weight })
 }

@@ -130,10 +130,6 @@ impl ProofFile {
     }
 }
 
-fn malformed(cause: impl std::fmt::Display) -> Error {
-    Error::refused("Malformed", format!("the proof is malformed: {cause}"))
-}
-
 /// A proof from the side nodes that a file lists, and for a compact one its depth and mask.
 fn assemble(
     format: Format,
@@ -144,7 +140,7 @@ fn assemble(
     let side_nodes: Option<Vec<_>> =
         listed.iter().map(|side| Digest::from_bytes(format, side)).collect();
     let side_nodes =
-        side_nodes.ok_or_else(|| malformed("a side node is not as long as the root"))?;
+        side_nodes.ok_or_else(|| Error::malformed("a side node is not as long as the root"))?;
     Ok(match mask {
         Some((depth, empty_mask)) => {
             CompactProof { depth, empty_mask, side_nodes: listed.concat(), other_leaf }

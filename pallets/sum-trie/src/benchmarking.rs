@@ -6,6 +6,7 @@ use crate::{
     record::{HostSha256, StoredPages},
 };
 use alloc::{collections::BTreeMap, vec, vec::Vec};
+use assay_pallet_common::carry;
 use assay_sum_trie::{
     Batch, Change, Claim, Digest, Footprint, Format, Leaf, MAX_DEPTH, MAX_PAGE_LEN, PageId,
     PageStore, Path, Proof, Root, Trie, Unmetered,
@@ -108,14 +109,10 @@ mod benchmarks {
             path.0[..16].fill(0);
             path
         };
-        let encoded = (0..c).map(|number| set(path(number), 1)).collect::<Vec<_>>().encode();
+        let changes: Vec<_> = (0..c).map(|number| set(path(number), 1)).collect();
         #[block]
         {
-            let changes = Vec::<Change>::decode(&mut &encoded[..]).map_err(|_| "not changes")?;
-            // An extrinsic's base weight does not grow with its length, although it is encoded and
-            // hashed once for its signature and once for the block.
-            black_box([T::Hashing::hash_of(&changes), T::Hashing::hash_of(&changes)]);
-            black_box(Batch::new(changes).map_err(|_| "not distinct")?);
+            black_box(Batch::new(carry::<T, _>(changes)?).map_err(|_| "not distinct")?);
         }
         Ok(())
     }
@@ -154,8 +151,12 @@ mod benchmarks {
         let root = Root::Sum(top.ok_or("the sums overflow")?);
         let claim = Claim::Closest { path: LEFT, leaf: Some(leaf) };
         let proof = Proof { side_nodes, other_leaf: None }.compact(Format::Sum);
-        #[extrinsic_call]
-        verify(RawOrigin::Signed(whitelisted_caller()), root, claim, proof);
+        let origin = RawOrigin::Signed(whitelisted_caller()).into();
+        #[block]
+        {
+            let (claim, proof) = carry::<T, _>((claim, proof))?;
+            Pallet::<T>::verify(origin, root, claim, proof)?;
+        }
 
         Ok(())
     }

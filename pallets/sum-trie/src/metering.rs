@@ -87,9 +87,7 @@ impl<T: Config> Pallet<T> {
 
     /// Panics unless the configured limits leave every trie usable, however deep.
     pub(crate) fn check_limits() {
-        let weights = T::BlockWeights::get();
-        let extrinsic =
-            weights.get(DispatchClass::Normal).max_extrinsic.unwrap_or(weights.max_block);
+        let extrinsic = assay_pallet_common::max_extrinsic::<T>();
         let batch = T::MaxBatchWeight::get();
         assert!(batch.all_lte(extrinsic), "MaxBatchWeight does not fit an extrinsic");
         assert!(

@@ -118,6 +118,17 @@ impl Cpu {
     }
 }
 
+/// In Wasm, has `values` computed here and not where they are next needed. Elsewhere it does nothing.
+///
+/// Wasmtime puts off each step of an unrolled hash until its result is used, and then spills nearly all
+/// of them. Calling this after every round makes such a hash several times as fast.
+#[inline(always)]
+pub fn finish_before_going_on<T>(values: &mut T) {
+    if cfg!(target_arch = "wasm32") {
+        core::hint::black_box(values);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,15 +9,17 @@
 #![allow(unsafe_code, missing_docs)]
 
 mod equihash;
+mod hash_chain;
 mod randomx;
 
 /// Every host function of this crate, for a node's executor.
 #[cfg(not(substrate_runtime))]
-pub type HostFunctions = (EquihashHostFunctions, RandomXHostFunctions);
+pub type HostFunctions = (EquihashHostFunctions, HashChainHostFunctions, RandomXHostFunctions);
 
 #[cfg(not(substrate_runtime))]
 pub use {
     equihash::assay_equihash_host::HostFunctions as EquihashHostFunctions,
+    hash_chain::assay_hash_chain_host::HostFunctions as HashChainHostFunctions,
     randomx::assay_randomx_host::HostFunctions as RandomXHostFunctions,
 };
 

@@ -4,7 +4,9 @@ use crate::{
     Batch, Changeset, Error, Format, Leaf, Native, PageId, PageStore, Path, Query, Root, Trie,
     Unmetered, Witness,
 };
-use std::{borrow::Cow, collections::HashMap};
+use std::{borrow::Cow, collections::HashMap, hint::black_box, ops::BitXor};
+
+const CACHE_LINE: usize = 64;
 
 /// A trie and its pages, for work off chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +71,9 @@ impl MemoryTrie {
 
 impl PageStore for MemoryTrie {
     fn page(&self, id: &PageId) -> Option<Cow<'_, [u8]>> {
-        self.pages.get(id).map(Cow::from)
+        let page = self.pages.get(id)?;
+        // A walk would miss the processor's cache once for each level. This has those waits overlap.
+        black_box(page.iter().step_by(CACHE_LINE).fold(0_u8, BitXor::bitxor));
+        Some(page.into())
     }
 }

@@ -19,6 +19,12 @@ impl pallet_randomx::Config for Runtime {
     type WeightInfo = weights::pallet_randomx::WeightInfo<Self>;
 }
 
+impl pallet_hash_chain::Config for Runtime {
+    type Verifier = assay_host::Native;
+    type MaxIterations = ConstU32<10_000_000>;
+    type WeightInfo = weights::pallet_hash_chain::WeightInfo<Self>;
+}
+
 parameter_types! {
     /// A third of what a block has for normal calls, and a proof that leaves room for the call itself.
     pub const MaxBatchWeight: Weight =

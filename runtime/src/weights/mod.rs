@@ -5,6 +5,7 @@ pub mod frame_system_extensions;
 pub mod pallet_balances;
 pub mod pallet_equihash;
 pub mod pallet_grandpa;
+pub mod pallet_hash_chain;
 pub mod pallet_randomx;
 pub mod pallet_sudo;
 pub mod pallet_sum_trie;

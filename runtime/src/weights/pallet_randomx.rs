@@ -11,22 +11,22 @@ pub struct WeightInfo<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_randomx::WeightInfo for WeightInfo<T> {
     fn verify_hash() -> Weight {
-        Weight::from_parts(20_981_000, 1762)
+        Weight::from_parts(14_121_000, 1762)
             .saturating_add(T::DbWeight::get().reads_writes(1, 0))
     }
     fn verify_monero_header() -> Weight {
-        Weight::from_parts(13_330_000, 1762)
+        Weight::from_parts(14_392_000, 1762)
             .saturating_add(T::DbWeight::get().reads_writes(1, 0))
     }
     fn hash() -> Weight {
-        Weight::from_parts(75_604_063_000, 0)
+        Weight::from_parts(39_478_511_000, 0)
     }
     fn add_key() -> Weight {
-        Weight::from_parts(25_037_000, 1762)
+        Weight::from_parts(19_489_000, 1762)
             .saturating_add(T::DbWeight::get().reads_writes(2, 2))
     }
     fn remove_key() -> Weight {
-        Weight::from_parts(21_612_000, 1762)
+        Weight::from_parts(16_595_000, 1762)
             .saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 }

@@ -11,57 +11,57 @@ pub struct WeightInfo<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_sum_trie::WeightInfo for WeightInfo<T> {
     fn create() -> Weight {
-        Weight::from_parts(88_031_000, 3593)
+        Weight::from_parts(82_673_000, 3593)
             .saturating_add(T::DbWeight::get().reads_writes(3, 4))
     }
     fn update() -> Weight {
-        Weight::from_parts(111_837_000, 3620)
+        Weight::from_parts(99_459_000, 3620)
             .saturating_add(T::DbWeight::get().reads_writes(3, 4))
     }
     fn remove() -> Weight {
-        Weight::from_parts(106_569_000, 7292)
+        Weight::from_parts(89_744_000, 7292)
             .saturating_add(T::DbWeight::get().reads_writes(4, 4))
     }
     fn batch() -> Weight {
-        Weight::from_parts(73_560_000, 3620)
+        Weight::from_parts(96_524_000, 3620)
             .saturating_add(T::DbWeight::get().reads_writes(3, 4))
     }
     /// `c` runs from 0 to 4096.
     fn sort_changes(c: u32) -> Weight {
-        Weight::from_parts(1_483_000, 0)
-            .saturating_add(Weight::from_parts(677_694, 0).saturating_mul(c.into()))
+        Weight::from_parts(17_767_000, 0)
+            .saturating_add(Weight::from_parts(1_157_811, 0).saturating_mul(c.into()))
     }
     fn seal() -> Weight {
-        Weight::from_parts(15_834_000, 3620)
+        Weight::from_parts(22_063_000, 3620)
             .saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
     fn destroy() -> Weight {
-        Weight::from_parts(60_951_000, 3620)
+        Weight::from_parts(79_048_000, 3620)
             .saturating_add(T::DbWeight::get().reads_writes(3, 3))
     }
     /// `d` runs from 0 to 256.
     /// `b` runs from 0 to 118528.
     fn verify_proof(d: u32, b: u32) -> Weight {
-        Weight::from_parts(95_953_000, 0)
-            .saturating_add(Weight::from_parts(220_414, 0).saturating_mul(d.into()))
-            .saturating_add(Weight::from_parts(2_486, 0).saturating_mul(b.into()))
+        Weight::from_parts(13_869_648, 0)
+            .saturating_add(Weight::from_parts(762_411, 0).saturating_mul(d.into()))
+            .saturating_add(Weight::from_parts(9_689, 0).saturating_mul(b.into()))
     }
     /// `n` runs from 1 to 255.
     fn visit_nodes(n: u32) -> Weight {
-        Weight::from_parts(7_392_464, 0)
-            .saturating_add(Weight::from_parts(684_964, 0).saturating_mul(n.into()))
+        Weight::from_parts(1_424_547, 0)
+            .saturating_add(Weight::from_parts(1_047_919, 0).saturating_mul(n.into()))
     }
     /// `p` runs from 1 to 256.
     fn read_pages(p: u32) -> Weight {
-        Weight::from_parts(8_792_490, 990)
-            .saturating_add(Weight::from_parts(7_930_040, 0).saturating_mul(p.into()))
+        Weight::from_parts(14_462_000, 990)
+            .saturating_add(Weight::from_parts(10_060_214, 0).saturating_mul(p.into()))
             .saturating_add(Weight::from_parts(0, 6302).saturating_mul(p.into()))
             .saturating_add(T::DbWeight::get().reads(1).saturating_mul(p.into()))
     }
     /// `p` runs from 1 to 256.
     fn write_pages(p: u32) -> Weight {
-        Weight::from_parts(20_120_136, 0)
-            .saturating_add(Weight::from_parts(11_141_508, 0).saturating_mul(p.into()))
+        Weight::from_parts(108_351_226, 0)
+            .saturating_add(Weight::from_parts(10_452_138, 0).saturating_mul(p.into()))
             .saturating_add(T::DbWeight::get().writes(1).saturating_mul(p.into()))
     }
 }

@@ -1,5 +1,6 @@
 //! The real client against the real node.
 
+mod caches;
 mod node_commands;
 mod tries;
 mod work;

@@ -18,7 +18,7 @@ fn node(folder: &TempDir, arguments: &str) -> Result<String, String> {
 #[test]
 fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
     let folder = TempDir::new().unwrap();
-    for pallet in ["pallet_equihash", "pallet_randomx", "pallet_sum_trie"] {
+    for pallet in ["pallet_equihash", "pallet_hash_chain", "pallet_randomx", "pallet_sum_trie"] {
         let briefly = "--steps 2 --repeat 1 --min-duration 0";
         node(
             &folder,

@@ -124,3 +124,34 @@ fn aura_and_grandpa_finalise_a_mined_solution() {
     );
     paid_time(&client.json(&format!("submit equihash {arguments} --wait finalized")));
 }
+
+#[test]
+fn the_chain_and_the_client_agree_on_hash_chains() {
+    let node = Node::instant();
+    let client = node.client();
+    let mut file = client.json(&format!(
+        "hash-chain run --start {} --iterations 10000 --every 300",
+        "07".repeat(32)
+    ));
+    let last = file.list("segments").pop().unwrap();
+    assert_eq!(last.0["iterations"], 100);
+    client.write("chain.json", file.0.to_string());
+    let [local, sent] =
+        ["verify", "submit"].map(|verb| client.json(&format!("{verb} hash-chain chain.json")));
+    for reply in [&local, &sent] {
+        assert_eq!(
+            (reply.text("end"), &reply.0["iterations"]),
+            (last.text("checkpoint"), &10_000.into())
+        );
+    }
+
+    for (iterations, code, local_exit) in
+        [(301, "WrongCheckpoint", 1), (0, "EmptySegment", 1), (u64::MAX, "TooManyIterations", 2)]
+    {
+        file.0["segments"][5]["iterations"] = iterations.into();
+        client.write("chain.json", file.0.to_string());
+        client.failure("verify hash-chain chain.json", local_exit, code);
+        let time = paid_time(&client.failure("submit hash-chain chain.json", 1, code));
+        assert_eq!(time > paid_time(&sent), code == "WrongCheckpoint");
+    }
+}

@@ -3,8 +3,8 @@
 mod sibling;
 mod wire;
 
-use super::{Form, Subject, assemble, malformed};
-use crate::Result;
+use super::{Form, Subject, assemble};
+use crate::{Error, Result};
 use assay_sum_trie::{Claim, Digest, Format, Leaf, Path, Proof, Witness};
 use wire::{
     Type,
@@ -136,7 +136,7 @@ pub(super) fn read(stream: &[u8], format: Format) -> Result<(Proof, Subject)> {
     };
     let proof = read_proof(inner, format)?;
     let challenge =
-        Path(challenge[..].try_into().map_err(|_| malformed("the path is not 32 bytes"))?);
+        Path(challenge[..].try_into().map_err(|_| Error::malformed("the path is not 32 bytes"))?);
     let is_empty_trie = payload.is_empty() && *path == Digest::EMPTY.to_bytes(format);
     let leaf = (!is_empty_trie)
         .then(|| read_leaf(&[&[0], &path[..], payload].concat(), format))
@@ -145,7 +145,7 @@ pub(super) fn read(stream: &[u8], format: Format) -> Result<(Proof, Subject)> {
     // The other fields follow from these, so they must be what would be written.
     let form = if matches!(depth, Int(_)) { Form::Full } else { Form::Compact };
     if fields[..5] != closest_fields(format, form, &challenge, leaf.as_ref(), &proof) {
-        return Err(malformed("its depth or flipped bits are not those of its leaf"));
+        return Err(Error::malformed("its depth or flipped bits are not those of its leaf"));
     }
     Ok((proof, Subject::Closest(challenge, leaf)))
 }
@@ -159,10 +159,10 @@ fn read_proof(value: &Value, format: Format) -> Result<Proof> {
         [List(sides), Bytes(other_leaf), Bytes(sibling)] => (sides, other_leaf, None, sibling),
         [List(sides), Bytes(other_leaf), Bytes(mask), Int(depth), Bytes(sibling)] => {
             let depth =
-                u16::try_from(*depth).map_err(|_| malformed("its depth is out of range"))?;
+                u16::try_from(*depth).map_err(|_| Error::malformed("its depth is out of range"))?;
             (sides, other_leaf, Some((depth, mask.clone())), sibling)
         }
-        _ => return Err(malformed("its inner proof is missing")),
+        _ => return Err(Error::malformed("its inner proof is missing")),
     };
     let bytes_of = |side: &Value| if let Bytes(bytes) = side { bytes.clone() } else { Vec::new() };
     let other_leaf = (!other_leaf.is_empty()).then(|| read_leaf(other_leaf, format)).transpose()?;
@@ -171,11 +171,13 @@ fn read_proof(value: &Value, format: Format) -> Result<Proof> {
 
     let is_side_node_0 = |digest| proof.side_nodes.first() == Some(&digest);
     if !sibling.is_empty() && !sibling::digest(sibling, format).is_some_and(is_side_node_0) {
-        return Err(malformed("its sibling data is not that of its first side node"));
+        return Err(Error::malformed("its sibling data is not that of its first side node"));
     }
     Ok(proof)
 }
 
 fn read_leaf(preimage: &[u8], format: Format) -> Result<Leaf<Vec<u8>>> {
-    format.leaf_from_preimage(preimage).ok_or_else(|| malformed("its leaf data is not a leaf"))
+    format
+        .leaf_from_preimage(preimage)
+        .ok_or_else(|| Error::malformed("its leaf data is not a leaf"))
 }

@@ -3,8 +3,7 @@
 //! A stream is a series of messages: a length, a type id and a body. Those with a negative id describe
 //! a type, and the last holds the value. A struct lists only the fields that are not zero or empty.
 
-use super::super::malformed;
-use crate::Result;
+use crate::{Error, Result};
 
 /// A Go type, with the id that it is written under. A reader goes by names, since ids vary.
 pub enum Type {
@@ -132,11 +131,13 @@ pub fn decode(stream: &[u8], known: &[&Type]) -> Result<Value> {
             continue;
         }
         let is_described = |known: &&&Type| matches!(known, Type::Struct { name, .. } if described.contains(&(id.unsigned_abs(), name.as_bytes())));
-        let of =
-            known.iter().find(is_described).ok_or_else(|| malformed("the gob holds no proof"))?;
+        let of = known
+            .iter()
+            .find(is_described)
+            .ok_or_else(|| Error::malformed("the gob holds no proof"))?;
         let value = message.value(of)?;
         if !message.0.is_empty() || !stream.0.is_empty() {
-            return Err(malformed("bytes follow the end of the gob"));
+            return Err(Error::malformed("bytes follow the end of the gob"));
         }
         return Ok(value);
     }
@@ -147,7 +148,7 @@ struct Reader<'a>(&'a [u8]);
 impl<'a> Reader<'a> {
     fn take(&mut self, len: u64) -> Result<&'a [u8]> {
         let taken = usize::try_from(len).ok().and_then(|len| self.0.split_off(..len));
-        taken.ok_or_else(|| malformed("the gob ends too soon"))
+        taken.ok_or_else(|| Error::malformed("the gob ends too soon"))
     }
 
     fn uint(&mut self) -> Result<u64> {
@@ -157,7 +158,7 @@ impl<'a> Reader<'a> {
                 let bytes = self.take(marker.wrapping_neg().into())?;
                 Ok(bytes.iter().fold(0, |number, byte| number << 8 | u64::from(*byte)))
             }
-            _ => Err(malformed("a gob number is over 64 bits")),
+            _ => Err(Error::malformed("a gob number is over 64 bits")),
         }
     }
 
@@ -177,7 +178,7 @@ impl<'a> Reader<'a> {
                 count @ ..=256 => {
                     (0..count).map(|_| self.value(item)).collect::<Result<_>>().map(Value::List)
                 }
-                _ => Err(malformed("a list is longer than a trie is deep")),
+                _ => Err(Error::malformed("a list is longer than a trie is deep")),
             },
             Type::Struct { fields, .. } => {
                 let mut values: Vec<_> = fields.iter().map(|(_, member)| member.zero()).collect();
@@ -186,7 +187,7 @@ impl<'a> Reader<'a> {
                     number = number.saturating_add(step.try_into().unwrap_or(usize::MAX));
                     let (_, member) = fields
                         .get(number - 1)
-                        .ok_or_else(|| malformed("the gob has an unknown field"))?;
+                        .ok_or_else(|| Error::malformed("the gob has an unknown field"))?;
                     values[number - 1] = self.value(member)?;
                 }
                 Ok(Value::Struct(values))

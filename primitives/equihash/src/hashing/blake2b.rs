@@ -108,6 +108,7 @@ fn round<const N: usize, L: Lanes<N>>(v: &mut [L; 16], m: &[L; 16], order: &[usi
     mix(v, [1, 6, 11, 12], m[order[10]], m[order[11]]);
     mix(v, [2, 7, 8, 13], m[order[12]], m[order[13]]);
     mix(v, [3, 4, 9, 14], m[order[14]], m[order[15]]);
+    assay_cpu::finish_before_going_on(v);
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! The commands.
 
 mod arguments;
+mod hash_chain;
 mod randomx;
 mod solve;
 mod trie;
@@ -24,6 +25,9 @@ pub enum Command {
     /// Mine RandomX proofs, and manage the chain's active keys.
     #[command(subcommand)]
     Randomx(randomx::Command),
+    /// Make chains of recursive SHA-256.
+    #[command(subcommand)]
+    HashChain(hash_chain::Command),
     /// Build, change and prove sum tries.
     #[command(subcommand)]
     Trie(trie::Command),
@@ -38,6 +42,7 @@ impl Command {
             Self::Submit(proof) => proof.submit(options).await,
             Self::Solve(solve) => solve.run(),
             Self::Randomx(command) => command.run(options).await,
+            Self::HashChain(command) => command.run(),
             Self::Trie(command) => command.run(options).await,
             Self::Completions { shell } => {
                 clap_complete::generate(

@@ -1,6 +1,9 @@
 //! `verify` and `submit`, which take the same proofs.
 
-use super::arguments::{self, Hex, Puzzle};
+use super::{
+    arguments::{self, Hex, Puzzle},
+    hash_chain::HashChain,
+};
 use crate::{options::Options, report::Report};
 use assay_client::{
     Error, Result, blocks,
@@ -29,6 +32,8 @@ pub enum Proof {
     Equihash(Equihash),
     /// An input whose RandomX hash meets a difficulty.
     Randomx(RandomX),
+    /// A chain of recursive SHA-256.
+    HashChain(HashChain),
 }
 
 impl Proof {
@@ -38,6 +43,7 @@ impl Proof {
             Self::Monero(proof) => proof.verify(),
             Self::Equihash(proof) => proof.verify(),
             Self::Randomx(proof) => proof.verify(),
+            Self::HashChain(proof) => proof.verify(),
         }
     }
 
@@ -47,6 +53,7 @@ impl Proof {
             Self::Monero(proof) => proof.submit(options).await,
             Self::Equihash(proof) => proof.submit(options).await,
             Self::Randomx(proof) => proof.submit(options).await,
+            Self::HashChain(proof) => proof.submit(options).await,
         }
     }
 }

@@ -1,0 +1,77 @@
+//! Equihash and hash chains against their peers, on one core.
+
+use assay_cpu::{Cap, Cpu};
+use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
+use assay_hash_chain::Proof;
+use assay_peers::{Wasm, print_header, race};
+use std::hint::black_box;
+
+fn equihash() {
+    let proof = proof_in(ZCASH_HEADER);
+    let (input, nonce) = proof.input.split_at(108);
+    for (name, cap) in
+        [("Equihash (200,9)", Cap::Avx512), ("Equihash (200,9), capped at AVX2", Cap::Avx2)]
+    {
+        let ours = || black_box(proof).verify_on(Cpu::capped(cap)).unwrap();
+        race(name, 1, ours, || {
+            equihash::is_valid_solution(200, 9, black_box(input), nonce, proof.solution).unwrap()
+        });
+    }
+
+    let guest = Wasm::new(assay_guest::WASM_BINARY);
+    let run = |export| drop(guest.call(&mut Default::default(), export, &[]));
+    race(
+        "Equihash (200,9) in Wasm",
+        assay_guest::REPEATS,
+        || run("verify_with_assay"),
+        || run("verify_with_peer"),
+    );
+}
+
+#[allow(unsafe_code)]
+fn hash_chains() {
+    const ITERATIONS: u64 = 64 * 4096;
+    let (start, cpu) = ([7; 32], Cpu::current());
+    let end = tape_sha256::hash_chain(&start, ITERATIONS);
+    race(
+        "Hash chain, making one iteration",
+        ITERATIONS,
+        || assert_eq!(assay_hash_chain::advance(cpu, black_box(&start), ITERATIONS), end),
+        || assert_eq!(tape_sha256::hash_chain(black_box(&start), ITERATIONS), end),
+    );
+
+    let segments: Vec<_> =
+        assay_hash_chain::segments(start, ITERATIONS, ITERATIONS / 64).unwrap().collect();
+    let ends: Vec<_> = segments.iter().map(|segment| segment.checkpoint).collect();
+    let (starts, lengths) = ([&[start], &ends[..63]].concat(), [ITERATIONS / 64; 64]);
+    let race_on = |name, cap, peer: &dyn Fn(&mut [[u8; 32]])| {
+        let ours = || {
+            assert_eq!(
+                Proof { start, segments: black_box(&segments) }
+                    .first_wrong_segment(Cpu::capped(cap)),
+                None
+            )
+        };
+        race(name, ITERATIONS, ours, || {
+            let mut found = [[0; 32]; 64];
+            peer(&mut found);
+            assert_eq!(found[..], ends);
+        });
+    };
+    race_on("Hash chain, checking one of 64 segments' iterations", Cap::Avx512, &|found| {
+        tape_sha256::hash_chains(&starts, &lengths, found);
+    });
+    #[cfg(target_arch = "x86_64")]
+    if cpu.has_sha() {
+        race_on("The same, on SHA-NI streams alone", Cap::Avx2, &|found| {
+            // SAFETY: the SHA extensions were just detected.
+            unsafe { tape_sha256::backends::chains::shani_x4(&starts, &lengths, found) }
+        });
+    }
+}
+
+fn main() {
+    print_header();
+    equihash();
+    hash_chains();
+}

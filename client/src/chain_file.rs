@@ -1,0 +1,67 @@
+//! Hash chain proofs in files.
+
+use crate::{
+    Error, Result,
+    data::{Data, array_from_hex},
+};
+use assay_hash_chain::{Hash, Proof, Segment};
+use serde::{Deserialize, Serialize};
+
+/// A chain's start and its segments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChainFile {
+    /// The bytes that the first iteration hashes.
+    pub start: Hash,
+    /// The chain, in order.
+    pub segments: Vec<Segment>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Json {
+    start: String,
+    segments: Vec<JsonSegment>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonSegment {
+    iterations: u64,
+    checkpoint: String,
+}
+
+impl ChainFile {
+    /// Reads the contents of a file.
+    pub fn parse(contents: Vec<u8>) -> Result<Self> {
+        let Ok(Data::Json(object)) = Data::parse(contents) else {
+            return Err(Error::usage(
+                "InvalidJson",
+                "a hash chain proof is JSON, as `assay hash-chain run` writes it",
+            ));
+        };
+        let file = Json::deserialize(object).map_err(Error::malformed)?;
+        let hash = |text: &str| array_from_hex(text).map_err(Error::malformed);
+        let segment = |it: &JsonSegment| {
+            Ok(Segment { iterations: it.iterations, checkpoint: hash(&it.checkpoint)? })
+        };
+        Ok(Self {
+            start: hash(&file.start)?,
+            segments: file.segments.iter().map(segment).collect::<Result<_>>()?,
+        })
+    }
+
+    /// What is to be written to a file.
+    pub fn to_json(&self) -> impl Serialize {
+        let segment = |it: &Segment| JsonSegment {
+            iterations: it.iterations,
+            checkpoint: hex::encode(it.checkpoint),
+        };
+        Json {
+            start: hex::encode(self.start),
+            segments: self.segments.iter().map(segment).collect(),
+        }
+    }
+
+    /// The proof that the file holds.
+    pub fn proof(&self) -> Proof<'_> {
+        Proof { start: self.start, segments: &self.segments }
+    }
+}

@@ -1,0 +1,42 @@
+//! What several of Assay's pallets need in order to weigh their calls.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+use codec::{Decode, Encode};
+use frame_support::{
+    dispatch::DispatchClass,
+    storage::{TransactionOutcome, with_transaction_unchecked},
+    traits::Get,
+    weights::Weight,
+};
+use frame_system::Pallet as System;
+use sp_runtime::traits::Hash;
+
+/// The most weight that one signed call may have.
+pub fn max_extrinsic<T: frame_system::Config>() -> Weight {
+    let weights = T::BlockWeights::get();
+    weights.get(DispatchClass::Normal).max_extrinsic.unwrap_or(weights.max_block)
+}
+
+/// For benchmarks: does to a call's `arguments` what carrying them in a block does, and gives them back.
+///
+/// An extrinsic's base weight does not grow with its length, so a call with long arguments must pay for
+/// this itself.
+pub fn carry<T: frame_system::Config, Arguments: Encode + Decode>(
+    mut arguments: Arguments,
+) -> Result<Arguments, &'static str> {
+    // They are encoded, hashed and decoded once for the signature, and once for the block's root.
+    for _ in 0..2 {
+        let encoded = arguments.encode();
+        core::hint::black_box(T::Hashing::hash(&encoded));
+        // Until the block ends they wait in storage, but they are never written to disk.
+        let stored = with_transaction_unchecked(|| {
+            System::<T>::note_extrinsic(encoded);
+            let index = System::<T>::extrinsic_index().unwrap_or_default();
+            TransactionOutcome::Rollback(System::<T>::extrinsic_data(index))
+        });
+        arguments =
+            Arguments::decode(&mut &stored[..]).map_err(|_| "the arguments do not decode")?;
+    }
+    Ok(arguments)
+}

@@ -1,0 +1,58 @@
+//! The check behind the call, and the trait that offers it to other pallets.
+
+use crate::{Config, Error, Pallet, WeightInfo};
+use assay_hash_chain::{self as hash_chain, Proof, VerifiedChain, Verifier};
+use frame_support::{traits::Get, weights::Weight};
+use sp_runtime::{DispatchError, SaturatedConversion};
+
+/// Hash chains for other pallets. The check emits no event, and the caller charges its weight.
+///
+/// Anyone can copy a proof. Derive its start from the account that is to gain by it, and from a nonce.
+pub trait VerifyHashChain {
+    /// Checks a chain.
+    fn verify_chain(proof: &Proof<'_>) -> Result<VerifiedChain, DispatchError>;
+
+    /// The most that [`Self::verify_chain`] takes.
+    fn chain_weight(proof: &Proof<'_>) -> Weight;
+}
+
+impl<T: Config> VerifyHashChain for Pallet<T> {
+    fn verify_chain(proof: &Proof<'_>) -> Result<VerifiedChain, DispatchError> {
+        Self::allowed_iterations(proof)?;
+        Ok(proof.verify_with::<T::Verifier>().map_err(Error::<T>::from)?)
+    }
+
+    fn chain_weight(proof: &Proof<'_>) -> Weight {
+        Self::weight_of(
+            proof.segments.len().saturated_into(),
+            Self::allowed_iterations(proof).unwrap_or(0),
+        )
+    }
+}
+
+impl<T: Config> Pallet<T> {
+    fn allowed_iterations(proof: &Proof<'_>) -> Result<u32, Error<T>> {
+        let iterations = u32::try_from(proof.iterations()?).ok();
+        iterations.filter(|total| *total <= T::MaxIterations::get()).ok_or(Error::TooManyIterations)
+    }
+
+    pub(crate) fn weight_of(segments: u32, iterations: u32) -> Weight {
+        T::WeightInfo::verify_chain(segments).saturating_add(if T::Verifier::IS_NATIVE {
+            T::WeightInfo::native_iterations(iterations)
+        } else {
+            T::WeightInfo::wasm_iterations(iterations)
+        })
+    }
+}
+
+impl<T> From<hash_chain::Error> for Error<T> {
+    fn from(error: hash_chain::Error) -> Self {
+        match error {
+            hash_chain::Error::NoSegments => Self::NoSegments,
+            hash_chain::Error::TooManySegments => Self::TooManySegments,
+            hash_chain::Error::EmptySegment => Self::EmptySegment,
+            hash_chain::Error::TooManyIterations => Self::TooManyIterations,
+            hash_chain::Error::WrongCheckpoint(_) => Self::WrongCheckpoint,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Verifies chains of recursive SHA-256. It stores nothing.
+//!
+//! Users call [`Pallet::verify`], and get an event. Other pallets use [`VerifyHashChain`].
+//!
+//! [`Config::Verifier`] says where chains are hashed: [`InWasm`] needs no host function and suits a
+//! parachain, while `assay_host::Native` is several times as fast. Each has its own weights. Either way
+//! an iteration is priced as if it were in one long segment, which cannot be checked in parallel.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+#[cfg(feature = "runtime-benchmarks")]
+mod benchmarking;
+mod checks;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use assay_hash_chain::{Hash, InProcess as InWasm, Proof, Segment, VerifiedChain, Verifier};
+pub use checks::VerifyHashChain;
+use frame_support::{BoundedVec, traits::ConstU32};
+pub use pallet::*;
+pub use weights::WeightInfo;
+
+const MAX_SEGMENTS: u32 = assay_hash_chain::MAX_SEGMENTS as u32;
+
+/// The segments of a chain, in order.
+pub type Segments = BoundedVec<Segment, ConstU32<MAX_SEGMENTS>>;
+
+#[frame_support::pallet]
+pub mod pallet {
+    use super::*;
+    use frame_support::pallet_prelude::*;
+    use frame_system::pallet_prelude::*;
+
+    const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
+
+    #[pallet::pallet]
+    #[pallet::storage_version(STORAGE_VERSION)]
+    pub struct Pallet<T>(_);
+
+    #[pallet::config]
+    pub trait Config: frame_system::Config {
+        /// Where chains are hashed.
+        type Verifier: Verifier;
+
+        /// The most iterations in one proof.
+        #[pallet::constant]
+        type MaxIterations: Get<u32>;
+
+        /// The results of this pallet's benchmarks.
+        type WeightInfo: WeightInfo;
+    }
+
+    #[pallet::event]
+    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
+    pub enum Event<T: Config> {
+        /// So many iterations of SHA-256 lead from `start` to `end`.
+        #[codec(index = 0)]
+        ChainVerified {
+            /// The sender, who need not have made the chain.
+            who: T::AccountId,
+            /// The bytes that the first iteration hashed.
+            start: Hash,
+            /// The last hash.
+            end: Hash,
+            /// The hashes from one to the other.
+            iterations: u64,
+        },
+    }
+
+    #[pallet::error]
+    pub enum Error<T> {
+        /// A chain needs at least one iteration.
+        #[codec(index = 0)]
+        NoSegments,
+        /// A proof has at most 32,768 segments.
+        #[codec(index = 1)]
+        TooManySegments,
+        /// A segment needs at least one iteration.
+        #[codec(index = 2)]
+        EmptySegment,
+        /// The proof has more iterations than this chain's `MaxIterations`.
+        #[codec(index = 3)]
+        TooManyIterations,
+        /// A segment does not end at its checkpoint.
+        #[codec(index = 4)]
+        WrongCheckpoint,
+    }
+
+    #[pallet::hooks]
+    impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
+        fn integrity_test() {
+            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
+            let longest = Self::weight_of(MAX_SEGMENTS, T::MaxIterations::get());
+            assert!(longest.all_lte(extrinsic), "MaxIterations does not fit an extrinsic");
+        }
+    }
+
+    #[pallet::call]
+    impl<T: Config> Pallet<T> {
+        /// Verifies that `segments` follow from `start`.
+        ///
+        /// A refusal that needs no hashing does not pay for it.
+        #[pallet::call_index(0)]
+        #[pallet::weight(Pallet::<T>::chain_weight(&Proof { start: *start, segments }))]
+        pub fn verify(origin: OriginFor<T>, start: Hash, segments: Segments) -> DispatchResult {
+            let who = ensure_signed(origin)?;
+            let chain = Self::verify_chain(&Proof { start, segments: &segments })?;
+            let (end, iterations) = (chain.end(), chain.iterations());
+            Self::deposit_event(Event::ChainVerified { who, start, end, iterations });
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,90 @@
+use crate::*;
+use frame_support::{derive_impl, dispatch::GetDispatchInfo, weights::Weight};
+use sp_runtime::{DispatchError, DispatchResult, traits::Dispatchable};
+
+frame_support::construct_runtime!(
+    pub enum Test {
+        System: frame_system,
+        HashChain: crate,
+    }
+);
+
+#[derive_impl(frame_system::config_preludes::TestDefaultConfig)]
+impl frame_system::Config for Test {
+    type Block = frame_system::mocking::MockBlock<Self>;
+}
+
+impl Config for Test {
+    type Verifier = InWasm;
+    type MaxIterations = ConstU32<100>;
+    type WeightInfo = ();
+}
+
+impl WeightInfo for () {
+    fn verify_chain(s: u32) -> Weight {
+        Weight::from_parts(s.into(), 0)
+    }
+
+    fn native_iterations(_: u32) -> Weight {
+        Weight::MAX
+    }
+
+    fn wasm_iterations(i: u32) -> Weight {
+        Weight::from_parts(1_000, 0) * u64::from(i)
+    }
+}
+
+const START: Hash = [7; 32];
+
+fn chain(iterations: u64, every: u64) -> Vec<Segment> {
+    assay_hash_chain::segments(START, iterations, every).unwrap().collect()
+}
+
+/// The result of the call in a block of its own, the time that it pays for, and its events.
+fn verify(
+    origin: RuntimeOrigin,
+    segments: Vec<Segment>,
+) -> (DispatchResult, u64, Vec<RuntimeEvent>) {
+    sp_io::TestExternalities::default().execute_with(|| {
+        System::set_block_number(1);
+        let call = RuntimeCall::from(Call::verify {
+            start: START,
+            segments: segments.try_into().unwrap(),
+        });
+        let time = call.get_dispatch_info().call_weight.ref_time();
+        let result = call.dispatch(origin).map(drop).map_err(|failure| failure.error);
+        (result, time, System::events().into_iter().map(|record| record.event).collect())
+    })
+}
+
+#[test]
+fn a_chain_is_announced_and_its_iterations_cost_the_same_in_any_shape() {
+    let end = chain(100, 100)[0].checkpoint;
+    let event = Event::ChainVerified { who: 7, start: START, end, iterations: 100 };
+    for (every, time) in [(100, 100_001), (30, 100_004), (1, 100_100)] {
+        assert_eq!(
+            verify(RuntimeOrigin::signed(7), chain(100, every)),
+            (Ok(()), time, vec![event.clone().into()])
+        );
+    }
+}
+
+#[test]
+fn a_bad_chain_pays_for_the_work_that_it_caused() {
+    let segment = |iterations| Segment { iterations, checkpoint: START };
+    for (segments, error, time) in [
+        (vec![], Error::<Test>::NoSegments, 0),
+        (vec![segment(0)], Error::EmptySegment, 1),
+        (chain(101, 100), Error::TooManyIterations, 2),
+        (vec![segment(1 << 32)], Error::TooManyIterations, 1),
+        (vec![segment(u64::MAX), segment(2)], Error::TooManyIterations, 2),
+        ([chain(50, 25), vec![segment(50)]].concat(), Error::WrongCheckpoint, 100_003),
+    ] {
+        assert_eq!(verify(RuntimeOrigin::signed(7), segments), (Err(error.into()), time, vec![]));
+    }
+}
+
+#[test]
+fn the_call_must_be_signed() {
+    assert_eq!(verify(RuntimeOrigin::none(), chain(1, 1)).0, Err(DispatchError::BadOrigin));
+}

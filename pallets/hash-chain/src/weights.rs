@@ -1,0 +1,13 @@
+//! The weights that a runtime supplies, one for each benchmark.
+
+use frame_support::weights::Weight;
+
+/// The call's weight is its own plus that of its iterations.
+pub trait WeightInfo {
+    /// The `verify` call, for `s` segments of one iteration each.
+    fn verify_chain(s: u32) -> Weight;
+    /// One segment of `i` iterations, through the configured verifier.
+    fn native_iterations(i: u32) -> Weight;
+    /// One segment of `i` iterations, in Wasm.
+    fn wasm_iterations(i: u32) -> Weight;
+}
