@@ -29,11 +29,11 @@ expect "the number of proofs" "$(timed trie prove --file rows.csv --all | wc -l)
 
 id=$(timed trie create | jq -er .id)
 timed trie import "$id" rows.csv --dry-run
-timed trie import "$id" rows.csv >/dev/null
+timed trie import "$id" rows.csv
 expect "the root on chain" "$(timed trie root "$id" | jq -er .root)" "$root"
 expect "the rows sent again" "$(timed trie import "$id" rows.csv | jq -er .changed)" 0
 timed trie prove --id "$id" --key key-7 >proof.json
-timed trie verify proof.json --root "$root" --key key-7 --value value-7 --weight 8 >/dev/null
+timed trie verify proof.json --root "$root" --key key-7 --value value-7 --weight 8
 timed trie destroy "$id"
 
 echo "The node's blocks, with the time to make each and its extrinsics:"

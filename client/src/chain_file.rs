@@ -31,11 +31,13 @@ struct JsonSegment {
 impl ChainFile {
     /// Reads the contents of a file.
     pub fn parse(contents: Vec<u8>) -> Result<Self> {
-        let Ok(Data::Json(object)) = Data::parse(contents) else {
-            return Err(Error::usage(
-                "InvalidJson",
-                "a hash chain proof is JSON, as `assay hash-chain run` writes it",
-            ));
+        let object = match Data::parse(contents) {
+            Ok(Data::Json(object)) => object,
+            Err(error) if error.code == "InvalidJson" => return Err(error),
+            _ => {
+                let cause = "a hash chain proof is JSON, as `assay hash-chain run` writes it";
+                return Err(Error::usage("InvalidJson", cause));
+            }
         };
         let file = Json::deserialize(object).map_err(Error::malformed)?;
         let hash = |text: &str| array_from_hex(text).map_err(Error::malformed);

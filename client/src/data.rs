@@ -43,7 +43,7 @@ impl Data {
         if text.trim_start().starts_with(['{', '"']) {
             serde_json::from_str(text)
                 .map(Self::Json)
-                .map_err(|error| Error::usage("InvalidJson", error))
+                .map_err(|error| Error::usage("InvalidJson", error).at("the JSON cannot be read"))
         } else {
             from_hex(text).map(Self::Bytes)
         }
@@ -60,7 +60,8 @@ impl Data {
             return Err(Error::usage("InvalidJson", format!("the reply is an error: {error}")));
         }
         let result = reply.get("result").unwrap_or(&reply);
-        let advice = "the JSON holds no block as hex: give the reply of getblockheader with verbose off, or of get_block";
+        let advice = "the JSON holds no block as hex: \
+                      give the reply of getblockheader with verbose off, or of get_block";
         from_hex(
             result
                 .get("blob")

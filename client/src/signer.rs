@@ -15,7 +15,8 @@ impl Signer {
     /// A development account, such as `//Alice`, whose key everyone knows.
     pub fn development(name: &str) -> Result<Self> {
         if !name.starts_with("//") || name.contains("///") {
-            let cause = "--signer takes a development account such as //Alice; give a real secret through --signer-file or ASSAY_SIGNER";
+            let cause = "--signer takes a development account such as //Alice; \
+                         give a real secret through --signer-file or ASSAY_SIGNER";
             return Err(Error::usage("InvalidSigner", cause));
         }
         Self::from_secret(name)

@@ -118,17 +118,33 @@ fn every_row_gets_a_proof_that_fits_nobody_else() {
     }
 }
 
-vector_tests! {
+vector_tests!(
     fn whole_real_blocks_are_read() {
         let client = Client::offline();
         for record in vectors("zcash-blocks") {
             client.write("block", record.bytes("block"));
-            assert_eq!(client.json(&format!("verify zcash block --network {}", record.text("network"))).text("hash"), record.text("hash"));
+            assert_eq!(
+                client
+                    .json(&format!("verify zcash block --network {}", record.text("network")))
+                    .text("hash"),
+                record.text("hash")
+            );
         }
-        let record = vectors("monero-blocks").into_iter().find(|record| record.has("blob")).unwrap();
-        client.write("reply.json", json!({"id": "0", "result": {"blob": record.text("blob"), "status": "OK"}}).to_string());
-        let claim = format!("--seed {} --difficulty {}", record.text("seed_hash"), record.text("achieved_difficulty"));
+        let record =
+            vectors("monero-blocks").into_iter().find(|record| record.has("blob")).unwrap();
+        client.write(
+            "reply.json",
+            json!({"id": "0", "result": {"blob": record.text("blob"), "status": "OK"}}).to_string(),
+        );
+        let claim = format!(
+            "--seed {} --difficulty {}",
+            record.text("seed_hash"),
+            record.text("achieved_difficulty")
+        );
         let reply = client.json(&format!("verify monero reply.json {claim}"));
-        assert_eq!([reply.text("block_id"), reply.text("pow_hash")], [record.text("block_id"), record.text("pow_hash")]);
+        assert_eq!(
+            [reply.text("block_id"), reply.text("pow_hash")],
+            [record.text("block_id"), record.text("pow_hash")]
+        );
     }
-}
+);

@@ -96,7 +96,7 @@ fn a_damaged_file_is_an_error_or_the_same_proof() {
     }
 }
 
-vector_tests! {
+vector_tests!(
     fn the_go_librarys_gobs_verify_and_ours_differ_only_in_sibling_data() {
         for case in vectors("trie-cases") {
             let root = Root::from_bytes(&case.bytes("root")).unwrap();
@@ -105,21 +105,40 @@ vector_tests! {
                     Statement::Closest(Path(record.array("path")))
                 } else if record.flag("member") {
                     let value = record.bytes("value");
-                    let value = if case.text("value_hasher") == "none" { value } else { Native::hash(&value).into() };
-                    Statement::Member { path: Path::of(&record.bytes("key")), value, weight: Some(record.number("weight")) }
+                    let value = if case.text("value_hasher") == "none" {
+                        value
+                    } else {
+                        Native::hash(&value).into()
+                    };
+                    Statement::Member {
+                        path: Path::of(&record.bytes("key")),
+                        value,
+                        weight: Some(record.number("weight")),
+                    }
                 } else {
                     Statement::Absent(Path::of(&record.bytes("key")))
                 };
                 for (field, form) in [("gob", Form::Full), ("compact_gob", Form::Compact)] {
                     let theirs = record.bytes(field);
                     let result = verify(&theirs, root, statement.clone());
-                    assert_eq!(result.is_err(), case.flag("overflow"), "{result:?} in {}", case.text("name"));
-                    let Ok(ours) = result.map(|witness| gob::write(&witness, form)) else { continue };
+                    assert_eq!(
+                        result.is_err(),
+                        case.flag("overflow"),
+                        "{result:?} in {}",
+                        case.text("name")
+                    );
+                    let Ok(ours) = result.map(|witness| gob::write(&witness, form)) else {
+                        continue;
+                    };
                     if record.has("sibling_data") {
                         // The fields before it stand in both, after the last message's own length.
-                        let fields = ours[ours.len().saturating_sub(34)..].strip_suffix(&[0]).unwrap();
+                        let fields =
+                            ours[ours.len().saturating_sub(34)..].strip_suffix(&[0]).unwrap();
                         let fields = &fields[..fields.len() - 1];
-                        assert!(ours.len() < theirs.len() && theirs.windows(fields.len()).any(|window| window == fields));
+                        assert!(
+                            ours.len() < theirs.len()
+                                && theirs.windows(fields.len()).any(|window| window == fields)
+                        );
                     } else {
                         assert_eq!(ours, theirs, "{}", case.text("name"));
                     }
@@ -127,4 +146,4 @@ vector_tests! {
             }
         }
     }
-}
+);

@@ -1,17 +1,25 @@
 //! The built-in chains.
 
+use crate::benchmark::Population;
 use assay_runtime::config::{TOKEN_DECIMALS, TOKEN_SYMBOL};
 use sc_service::{ChainType, GenericChainSpec, NoExtension, Properties};
+use sp_core::storage::Storage;
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, LOCAL_TESTNET_RUNTIME_PRESET};
+use sp_runtime::BuildStorage;
 
 /// Building a genesis state loads the runtime, which imports Assay's host functions.
 pub type ChainSpec = GenericChainSpec<NoExtension, assay_host::HostFunctions>;
 
-/// The chain that `--chain` names: `dev`, `local`, or a file.
+/// The chain that `--chain` names: `dev`, `local`, `populated`, or a file.
 pub fn load(name: &str) -> Result<ChainSpec, String> {
     let (id, title, chain_type, preset) = match name {
         "dev" => ("dev", "Assay Development", ChainType::Development, DEV_RUNTIME_PRESET),
         "" | "local" => ("local", "Assay Local", ChainType::Local, LOCAL_TESTNET_RUNTIME_PRESET),
+        "populated" => {
+            let mut spec = load("dev")?;
+            sc_service::ChainSpec::set_storage(&mut spec, populated_state(Population::FULL)?);
+            return Ok(spec);
+        }
         path => return ChainSpec::from_json_file(path.into()),
     };
     let runtime = assay_runtime::WASM_BINARY.ok_or("this node was built without its runtime")?;
@@ -26,4 +34,11 @@ pub fn load(name: &str) -> Result<ChainSpec, String> {
         .with_genesis_config_preset_name(preset)
         .with_properties(properties)
         .build())
+}
+
+/// The development chain's genesis state, with accounts, keys and tries for benchmarks to work on.
+pub fn populated_state(population: Population) -> Result<Storage, String> {
+    let mut state = load("dev")?.build_storage()?;
+    population.settle(&mut state)?;
+    Ok(state)
 }

@@ -1,8 +1,9 @@
 //! The command line.
 
-use crate::{chain_spec, randomx};
+use crate::{benchmark, chain_spec, randomx};
 use assay_cpu::Cap;
 use sc_cli::SubstrateCli;
+use std::path::PathBuf;
 
 /// A node of the Assay chain.
 #[derive(Debug, clap::Parser)]
@@ -24,6 +25,14 @@ pub struct Cli {
     /// The newest instructions that the verifiers may use: portable, avx2 or avx512.
     #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]
     pub cpu_cap: Option<Cap>,
+
+    /// The reference machine's profile [default: the one that the built-in weights are calibrated to].
+    #[arg(long, global = true, value_name = "FILE")]
+    pub profile: Option<PathBuf>,
+
+    /// Start a validator without checking that it is as fast as the reference machine.
+    #[arg(long)]
+    pub no_hardware_benchmarks: bool,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -31,7 +40,7 @@ pub struct Cli {
 pub enum Command {
     /// Measure weights, or this machine.
     #[command(subcommand)]
-    Benchmark(frame_benchmarking_cli::BenchmarkCmd),
+    Benchmark(benchmark::Command),
     /// Write a chain specification, with a boot node.
     BuildSpec(sc_cli::BuildSpecCmd),
     /// Show the database's best and finalised blocks.

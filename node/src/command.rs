@@ -7,23 +7,27 @@ use crate::{
     service::{self, Base},
 };
 use assay_randomx::engine::Engine;
+use assay_reference::Profile;
 use assay_runtime::OpaqueBlock;
 use sc_cli::{CliConfiguration, Result, SubstrateCli};
 use sc_service::{ChainType, Configuration};
 
 pub fn run() -> Result<()> {
     let mut cli = Cli::from_args();
-    if let Some(cap) = cli.cpu_cap {
+    let profile =
+        cli.profile.as_deref().map_or_else(|| Ok(Profile::of_runtime()), Profile::load)?;
+    // Weights must hold with the reference machine's instructions alone, and without huge pages.
+    let is_benchmark = matches!(cli.command, Some(Command::Benchmark(_)));
+    if let Some(cap) = cli.cpu_cap.or(is_benchmark.then(|| profile.cap())) {
         cap.apply();
     }
     let mut settings = cli.randomx_mode.settings();
-    // Weights must also hold on a system that offers no huge pages.
-    settings.huge_pages = !matches!(cli.command, Some(Command::Benchmark(_)));
+    settings.huge_pages = !is_benchmark;
     Engine::install(settings);
 
     match cli.command.take() {
-        None => run_node(&cli),
-        Some(Command::Benchmark(command)) => benchmark::run(&cli, command),
+        None => run_node(&cli, &profile),
+        Some(Command::Benchmark(command)) => benchmark::run(&cli, command, &profile),
         Some(Command::Key(command)) => command.run(&cli),
         Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),
         Some(Command::BuildSpec(command)) => cli
@@ -55,7 +59,7 @@ pub fn run() -> Result<()> {
     }
 }
 
-fn run_node(cli: &Cli) -> Result<()> {
+fn run_node(cli: &Cli, profile: &Profile) -> Result<()> {
     let runner = cli.create_runner(&cli.run)?;
     let config = runner.config();
     if cli.randomx_mode == Mode::Interpreted && config.role.is_authority() {
@@ -66,7 +70,10 @@ fn run_node(cli: &Cli) -> Result<()> {
     if cli.instant_seal && config.chain_spec.chain_type() != ChainType::Development {
         return Err("--instant-seal makes unsigned blocks, so it needs --dev".into());
     }
-    Engine::global().self_test().map_err(|fault| sc_cli::Error::Application(fault.into()))?;
+    Engine::global().self_test().map_err(|fault| fault.to_string())?;
+    if config.role.is_authority() && !cli.instant_seal && !cli.no_hardware_benchmarks {
+        benchmark::warn_if_slow(profile)?;
+    }
     runner.run_node_until_exit(|config| async { Ok(service::start(config, cli.instant_seal)?) })
 }
 

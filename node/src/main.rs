@@ -14,11 +14,12 @@ mod service;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    match command::run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    let cause = match command::run() {
+        Ok(()) => return ExitCode::SUCCESS,
+        // The SDK would call every message of the node's own "invalid input".
+        Err(sc_cli::Error::Input(cause)) => cause,
+        Err(error) => error.to_string(),
+    };
+    eprintln!("error: {cause}");
+    ExitCode::FAILURE
 }

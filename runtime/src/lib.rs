@@ -10,6 +10,8 @@ extern crate alloc;
 mod apis;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarks;
+#[cfg(feature = "std")]
+mod calls;
 pub mod config;
 pub mod genesis;
 #[cfg(feature = "std")]
@@ -18,10 +20,13 @@ pub mod weights;
 
 use alloc::{borrow::Cow, vec::Vec};
 pub use apis::*;
-#[cfg(feature = "std")]
-pub use signing::{extensions, sign};
 use sp_runtime::{AccountId32, MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
 use sp_version::RuntimeVersion;
+#[cfg(feature = "std")]
+pub use {
+    calls::own_calls,
+    signing::{extensions, sign},
+};
 
 #[cfg(feature = "std")]
 include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));

@@ -6,6 +6,7 @@ use std::{
     fs::{self, File},
     io::{Read, Write},
     net::{TcpListener, TcpStream},
+    path::Path,
     process::{Child, Command},
     thread,
     time::{Duration, Instant},
@@ -41,15 +42,25 @@ impl Node {
         node
     }
 
-    /// Stops the node with `signal`, such as `TERM`, and starts it again on the same database.
-    pub fn restart(&mut self, signal: &str) {
+    /// Stops the node with `signal`, such as `TERM`, and waits until it has ended.
+    pub fn stop(&mut self, signal: &str) {
         let kill = format!("kill -s {signal} {}", self.process.id());
         assert!(
             Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success())
         );
         self.process.wait().expect("the node ends");
+    }
+
+    /// Stops the node, and starts it again on the same database.
+    pub fn restart(&mut self, signal: &str) {
+        self.stop(signal);
         (self.process, self.ports) = spawn(&self.arguments, &self.folder);
         self.wait_for_rpc();
+    }
+
+    /// The folder that its database is under.
+    pub fn base_path(&self) -> &Path {
+        self.folder.path()
     }
 
     /// A client of this node, until it restarts.

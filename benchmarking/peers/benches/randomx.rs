@@ -1,7 +1,8 @@
 //! RandomX against the reference library, and a whole transaction against its bare hash.
 
-use assay_peers::{Wasm, print_header, race};
+use assay_peers::{print_header, race};
 use assay_randomx::{Input, Key, Version, engine::Engine};
+use assay_reference::Wasm;
 use assay_runtime::{RuntimeGenesisConfig, RuntimeOrigin, System};
 use codec::{Decode, Encode};
 use randomx_rs::{RandomXCache, RandomXFlag, RandomXVM};

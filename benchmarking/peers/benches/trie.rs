@@ -1,6 +1,7 @@
 //! The sum trie against the Go library, and what it costs on chain.
 
-use assay_peers::{median, print_header, print_row, readable, seconds_per_call};
+use assay_peers::{print_header, print_row, seconds_per_call};
+use assay_reference::{median, readable};
 use assay_runtime::{Runtime, SumTrie, config::BlockWeights};
 use assay_sum_trie::{Batch, Change, Claim, Format, Leaf, MemoryTrie, Native, Query, Tally};
 use assay_testing::{Record, program};
@@ -100,15 +101,15 @@ fn steps_to_change(trie: &MemoryTrie, numbers: &[u64]) -> Tally {
     steps
 }
 
-/// Fills one block with batches of leaves drawn at random, each as large as the runtime allows.
-fn updates_in_a_block(trie: &MemoryTrie, rng: &mut Rng) -> usize {
+/// How many of `numbers` fit one block, taken in order, in batches as large as the runtime allows.
+fn updates_in_a_block(trie: &MemoryTrie, numbers: &[u64]) -> usize {
     let limit = <Runtime as pallet_sum_trie::Config>::MaxBatchWeight::get();
     let normal = BlockWeights::get().get(DispatchClass::Normal).clone();
     let extensions =
         assay_runtime::extensions(0).weight(&frame_system::Call::remark { remark: vec![] }.into());
     let (mut left, mut updates) = (normal.max_total.unwrap(), 0);
     loop {
-        let numbers = rng.choose_multiple(0..MILLION, 1000);
+        let numbers = &numbers[updates..numbers.len().min(updates + 1000)];
         let weight_of = |size: usize| {
             SumTrie::batch_weight(size as u32, steps_to_change(trie, &numbers[..size]))
         };
@@ -222,8 +223,19 @@ fn main() {
     let [reads, writes] = [|it: &Tally| it.reads, |it: &Tally| it.writes]
         .map(|count| 1.0 + median(singles.iter().map(|it| count(it) as f64)));
     println!("\nOne update on chain: a median of {reads} reads and {writes} writes.");
+
+    let mut drawn = rng.choose_multiple(0..MILLION, 20_000);
+    rng.shuffle(&mut drawn);
+    // `trie import` sends leaves in the order of their paths, so that batches share fewer pages.
+    let all_fit_sorted = |count: &usize| {
+        let mut numbers = drawn[..*count].to_vec();
+        numbers.sort_by_cached_key(|number| leaf(*number).path);
+        updates_in_a_block(&trie, &numbers) == *count
+    };
+    let sorted =
+        100 * (100..=drawn.len()).step_by(100).collect::<Vec<_>>().partition_point(all_fit_sorted);
+    let unsorted = updates_in_a_block(&trie, &drawn);
     println!(
-        "Updates of random leaves in one block, by weight: {}.",
-        updates_in_a_block(&trie, &mut rng)
+        "Updates of random leaves in one block, by weight: {sorted} sorted, {unsorted} unsorted."
     );
 }

@@ -3,7 +3,8 @@
 use assay_cpu::{Cap, Cpu};
 use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
 use assay_hash_chain::Proof;
-use assay_peers::{Wasm, print_header, race};
+use assay_peers::{print_header, race};
+use assay_reference::Wasm;
 use std::hint::black_box;
 
 fn equihash() {

@@ -3,10 +3,9 @@
 //! A machine's speed drifts, so contenders take turns, and a figure is the median of the ratios within
 //! each round.
 
-mod wasm;
+use assay_reference::{median, readable};
 
 use std::time::{Duration, Instant};
-pub use wasm::Wasm;
 
 /// The seconds that one call of `work` takes, averaged over `period` or over one call if that is longer.
 pub fn seconds_per_call(period: Duration, mut work: impl FnMut()) -> f64 {
@@ -16,13 +15,6 @@ pub fn seconds_per_call(period: Duration, mut work: impl FnMut()) -> f64 {
         calls += 1;
     }
     started.elapsed().as_secs_f64() / f64::from(calls)
-}
-
-/// The middle of `values`, of which there are some.
-pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 /// Starts a Markdown table of comparisons.
@@ -46,13 +38,4 @@ pub fn race(what: &str, units: u64, mut ours: impl FnMut(), mut theirs: impl FnM
     // The first round only warms up.
     let rounds: Vec<_> = (0..=ROUNDS).map(|_| (time(&mut ours), time(&mut theirs))).collect();
     print_row(what, &rounds[1..]);
-}
-
-/// A time in the unit that suits it.
-pub fn readable(seconds: f64) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-    let (scale, unit) =
-        units.into_iter().find(|(scale, _)| seconds >= *scale).unwrap_or((1e-9, "ns"));
-    let value = seconds / scale;
-    format!("{value:.*} {unit}", 2_usize.saturating_sub(value.log10() as usize))
 }

@@ -70,6 +70,7 @@ fn encode(values: &[Value]) -> Result<RpcParams> {
 pub fn explain(error: rpcs::Error) -> Error {
     const INVALID_TRANSACTION: i32 = 1010;
     const PRIORITY_TOO_LOW: i32 = 1014;
+    const POOL_FULL: i32 = 1016;
     let rpcs::Error::User(reply) = error else {
         return Error::local(
             "NodeUnreachable",
@@ -79,6 +80,7 @@ pub fn explain(error: rpcs::Error) -> Error {
     let detail = reply.data.as_ref().map_or("", |data| data.get().trim_matches('"'));
     let cause = format!("{} {detail}", reply.message).trim_end().escape_debug().to_string();
     match reply.code {
+        POOL_FULL => Error::local("PoolFull", "the node's pool is full"),
         PRIORITY_TOO_LOW => Error::refused("NonceTaken", cause),
         INVALID_TRANSACTION if detail.contains("outdated") => Error::refused("NonceTaken", cause),
         INVALID_TRANSACTION if detail.contains("Inability to pay") => {

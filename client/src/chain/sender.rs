@@ -18,9 +18,11 @@ use subxt::{
 /// The blocks for which a transaction stays valid.
 const LIFETIME: u64 = 1024;
 const POOL_LAG: u64 = 64;
-/// Enough waiting transactions to fill two blocks, and well within a node's default pool.
+const POOL_FULL_PAUSE: Duration = Duration::from_secs(6);
+/// More waiting transactions than fill a block. A node's default pool holds 20 MiB, and that counts
+/// those in blocks that are not yet final.
 const MAX_PENDING: usize = 128;
-const MAX_PENDING_BYTES: usize = 9 << 20;
+const MAX_PENDING_BYTES: usize = 6 << 20;
 
 /// Sends one account's transactions.
 pub struct Sender<'a> {
@@ -159,6 +161,10 @@ impl Sender<'_> {
                 Err(error) if error.code == "NonceTaken" && attempts.next().is_some() => {
                     self.next_nonce = nonce + 1;
                 }
+                // Room comes as blocks are finalised.
+                Err(error) if error.code == "PoolFull" && attempts.next().is_some() => {
+                    tokio::time::sleep(POOL_FULL_PAUSE).await;
+                }
                 Err(error) => return Err(name_if_sent(error, hash)),
             }
         }
@@ -199,7 +205,7 @@ async fn block_of(
                     "another transaction of this account took its place",
                 ));
             }
-            Dropped => return Err(Error::local("Dropped", "the node's pool is full")),
+            Dropped => return Err(Error::local("PoolFull", "the node's pool is full")),
             FinalityTimeout(_) => {
                 return Err(Error::local("Timeout", "the block was not finalised"));
             }

@@ -1,25 +1,44 @@
 //! The `benchmark` commands.
 
+mod audit;
 mod extrinsics;
+mod machine;
+mod populated;
 
 use crate::{cli::Cli, service::Base};
+use assay_reference::Profile;
 use assay_runtime::{AccountId, config::EXISTENTIAL_DEPOSIT};
 use extrinsics::{Signed, empty_block_inherents};
-use frame_benchmarking_cli::{
-    BenchmarkCmd, ExtrinsicFactory, PalletCmd, SUBSTRATE_REFERENCE_HARDWARE,
-};
+use frame_benchmarking_cli::{BenchmarkCmd, ExtrinsicFactory, PalletCmd};
 use sc_cli::{Result, SubstrateCli};
 use sc_service::Configuration;
 use sp_runtime::traits::BlakeTwo256;
 use std::io::Write;
+pub use {machine::warn_if_slow, populated::Population};
 
-pub fn run(cli: &Cli, command: BenchmarkCmd) -> Result<()> {
+#[derive(Debug, clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "one is made, once")]
+pub enum Command {
+    /// Hold the weight of each of Assay's calls against the time that full blocks of it take to import.
+    Audit(audit::AuditCmd),
+    #[command(flatten)]
+    Sdk(BenchmarkCmd),
+}
+
+pub fn run(cli: &Cli, command: Command, profile: &Profile) -> Result<()> {
+    match command {
+        Command::Audit(command) => {
+            cli.create_runner(&command)?.sync_run(|config| command.run(config, profile))
+        }
+        Command::Sdk(command) => run_sdk(cli, command, profile),
+    }
+}
+
+fn run_sdk(cli: &Cli, command: BenchmarkCmd, profile: &Profile) -> Result<()> {
     let runner = cli.create_runner(&command)?;
     runner.sync_run(|config| match command {
         BenchmarkCmd::Pallet(command) => pallet(command),
-        BenchmarkCmd::Machine(command) => {
-            command.run(&config, SUBSTRATE_REFERENCE_HARDWARE.clone())
-        }
+        BenchmarkCmd::Machine(command) => machine::run(&command, &config, profile),
         BenchmarkCmd::Block(command) => on_database(config, |_, base| command.run(base.client)),
         BenchmarkCmd::Storage(command) => {
             on_database(config, |config, Base { client, backend, .. }| {

@@ -45,15 +45,26 @@ impl<Inner> PinningImport<Inner> {
         Ok(import)
     }
 
+    /// Pins the keys for a block that is about to be made. Finality alone can have changed the best one.
+    pub async fn prepare_to_build_on(&self, parent: H256) {
+        let _turn = self.turn.lock().await;
+        self.pin_keys_of(&[parent, self.client.info().best_hash]);
+    }
+
     /// Pins the keys of all `blocks`, those of the last counting as the newest.
     fn pin_keys_of(&self, blocks: &[H256]) {
         let mut keys: Vec<Vec<u8>> = Vec::new();
-        // A block that came by warp sync has no state to ask, and is not executed either.
-        for active in
-            blocks.iter().filter_map(|block| self.client.runtime_api().active_keys(*block).ok())
-        {
-            keys.retain(|key| !active.contains(key));
-            keys.extend(active);
+        for block in blocks {
+            match self.client.runtime_api().active_keys(*block) {
+                Ok(active) => {
+                    keys.retain(|key| !active.contains(key));
+                    keys.extend(active);
+                }
+                // A block that came by warp sync has no state to ask, and is not executed either.
+                Err(error) => {
+                    return log::debug!(target: "randomx", "Keeping the pinned keys: {error}");
+                }
+            }
         }
         let keys: Vec<_> = keys.iter().filter_map(|key| Key::new(key).ok()).collect();
         if Engine::global().pin(&keys) {
@@ -82,9 +93,7 @@ impl<Inner: BlockImport<OpaqueBlock> + Send + Sync> BlockImport<OpaqueBlock>
     ) -> Result<ImportResult, Self::Error> {
         let _turn = self.turn.lock().await;
         let (parent, best) = (block.header.parent_hash, self.client.info().best_hash);
-        if parent != best {
-            self.pin_keys_of(&[parent, best]);
-        }
+        self.pin_keys_of(&[parent, best][usize::from(parent == best)..]);
         let result = self.inner.import_block(block).await;
         let new_best = self.client.info().best_hash;
         if new_best != best {

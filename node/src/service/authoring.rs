@@ -46,6 +46,14 @@ impl Author {
         sync: Arc<SyncingService<OpaqueBlock>>,
     ) -> sc_service::error::Result<()> {
         let slot_duration = sc_consensus_aura::slot_duration(&*self.client)?;
+        let pins = self.block_import.clone();
+        let before_each_block = move |parent, ()| {
+            let pins = pins.clone();
+            async move {
+                pins.prepare_to_build_on(parent).await;
+                clock(slot_duration).await
+            }
+        };
         let aura = sc_consensus_aura::start_aura::<AuthorityPair, _, _, _, _, _, _, _, _, _, _>(
             StartAuraParams {
                 proposer_factory: self.proposer(tasks),
@@ -54,7 +62,7 @@ impl Author {
                 select_chain: self.select_chain,
                 keystore,
                 slot_duration,
-                create_inherent_data_providers: move |_, ()| clock(slot_duration),
+                create_inherent_data_providers: before_each_block,
                 // Four seconds: two of weight, and two to spare for a RandomX cache that is not ready.
                 block_proposal_slot_portion: SlotProportion::new(2.0 / 3.0),
                 max_block_proposal_slot_portion: None,

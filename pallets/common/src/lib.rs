@@ -25,8 +25,9 @@ pub fn max_extrinsic<T: frame_system::Config>() -> Weight {
 pub fn carry<T: frame_system::Config, Arguments: Encode + Decode>(
     mut arguments: Arguments,
 ) -> Result<Arguments, &'static str> {
-    // They are encoded, hashed and decoded once for the signature, and once for the block's root.
-    for _ in 0..2 {
+    // The runtime encodes, hashes and decodes them for the signature, and again for the block's root. The
+    // audit shows that the node's own copies, into Wasm and into its database, cost as much once more.
+    for _ in 0..4 {
         let encoded = arguments.encode();
         core::hint::black_box(T::Hashing::hash(&encoded));
         // Until the block ends they wait in storage, but they are never written to disk.

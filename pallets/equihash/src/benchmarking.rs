@@ -2,6 +2,7 @@
 
 use crate::{Config, InWasm, Network, Pallet, Params, Proof, Verifier};
 use assay_equihash::{Error, samples, zcash};
+use assay_pallet_common::carry;
 use frame_benchmarking::v2::*;
 
 /// Leaves out the work that has benchmarks of its own.
@@ -28,7 +29,11 @@ mod benchmarks {
         let (who, proof) = (whitelisted_caller(), samples::proof(Params::N200K9));
         #[block]
         {
-            Pallet::<T>::announce_solution::<Unchecked>(who, &proof)?;
+            let (input, solution) = carry::<T, _>((proof.input.to_vec(), proof.solution.to_vec()))?;
+            Pallet::<T>::announce_solution::<Unchecked>(
+                who,
+                &Proof { input: &input, solution: &solution, ..proof },
+            )?;
         }
         Ok(())
     }
@@ -38,11 +43,8 @@ mod benchmarks {
         let who = whitelisted_caller();
         #[block]
         {
-            Pallet::<T>::announce_header::<Unchecked>(
-                who,
-                Network::Testnet,
-                samples::ZCASH_HEADER,
-            )?;
+            let header = carry::<T, _>(samples::ZCASH_HEADER.to_vec())?;
+            Pallet::<T>::announce_header::<Unchecked>(who, Network::Testnet, &header)?;
         }
         Ok(())
     }

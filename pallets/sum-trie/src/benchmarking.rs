@@ -139,25 +139,30 @@ mod benchmarks {
     }
 
     #[benchmark]
-    fn verify_proof(
-        d: Linear<0, { MAX_DEPTH as u32 }>,
-        b: Linear<0, { T::MaxProofLength::get().saturating_sub(Pallet::<T>::DEEPEST_PROOF_LEN) }>,
-    ) -> Result<(), BenchmarkError> {
-        // A closest proof takes one more pass, and a value's bytes cost more than a side node's.
-        let leaf = Leaf { path: LEFT, value: vec![7; b as usize], weight: 1 };
+    fn verify_proof(d: Linear<0, { MAX_DEPTH as u32 }>) -> Result<(), BenchmarkError> {
+        // A closest proof takes one more pass than the others.
+        let leaf = Leaf { path: LEFT, value: vec![7; 32], weight: 1 };
         let side_nodes = vec![Digest { hash: [7; 32], sum: 1, count: 1 }; d as usize];
         let climb = |below, side| Format::Sum.inner_digest::<HostSha256>(&below, side);
         let top = side_nodes.iter().try_fold(Format::Sum.leaf_digest::<HostSha256>(&leaf), climb);
         let root = Root::Sum(top.ok_or("the sums overflow")?);
         let claim = Claim::Closest { path: LEFT, leaf: Some(leaf) };
         let proof = Proof { side_nodes, other_leaf: None }.compact(Format::Sum);
-        let origin = RawOrigin::Signed(whitelisted_caller()).into();
+        #[extrinsic_call]
+        verify(RawOrigin::Signed(whitelisted_caller()), root, claim, proof);
+
+        Ok(())
+    }
+
+    #[benchmark]
+    fn proof_bytes(b: Linear<0, { T::MaxProofLength::get() }>) -> Result<(), BenchmarkError> {
+        // A value's bytes cost the most: they are hashed into their leaf, and for the event.
+        let leaf = Leaf { path: LEFT, value: vec![7; b as usize], weight: 1 };
         #[block]
         {
-            let (claim, proof) = carry::<T, _>((claim, proof))?;
-            Pallet::<T>::verify(origin, root, claim, proof)?;
+            let leaf = carry::<T, _>(leaf)?;
+            black_box((Format::Sum.leaf_digest::<HostSha256>(&leaf), T::Hashing::hash_of(&leaf)));
         }
-
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The weight of work on pages: a price for each step, charged before the step is taken.
 
 use crate::{Config, Pallet, WeightInfo};
-use assay_sum_trie::{Meter, Step, Tally};
+use assay_sum_trie::{Format, MAX_DEPTH, Meter, Step, Tally};
 use frame_support::{
     dispatch::{DispatchErrorWithPostInfo, DispatchResultWithPostInfo},
     pallet_prelude::*,
@@ -103,8 +103,10 @@ impl<T: Config> Pallet<T> {
             "MaxDestroyPages is 0 or does not fit an extrinsic"
         );
 
+        // A side node at every level, and room for the mask and for a claim about a value hash.
+        let deepest_proof = MAX_DEPTH * Format::Sum.digest_len() + 256;
         assert!(
-            T::MaxProofLength::get() >= Self::DEEPEST_PROOF_LEN,
+            T::MaxProofLength::get() as usize >= deepest_proof,
             "MaxProofLength is below the deepest proof"
         );
     }

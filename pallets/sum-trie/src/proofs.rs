@@ -1,7 +1,7 @@
 //! Proofs against any root, for the `verify` call and for other pallets.
 
 use crate::{Config, Error, Pallet, WeightInfo, record::HostSha256};
-use assay_sum_trie::{Claim, CompactProof, Format, MAX_DEPTH, Root};
+use assay_sum_trie::{Claim, CompactProof, MAX_DEPTH, Root};
 use frame_support::pallet_prelude::*;
 use sp_runtime::SaturatedConversion;
 
@@ -25,16 +25,9 @@ impl<T: Config> VerifyTrieProof for Pallet<T> {
     }
 
     fn claim_weight(claim: &Claim, proof: &CompactProof) -> Weight {
-        T::WeightInfo::verify_proof(
-            u32::from(proof.depth).min(MAX_DEPTH as u32),
-            length(claim, proof),
-        )
+        T::WeightInfo::verify_proof(u32::from(proof.depth).min(MAX_DEPTH as u32))
+            .saturating_add(T::WeightInfo::proof_bytes(length(claim, proof)))
     }
-}
-
-impl<T: Config> Pallet<T> {
-    /// A side node at every level, and room for the mask and for a claim about a value hash.
-    pub(crate) const DEEPEST_PROOF_LEN: u32 = (MAX_DEPTH * Format::Sum.digest_len()) as u32 + 256;
 }
 
 fn length(claim: &Claim, proof: &CompactProof) -> u32 {

@@ -18,8 +18,10 @@ pub trait WeightInfo {
     fn seal() -> Weight;
     /// The `destroy` call, on a trie without pages.
     fn destroy() -> Weight;
-    /// The `verify` call, for `d` side nodes and `b` bytes of claim and proof.
-    fn verify_proof(d: u32, b: u32) -> Weight;
+    /// The `verify` call, for `d` side nodes.
+    fn verify_proof(d: u32) -> Weight;
+    /// Receiving and hashing `b` bytes of claim and proof.
+    fn proof_bytes(b: u32) -> Weight;
     /// Visiting and hashing `n` nodes.
     fn visit_nodes(n: u32) -> Weight;
     /// Reading `p` of the longest pages.

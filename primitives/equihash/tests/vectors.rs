@@ -19,7 +19,7 @@ fn verdict(case: &Record, personalization: &str, cap: Cap) -> Result<(), Error> 
     proof.verify_on(Cpu::capped(cap))
 }
 
-vector_tests! {
+vector_tests!(
     fn solutions_get_their_recorded_verdicts() {
         for case in [vectors("equihash-cases"), vectors("equihash-chains")].concat() {
             for &cap in Cap::ALL {
@@ -34,10 +34,15 @@ vector_tests! {
                     Err(Error::DuplicateIndex) => "duplicate index",
                     Err(other) => panic!("{other} in {case:?}"),
                 };
-                let faults: Vec<_> = case.list("all_faults").into_iter().map(|fault| fault.0).collect();
+                let faults: Vec<_> =
+                    case.list("all_faults").into_iter().map(|fault| fault.0).collect();
                 // Two subtrees that start with one index break the order as well.
-                let is_repeat_seen_first = fault == "order" && faults.contains(&"duplicate index".into());
-                assert!(faults.contains(&fault.into()) || is_repeat_seen_first, "{fault} in {case:?}");
+                let is_repeat_seen_first =
+                    fault == "order" && faults.contains(&"duplicate index".into());
+                assert!(
+                    faults.contains(&fault.into()) || is_repeat_seen_first,
+                    "{fault} in {case:?}"
+                );
             }
         }
     }
@@ -56,8 +61,14 @@ vector_tests! {
         let mut verified = HashMap::new();
         for record in [vectors("zcash-headers"), vectors("zcash-blocks")].concat() {
             let is_mainnet = record.text("network") == "mainnet";
-            let bytes = if record.has("block") { record.bytes("block")[..HEADER_LEN].to_vec() } else { record.bytes("header") };
-            let header = verify_header(if is_mainnet { Network::Mainnet } else { Network::Testnet }, &bytes).unwrap();
+            let bytes = if record.has("block") {
+                record.bytes("block")[..HEADER_LEN].to_vec()
+            } else {
+                record.bytes("header")
+            };
+            let header =
+                verify_header(if is_mainnet { Network::Mainnet } else { Network::Testnet }, &bytes)
+                    .unwrap();
             assert_eq!(header.id(), record.array("hash"));
             verified.insert((is_mainnet, record.number::<u32>("height")), header);
         }
@@ -65,4 +76,4 @@ vector_tests! {
             assert_eq!(verified[&(true, height)].parent(), verified[&(true, height - 1)].id());
         }
     }
-}
+);

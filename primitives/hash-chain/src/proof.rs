@@ -47,11 +47,11 @@ pub struct Proof<'a> {
 impl Proof<'_> {
     /// The iterations in all, if the proof is within its limits. This hashes nothing.
     pub fn iterations(&self) -> Result<u64, Error> {
-        let lengths = || self.segments.iter().map(|segment| segment.iterations);
-        if lengths().any(|length| length == 0) {
-            return Err(Error::EmptySegment);
-        }
-        let total = lengths().fold(0, u64::saturating_add);
+        let add = |total: u64, segment: &Segment| match segment.iterations {
+            0 => Err(Error::EmptySegment),
+            length => Ok(total.saturating_add(length)),
+        };
+        let total = self.segments.iter().try_fold(0, add)?;
         check_size(self.segments.len(), total).map(|()| total)
     }
 

@@ -3,7 +3,7 @@
 use assay_cpu::Cap;
 use assay_randomx::{
     Hash, Input, Key,
-    engine::{Cache, Engine, Machine, Memory, Settings},
+    engine::{Cache, Engine, Fault, Machine, Memory, Settings},
 };
 use assay_testing::{vector_tests, vectors};
 use std::{
@@ -93,6 +93,27 @@ fn threads_get_right_hashes_while_keys_are_evicted_under_them() {
 }
 
 #[test]
+fn a_crowd_under_other_keys_is_turned_away_while_pinned_keys_are_served() {
+    let (engine, start) = (Engine::new(Settings::default()), std::sync::Barrier::new(40));
+    engine.pin(&[key(b"a")]);
+    let results: Vec<_> = thread::scope(|scope| {
+        let hash_under = |bytes: &'static [u8]| {
+            let (engine, start) = (&engine, &start);
+            scope.spawn(move || {
+                start.wait();
+                (bytes, engine.hash(key(bytes), Input::new(b"input").unwrap()).err())
+            })
+        };
+        let threads: Vec<_> =
+            (0..40).map(|number| hash_under(if number % 10 == 9 { b"a" } else { b"b" })).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    let (served, turned_away) = ((&b"b"[..], None), (&b"b"[..], Some(Fault::Busy)));
+    assert!(results.contains(&served) && results.contains(&turned_away));
+    assert!(results.iter().all(|result| result.1.is_none() || *result == turned_away));
+}
+
+#[test]
 fn fast_mode_serves_from_the_cache_until_its_dataset_is_ready() {
     let engine = engine_with(|settings| settings.dataset = true);
     let [old, new] = [b"a", b"b"].map(|key| fresh_hash(key, b"input"));
@@ -127,14 +148,19 @@ fn the_callers_rounding_mode_neither_changes_nor_matters() {
     }
 }
 
-vector_tests! {
+vector_tests!(
     fn the_case_on_which_a_jit_can_differ_has_one_hash_in_each_mode() {
-        let case = vectors("randomx-cases").into_iter().find(|case| case.0["name"] == "test_f").unwrap();
-        for change in [|it: &mut Settings| it.jit = true, |it: &mut Settings| it.jit = false, |it: &mut Settings| it.dataset = true] {
+        let case =
+            vectors("randomx-cases").into_iter().find(|case| case.0["name"] == "test_f").unwrap();
+        for change in [
+            |it: &mut Settings| it.jit = true,
+            |it: &mut Settings| it.jit = false,
+            |it: &mut Settings| it.dataset = true,
+        ] {
             let (engine, key_bytes) = (engine_with(change), case.bytes("key"));
             engine.pin(&[key(&key_bytes)]);
             engine.prepare().unwrap();
             assert_eq!(hash(&engine, &key_bytes, &case.bytes("input")), case.array("hash"));
         }
     }
-}
+);

@@ -8,7 +8,7 @@ use assay_randomx::{
 use assay_testing::{vector_tests, vectors};
 use assay_work::Difficulty;
 
-vector_tests! {
+vector_tests!(
     fn hashes_match_and_lengths_outside_the_limits_are_refused() {
         let engine = Engine::new(Settings::default());
         for case in vectors("randomx-cases") {
@@ -16,7 +16,10 @@ vector_tests! {
             match (key.len(), input.len()) {
                 (0 | 61.., _) => assert_eq!(Key::new(&key), Err(Error::InvalidKeyLength)),
                 (_, 0 | 1025..) => assert_eq!(Input::new(&input), Err(Error::InvalidInputLength)),
-                _ => assert_eq!(engine.hash(Key::new(&key).unwrap(), Input::new(&input).unwrap()), Ok(case.array("hash"))),
+                _ => assert_eq!(
+                    engine.hash(Key::new(&key).unwrap(), Input::new(&input).unwrap()),
+                    Ok(case.array("hash"))
+                ),
             }
         }
     }
@@ -29,15 +32,22 @@ vector_tests! {
             if record.has("blob") {
                 assert_eq!(hashing_blob_of(&record.bytes("blob")).as_ref(), Ok(&bytes));
             }
-            let (blob, achieved) = (HashingBlob::parse(&bytes).unwrap(), record.number("achieved_difficulty"));
-            let claimed = if record.has("difficulty") { record.number("difficulty") } else { achieved };
+            let (blob, achieved) =
+                (HashingBlob::parse(&bytes).unwrap(), record.number("achieved_difficulty"));
+            let claimed =
+                if record.has("difficulty") { record.number("difficulty") } else { achieved };
             let header = blob.verify::<Engine>(&seed, Difficulty::new(claimed).unwrap()).unwrap();
             assert_eq!(header.pow_hash(), record.array("pow_hash"));
             if record.has("block_id") {
                 assert_eq!(header.id(), record.array("block_id"));
             }
-            let judge = |difficulty| blob.proof(&seed, Difficulty::new(difficulty).unwrap()).judge(header.pow_hash());
-            assert_eq!((judge(achieved), judge(achieved + 1)), (Ok(header.pow_hash()), Err(Error::InsufficientWork)));
+            let judge = |difficulty| {
+                blob.proof(&seed, Difficulty::new(difficulty).unwrap()).judge(header.pow_hash())
+            };
+            assert_eq!(
+                (judge(achieved), judge(achieved + 1)),
+                (Ok(header.pow_hash()), Err(Error::InsufficientWork))
+            );
         }
     }
-}
+);

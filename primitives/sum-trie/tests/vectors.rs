@@ -57,7 +57,7 @@ fn proof_in(format: Format, record: &Record) -> Proof {
     }
 }
 
-vector_tests! {
+vector_tests!(
     fn a_rebuild_gives_every_root_under_either_value_hasher() {
         for case in vectors("trie-cases") {
             let (mut leaves, mut has_overflowed) = (BTreeMap::new(), false);
@@ -67,7 +67,10 @@ vector_tests! {
                     "update" => drop(leaves.insert(path, leaf_in(&case, &op))),
                     _ => assert_eq!(leaves.remove(&path).is_some(), op.flag("found")),
                 }
-                match root_of::<Native>(format_of(&case), &leaves.values().cloned().collect::<Vec<_>>()) {
+                match root_of::<Native>(
+                    format_of(&case),
+                    &leaves.values().cloned().collect::<Vec<_>>(),
+                ) {
                     Err(Error::SumOverflow) => has_overflowed = true,
                     root => assert_eq!(root, Ok(root_in(&op)), "{}", case.text("name")),
                 }
@@ -77,11 +80,17 @@ vector_tests! {
     }
 
     fn the_paged_trie_gives_every_root_and_proof() {
-        for case in vectors("trie-cases").iter().filter(|case| case.text("value_hasher") == "sha256") {
+        for case in
+            vectors("trie-cases").iter().filter(|case| case.text("value_hasher") == "sha256")
+        {
             let mut trie = MemoryTrie::new(format_of(case));
             for op in case.list("ops") {
                 let change = match op.text("op") {
-                    "update" => Change::Set(Leaf::hashed(&op.bytes("key"), &op.bytes("value"), op.number("weight"))),
+                    "update" => Change::Set(Leaf::hashed(
+                        &op.bytes("key"),
+                        &op.bytes("value"),
+                        op.number("weight"),
+                    )),
                     _ => Change::Remove(Path::of(&op.bytes("key"))),
                 };
                 match trie.apply(&Batch::single(change)) {
@@ -93,7 +102,9 @@ vector_tests! {
                 }
             }
             assert_eq!(trie.root() != root_in(case), case.flag("overflow"));
-            for (query, claim, record) in claims_in(case).into_iter().filter(|_| !case.flag("overflow")) {
+            for (query, claim, record) in
+                claims_in(case).into_iter().filter(|_| !case.flag("overflow"))
+            {
                 let proof = proof_in(format_of(case), &record);
                 assert_eq!(trie.prove(query), Ok(Witness { root: root_in(case), claim, proof }));
             }
@@ -104,12 +115,21 @@ vector_tests! {
         for case in vectors("trie-cases") {
             for (_, claim, record) in claims_in(&case) {
                 let proof = proof_in(format_of(&case), &record);
-                let expected = if case.flag("overflow") { Err(ProofError::SumOverflow) } else { Ok(()) };
-                assert_eq!(proof.verify::<Native>(&root_in(&case), &claim), expected, "{}", case.text("name"));
+                let expected =
+                    if case.flag("overflow") { Err(ProofError::SumOverflow) } else { Ok(()) };
+                assert_eq!(
+                    proof.verify::<Native>(&root_in(&case), &claim),
+                    expected,
+                    "{}",
+                    case.text("name")
+                );
 
                 let (ours, theirs) = (proof.compact(format_of(&case)), record.get("compact"));
                 assert_eq!(ours.side_nodes, theirs.byte_strings("side_nodes").concat());
-                assert_eq!(ours.empty_mask, if theirs.has("bit_mask") { theirs.bytes("bit_mask") } else { vec![] });
+                assert_eq!(
+                    ours.empty_mask,
+                    if theirs.has("bit_mask") { theirs.bytes("bit_mask") } else { vec![] }
+                );
                 assert_eq!(ours.depth, theirs.number::<u16>("num_side_nodes"));
             }
         }
@@ -125,10 +145,14 @@ vector_tests! {
             let mut leaves: Vec<_> = (0..fill.number("n")).map(leaf).collect();
             let mut trie = MemoryTrie::new(format);
             for some in leaves.chunks(250_000) {
-                trie.apply(&Batch::new(some.iter().copied().map(Change::Set).collect()).unwrap()).unwrap();
+                trie.apply(&Batch::new(some.iter().copied().map(Change::Set).collect()).unwrap())
+                    .unwrap();
             }
             leaves.sort_unstable_by_key(|leaf| leaf.path);
-            assert_eq!((trie.root(), root_of::<Native>(format, &leaves)), (root_in(&fill), Ok(root_in(&fill))));
+            assert_eq!(
+                (trie.root(), root_of::<Native>(format, &leaves)),
+                (root_in(&fill), Ok(root_in(&fill)))
+            );
         }
     }
-}
+);

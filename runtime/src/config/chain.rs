@@ -9,10 +9,7 @@ use frame_support::{
     dispatch::DispatchClass,
     parameter_types,
     traits::{ConstBool, ConstU16, ConstU32, ConstU64},
-    weights::{
-        Weight,
-        constants::{ParityDbWeight, WEIGHT_REF_TIME_PER_SECOND},
-    },
+    weights::{Weight, constants::WEIGHT_REF_TIME_PER_SECOND},
 };
 use frame_system::limits;
 use sp_runtime::Perbill;
@@ -25,12 +22,23 @@ pub const MAX_PROOF_SIZE: u64 = 5 << 20;
 
 const MAX_BLOCK_WEIGHT: Weight = Weight::from_parts(2 * WEIGHT_REF_TIME_PER_SECOND, u64::MAX);
 const NORMAL_SHARE: Perbill = Perbill::from_percent(75);
+/// What the largest extrinsic must leave for hooks and inherents.
+const HOOKS_SHARE: Perbill = Perbill::from_percent(5);
 const MAX_AUTHORITIES: u32 = 32;
 
 parameter_types! {
     pub const Version: RuntimeVersion = VERSION;
     pub BlockWeights: limits::BlockWeights =
-        limits::BlockWeights::with_sensible_defaults(MAX_BLOCK_WEIGHT, NORMAL_SHARE);
+        limits::BlockWeights::builder()
+        .base_block(weights::overhead::BLOCK)
+        .for_class(DispatchClass::all(), |class| class.base_extrinsic = weights::overhead::EXTRINSIC)
+        .for_class(DispatchClass::Normal, |class| class.max_total = Some(NORMAL_SHARE * MAX_BLOCK_WEIGHT))
+        .for_class(DispatchClass::Operational, |class| {
+            class.max_total = Some(MAX_BLOCK_WEIGHT);
+            class.reserved = Some(MAX_BLOCK_WEIGHT - NORMAL_SHARE * MAX_BLOCK_WEIGHT);
+        })
+        .avg_block_initialization(HOOKS_SHARE)
+        .build_or_panic();
     pub BlockLength: limits::BlockLength = limits::BlockLength::builder()
         .max_length(MAX_BLOCK_LEN)
         .modify_max_length_for_class(DispatchClass::Normal, |max| *max = NORMAL_SHARE * *max)
@@ -47,7 +55,7 @@ impl frame_system::Config for Runtime {
     type BlockHashCount = ConstU32<4096>;
     type BlockWeights = BlockWeights;
     type BlockLength = BlockLength;
-    type DbWeight = ParityDbWeight;
+    type DbWeight = weights::storage::DbWeight;
     type SystemWeightInfo = weights::frame_system::WeightInfo<Self>;
     type ExtensionsWeightInfo = weights::frame_system_extensions::WeightInfo<Self>;
 }

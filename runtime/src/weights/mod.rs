@@ -2,6 +2,7 @@
 
 pub mod frame_system;
 pub mod frame_system_extensions;
+pub mod overhead;
 pub mod pallet_balances;
 pub mod pallet_equihash;
 pub mod pallet_grandpa;
@@ -12,6 +13,7 @@ pub mod pallet_sum_trie;
 pub mod pallet_timestamp;
 pub mod pallet_transaction_payment;
 pub mod pallet_utility;
+pub mod storage;
 
 use core::marker::PhantomData;
 use frame_support::weights::Weight;

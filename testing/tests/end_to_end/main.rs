@@ -3,6 +3,7 @@
 mod caches;
 mod node_commands;
 mod tries;
+mod weights;
 mod work;
 
 use assay_testing::Record;

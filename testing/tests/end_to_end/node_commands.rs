@@ -1,12 +1,16 @@
 //! The node's commands other than running it.
 
 use assay_testing::{Record, program};
-use std::{fs, process::Command};
+use std::{fs, path::Path, process::Command};
 use tempfile::TempDir;
 
-/// Runs the node in `folder`, and gives its standard output or its standard error.
-fn node(folder: &TempDir, arguments: &str) -> Result<String, String> {
-    let result = Command::new(program("assay-node"))
+pub fn node(folder: &TempDir, arguments: &str) -> Result<String, String> {
+    run("assay-node", folder.path(), arguments)
+}
+
+/// Runs a program in `folder`, and gives its standard output or, if it fails, its standard error.
+pub fn run(name: &str, folder: &Path, arguments: &str) -> Result<String, String> {
+    let result = Command::new(program(name))
         .current_dir(folder)
         .args(arguments.split(' '))
         .output()

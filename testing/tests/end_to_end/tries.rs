@@ -20,18 +20,26 @@ fn prove_and_verify(client: &Client, question: &str, answer: &str) -> Record {
     client.json(&verify)
 }
 
-vector_tests! {
+vector_tests!(
     fn roots_on_chain_equal_the_go_librarys() {
         let node = Node::instant();
         let client = node.client();
-        for case in vectors("trie-cases").iter().filter(|case| case.text("value_hasher") == "sha256") {
-            let create = if case.text("kind") == "sum" { "trie create" } else { "trie create --plain" };
+        for case in
+            vectors("trie-cases").iter().filter(|case| case.text("value_hasher") == "sha256")
+        {
+            let create =
+                if case.text("kind") == "sum" { "trie create" } else { "trie create --plain" };
             let id: u64 = client.json(create).number("id");
             let ops = case.list("ops");
             for op in &ops {
                 // The prefix keeps an empty key or value from vanishing between two spaces.
                 let command = match op.text("op") {
-                    "update" => format!("trie set {id} --hex 0x{} 0x{} {}", op.text("key"), op.text("value"), op.text("weight")),
+                    "update" => format!(
+                        "trie set {id} --hex 0x{} 0x{} {}",
+                        op.text("key"),
+                        op.text("value"),
+                        op.text("weight")
+                    ),
                     _ => format!("trie remove {id} --hex 0x{}", op.text("key")),
                 };
                 if op.has("found") && !op.flag("found") {
@@ -39,14 +47,19 @@ vector_tests! {
                 } else if case.flag("overflow") && Some(op) == ops.last() {
                     client.failure(&command, 1, "SumOverflow");
                 } else {
-                    assert_eq!(client.json(&command).text("root"), op.text("root"), "{}", case.text("name"));
+                    assert_eq!(
+                        client.json(&command).text("root"),
+                        op.text("root"),
+                        "{}",
+                        case.text("name")
+                    );
                 }
             }
             let is_same = client.json(&format!("trie root {id}")).text("root") == case.text("root");
             assert_eq!(is_same, !case.flag("overflow"));
         }
     }
-}
+);
 
 #[test]
 fn a_trie_lives_from_creation_to_a_full_refund() {

@@ -9,7 +9,7 @@ fn at_height(name: &str, height: u64) -> Record {
     vectors(name).into_iter().find(|record| record.number::<u64>("height") == height).unwrap()
 }
 
-vector_tests! {
+vector_tests!(
     fn a_real_zcash_header_is_accepted_and_one_with_a_flipped_bit_pays_to_be_refused() {
         let (node, record) = (Node::instant(), at_height("zcash-headers", 3_000_000));
         let client = node.client();
@@ -23,8 +23,15 @@ vector_tests! {
 
     fn a_real_monero_block_is_accepted_and_one_with_a_flipped_bit_pays_to_be_refused() {
         let (node, record) = (Node::instant(), at_height("monero-blocks", 3_727_300));
-        let (client, seed, blob) = (node.client(), record.text("seed_hash"), record.bytes("hashing_blob"));
-        let submit = |blob: &[u8]| format!("submit monero {} --seed {seed} --difficulty {}", encode(blob), record.text("difficulty"));
+        let (client, seed, blob) =
+            (node.client(), record.text("seed_hash"), record.bytes("hashing_blob"));
+        let submit = |blob: &[u8]| {
+            format!(
+                "submit monero {} --seed {seed} --difficulty {}",
+                encode(blob),
+                record.text("difficulty")
+            )
+        };
 
         let cure = format!("assay randomx add-key {seed}");
         assert!(client.message(&submit(&blob), 1, "UnknownKey").contains(&cure));
@@ -36,7 +43,7 @@ vector_tests! {
         let refused = client.failure(&submit(&flip_bit(&blob, 8 * 40)), 1, "InsufficientWork");
         assert_eq!(paid_time(&refused), paid_time(&accepted));
     }
-}
+);
 
 #[test]
 fn the_chain_and_the_client_agree_on_equihash() {
@@ -114,7 +121,7 @@ fn a_mined_randomx_proof_needs_an_active_key() {
 
 #[test]
 fn aura_and_grandpa_finalise_a_mined_solution() {
-    let node = Node::start("--dev");
+    let node = Node::start("--dev --no-hardware-benchmarks");
     let client = node.client();
     let solved = &client.json("solve --params 96,5 --input abcd --nonces 4").list("solutions")[0];
     let arguments = format!(

@@ -130,7 +130,10 @@ pub fn decode(stream: &[u8], known: &[&Type]) -> Result<Value> {
             }
             continue;
         }
-        let is_described = |known: &&&Type| matches!(known, Type::Struct { name, .. } if described.contains(&(id.unsigned_abs(), name.as_bytes())));
+        let is_described = |known: &&&Type| match known {
+            Type::Struct { name, .. } => described.contains(&(id.unsigned_abs(), name.as_bytes())),
+            _ => false,
+        };
         let of = known
             .iter()
             .find(is_described)

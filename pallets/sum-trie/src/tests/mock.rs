@@ -57,7 +57,8 @@ macro_rules! test_weights {
         impl WeightInfo for () {
             $(fn $call() -> Weight { Weight::from_parts(5, 0) })*
             fn sort_changes(c: u32) -> Weight { Weight::from_parts(c.into(), 0) }
-            fn verify_proof(d: u32, b: u32) -> Weight { Weight::from_parts(u64::from(d) + u64::from(b), 0) }
+            fn verify_proof(d: u32) -> Weight { Weight::from_parts(d.into(), 0) }
+            fn proof_bytes(b: u32) -> Weight { Weight::from_parts(b.into(), 0) }
             fn visit_nodes(n: u32) -> Weight { Weight::from_parts(7 + u64::from(n), 0) }
             fn read_pages(p: u32) -> Weight { Weight::from_parts(1_000, 1) * u64::from(p) }
             fn write_pages(p: u32) -> Weight { Weight::from_parts(100_000, 0) * u64::from(p) }

@@ -25,7 +25,8 @@ const DATASET_ITEM_LEN: usize = 64;
 
 type Handle = NonNull<c_void>;
 
-unsafe extern "C" {
+// `randomx_init_cache` can throw if a small allocation fails. With this ABI that is a clean abort.
+unsafe extern "C-unwind" {
     safe fn randomx_get_flags() -> c_int;
     safe fn randomx_alloc_cache(flags: c_int) -> Option<Handle>;
     fn randomx_init_cache(cache: Handle, key: *const u8, key_len: usize);

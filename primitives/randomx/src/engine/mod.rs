@@ -17,6 +17,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 /// The active keys of the best chain, and those of a fork that is being imported.
 pub const MAX_PINNED_KEYS: usize = 2 * MAX_ACTIVE_KEYS;
 
+/// The most threads that hash under keys that are not pinned, or wait to.
+const MAX_SCRATCH_CALLERS: usize = 16;
+
 /// A fault of this machine. It says nothing about the proof at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -27,7 +30,10 @@ pub enum Fault {
     /// The system does not let a program run code that it has written.
     #[error("this system forbids RandomX's JIT compiler; use interpreted mode")]
     JitForbidden,
-    /// The known-answer test gave another hash.
+    /// Too many threads are waiting to hash under keys that are not pinned.
+    #[error("too many RandomX hashes are waiting for keys that are not active")]
+    Busy,
+    /// A known-answer test gave another hash.
     #[error("RandomX gives wrong hashes on this machine")]
     WrongAnswer,
 }
@@ -56,7 +62,8 @@ pub struct Engine {
     counters: Arc<Counters>,
     slots: Mutex<Slots>,
     /// Held for a whole hash under an unpinned key, or each thread could bring a cache of its own.
-    scratch_turn: Mutex<()>,
+    /// Its references count the callers that hold it or wait for it.
+    scratch_queue: Arc<Mutex<()>>,
 }
 
 #[derive(Default)]
@@ -77,8 +84,8 @@ static GLOBAL: OnceLock<Engine> = OnceLock::new();
 impl Engine {
     /// An engine that holds nothing yet.
     pub fn new(settings: Settings) -> Self {
-        let (counters, slots, scratch_turn) = Default::default();
-        Self { settings, counters, slots, scratch_turn }
+        let (counters, slots, scratch_queue) = Default::default();
+        Self { settings, counters, slots, scratch_queue }
     }
 
     /// The engine behind the host function. It has default settings unless [`Self::install`] ran first.
@@ -97,7 +104,12 @@ impl Engine {
         if let Some(slot) = pinned {
             return slot.hash(input);
         }
-        let _turn = lock(&self.scratch_turn);
+        // Each caller that waits holds one of the executor's instances, which block import needs too.
+        let place_in_queue = self.scratch_queue.clone();
+        if Arc::strong_count(&place_in_queue) > MAX_SCRATCH_CALLERS + 1 {
+            return Err(Fault::Busy);
+        }
+        let _turn = lock(&place_in_queue);
         let slot = {
             let mut slots = lock(&self.slots);
             // The key may have been pinned during the wait.
@@ -151,10 +163,21 @@ impl Engine {
     fn build_dataset(&self, slot: &Arc<Slot>) -> Result<(), Fault> {
         let is_newest =
             |slots: &Slots| slots.pinned.last().is_some_and(|last| Arc::ptr_eq(last, slot));
-        let dataset = Dataset::new(&*slot.cache()?, 1, || is_newest(&lock(&self.slots)))?;
+        let cache = slot.cache()?;
+        let Some(dataset) =
+            Dataset::new(&cache, 1, || is_newest(&lock(&self.slots)))?.map(Arc::new)
+        else {
+            return Ok(());
+        };
+        // Fast mode runs other compiled code than the known-answer test does.
+        let hash_from =
+            |memory| Ok::<_, Fault>(Machine::new(memory)?.hash(Input(b"light and fast agree")));
+        if hash_from(Memory::Light(cache))? != hash_from(Memory::Fast(dataset.clone()))? {
+            return Err(Fault::WrongAnswer);
+        }
         let slots = lock(&self.slots);
-        if dataset.is_some() && is_newest(&slots) {
-            slot.set_dataset(dataset);
+        if is_newest(&slots) {
+            slot.set_dataset(Some(dataset));
             count(&self.counters.dataset_builds, 1);
         }
         Ok(())

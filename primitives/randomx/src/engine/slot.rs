@@ -54,10 +54,10 @@ impl Slot {
         lock(&self.pool).dataset.is_some()
     }
 
-    pub fn set_dataset(&self, dataset: Option<Dataset>) {
+    pub fn set_dataset(&self, dataset: Option<Arc<Dataset>>) {
         let mut pool = lock(&self.pool);
         if pool.dataset.is_some() || dataset.is_some() {
-            *pool = Pool { dataset: dataset.map(Arc::new), idle: Vec::new() };
+            *pool = Pool { dataset, idle: Vec::new() };
         }
     }
 

@@ -178,7 +178,8 @@ enum ValueHasher {
 }
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("question").required(true)), group(ArgGroup::new("answer").conflicts_with_all(["closest", "at_weight"])))]
+#[command(group(ArgGroup::new("question").required(true)))]
+#[command(group(ArgGroup::new("answer").conflicts_with_all(["closest", "at_weight"])))]
 pub struct Verify {
     /// A proof in JSON or gob, or `-` for standard input.
     proof_file: PathBuf,
@@ -191,7 +192,8 @@ pub struct Verify {
     #[arg(long, group = "answer", allow_hyphen_values = true)]
     value: Option<String>,
     /// The key has this weight [default: whatever the proof shows].
-    #[arg(long, value_name = "N", requires = "value", conflicts_with_all = ["absent", "closest", "at_weight"], value_parser = parse_weight)]
+    #[arg(long, value_name = "N", value_parser = parse_weight)]
+    #[arg(requires = "value", conflicts_with_all = ["absent", "closest", "at_weight"])]
     weight: Option<u64>,
     /// The key is not in the trie.
     #[arg(long, group = "answer")]

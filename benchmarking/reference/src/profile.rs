@@ -1,0 +1,210 @@
+//! A reference machine's speeds, as a TOML file.
+
+use crate::{Hardware, Machine, Speeds};
+use assay_cpu::Cap;
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, fmt, fs, path::Path};
+
+/// A kind of work, with a probe of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// One round of a fixed Wasm program that allocates, copies, compares and branches.
+    Wasm,
+    /// The solution of one Zcash header, natively.
+    Equihash,
+    /// One iteration of a serial SHA-256 chain, natively.
+    HashChain,
+    /// One RandomX hash, in light mode without huge pages.
+    RandomxHash,
+    /// Building one RandomX cache.
+    RandomxCache,
+    /// Fetching, changing and hashing the five nodes above an item, from anywhere in 128 MiB.
+    Storage,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Wasm,
+        Self::Equihash,
+        Self::HashChain,
+        Self::RandomxHash,
+        Self::RandomxCache,
+        Self::Storage,
+    ];
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Wasm => "Wasm execution",
+            Self::Equihash => "Equihash",
+            Self::HashChain => "SHA-256 chains",
+            Self::RandomxHash => "RandomX hashing",
+            Self::RandomxCache => "RandomX cache building",
+            Self::Storage => "Storage",
+        })
+    }
+}
+
+/// A number about the reference machine, and where it comes from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Figure {
+    /// In the unit that its table is named for.
+    pub value: f64,
+    /// Whether it was measured on that machine. If not, it is an estimate.
+    pub measured: bool,
+    /// How it was measured, or what it was estimated from.
+    pub basis: String,
+}
+
+/// A reference machine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    /// What people call it.
+    pub name: String,
+    /// Its DMI product name, by which it is recognised together with `cpu`.
+    pub product: String,
+    /// Its processor's model name.
+    pub cpu: String,
+    cpu_cap: String,
+    /// What every weight is multiplied by, on top of the scaling.
+    pub margin: f64,
+    /// The time for one unit of each kind of work.
+    pub nanoseconds: BTreeMap<Kind, Figure>,
+    /// The results of the SDK's own hardware checks.
+    pub mib_per_second: BTreeMap<Hardware, Figure>,
+}
+
+impl Profile {
+    /// The profile that the runtime's weights are calibrated to.
+    pub fn of_runtime() -> Self {
+        Self::parse(include_str!("../../results/profile.toml"))
+            .expect("it was written from a valid one")
+    }
+
+    /// Reads a file.
+    pub fn load(path: &Path) -> Result<Self, String> {
+        let text = fs::read_to_string(path).map_err(|error| error.to_string());
+        text.and_then(|text| Self::parse(&text))
+            .map_err(|cause| format!("the profile {path:?}: {cause}"))
+    }
+
+    /// Reads TOML, and checks that weights can be calibrated to it.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let profile: Self = toml::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| error.to_string())?;
+        profile.cpu_cap.parse::<Cap>().map_err(|error| error.to_string())?;
+        let mut figures = profile.nanoseconds.values().chain(profile.mib_per_second.values());
+        if let Some(kind) = Kind::ALL.iter().find(|kind| !profile.nanoseconds.contains_key(kind)) {
+            Err(format!("there is no speed for {kind}"))
+        } else if figures.any(|figure| !(figure.value.is_finite() && figure.value > 0.0)) {
+            Err("every value must be a positive number".into())
+        } else if !(profile.margin.is_finite() && profile.margin >= 1.0) {
+            Err("the margin must be at least 1".into())
+        } else if profile.name.contains(char::is_control) {
+            Err("the name must be one line of text".into())
+        } else {
+            Ok(profile)
+        }
+    }
+
+    /// The contents of its file.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("every key is a string")
+    }
+
+    /// The newest instructions that it has.
+    pub fn cap(&self) -> Cap {
+        self.cpu_cap.parse().unwrap_or(Cap::Portable)
+    }
+
+    /// How many times as long it takes over `kind` as a machine that takes `nanoseconds`.
+    pub fn scale(&self, kind: Kind, nanoseconds: f64) -> f64 {
+        self.nanoseconds[&kind].value / nanoseconds
+    }
+
+    /// Whether `machine` is of the type that this describes.
+    pub fn describes(&self, machine: &Machine) -> bool {
+        machine.product == self.product && machine.cpu == self.cpu
+    }
+
+    /// Whether times taken on `machine` are measurements of the reference, and not estimates for it.
+    pub fn is_measured_on(&self, machine: &Machine) -> bool {
+        self.describes(machine) && self.nanoseconds.values().all(|figure| figure.measured)
+    }
+
+    /// The profile of `machine` itself, with this one's cap and margin.
+    pub fn measured(
+        &self,
+        machine: &Machine,
+        speeds: &Speeds,
+        hardware: &BTreeMap<Hardware, f64>,
+    ) -> Self {
+        let basis = format!("Measured on {} at commit {}.", machine.date, machine.commit);
+        let figure = |value: &f64| Figure { value: *value, measured: true, basis: basis.clone() };
+        Self {
+            // Figures from one machine must never go by the name of another.
+            name: if self.describes(machine) { self.name.clone() } else { machine.summary() },
+            product: machine.product.clone(),
+            cpu: machine.cpu.clone(),
+            nanoseconds: speeds.iter().map(|(kind, value)| (*kind, figure(value))).collect(),
+            mib_per_second: hardware.iter().map(|(check, value)| (*check, figure(value))).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_profile_survives_its_file() {
+        let profile = Profile::of_runtime();
+        assert_eq!(
+            Profile::parse(&format!("\u{feff}{}", profile.to_toml().replace('\n', "\r\n"))),
+            Ok(profile)
+        );
+    }
+
+    #[test]
+    fn a_profile_that_would_give_unsafe_weights_is_refused_with_its_cause() {
+        let changed = |change: fn(&mut Profile)| {
+            let mut profile = Profile::of_runtime();
+            change(&mut profile);
+            Profile::parse(&profile.to_toml()).unwrap_err()
+        };
+        assert!(changed(|it| it.margin = 0.9).contains("margin"));
+        assert!(changed(|it| it.margin = f64::NAN).contains("margin"));
+        assert!(changed(|it| it.cpu_cap = "sse2".into()).contains("instruction cap"));
+        assert!(changed(|it| it.name = "a\nb".into()).contains("one line"));
+        assert!(changed(|it| drop(it.nanoseconds.remove(&Kind::Storage))).contains("Storage"));
+        assert!(
+            changed(|it| it.nanoseconds.values_mut().for_each(|it| it.value = 0.0))
+                .contains("positive")
+        );
+    }
+
+    #[test]
+    fn only_the_machine_itself_is_measured_under_a_profiles_name() {
+        let (profile, speeds) =
+            (Profile::of_runtime(), Kind::ALL.iter().map(|kind| (*kind, 5.0)).collect());
+        let same = Machine {
+            product: profile.product.clone(),
+            cpu: profile.cpu.clone(),
+            ..Machine::default()
+        };
+        let other = Machine { product: "another".into(), ..same.clone() };
+        for (machine, stranger) in [(&same, &other), (&other, &same)] {
+            let measured = profile.measured(machine, &speeds, &BTreeMap::new());
+            assert_eq!(measured.name == profile.name, machine == &same);
+            assert!(measured.is_measured_on(machine) && !measured.is_measured_on(stranger));
+            assert_eq!((measured.scale(Kind::Wasm, 2.0), measured.margin), (2.5, profile.margin));
+        }
+    }
+}

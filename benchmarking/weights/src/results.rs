@@ -1,0 +1,108 @@
+//! Raw results: one JSON file for each pallet, one for the overheads, and one for storage.
+
+use crate::{Line, Result};
+use assay_reference::{Kind, Machine, Profile, Speeds, quiet};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, fs, path::Path};
+
+/// The names of the two runs that are not of a pallet.
+pub(crate) const OVERHEAD: &str = "overhead";
+pub(crate) const STORAGE: &str = "storage";
+
+/// Every run, by name, and the profile that they are calibrated to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    /// The reference machine.
+    pub profile: Profile,
+    /// Each pallet's run, and those named `overhead` and `storage`.
+    pub runs: BTreeMap<String, Run>,
+}
+
+/// The benchmarks that one command measured.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// Where and when.
+    pub machine: Machine,
+    /// That machine's speeds before the first pass over the benchmarks, and after each.
+    pub probes: Vec<Speeds>,
+    /// The measurements.
+    pub benchmarks: Vec<Benchmark>,
+}
+
+/// One benchmark's measurements.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Benchmark {
+    /// The name of its weight function.
+    pub name: String,
+    /// The kind of work that it measures.
+    pub kind: Kind,
+    /// That function's parameters.
+    pub components: Vec<String>,
+    /// Storage items read.
+    pub reads: Line,
+    /// Storage items written.
+    pub writes: Line,
+    /// Bytes of storage proof, as FRAME works them out: for the costliest storage prefix alone.
+    pub proof_size: Line,
+    /// The times taken.
+    pub points: Vec<Point>,
+}
+
+/// The times taken at one set of component values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    /// The value of each component.
+    pub at: Vec<u32>,
+    /// Each repeat's time.
+    pub nanoseconds: Vec<u64>,
+}
+
+impl Run {
+    /// How many times as long `profile`'s machine takes over `kind`, before the margin.
+    pub fn scale(&self, profile: &Profile, kind: Kind) -> f64 {
+        profile.scale(kind, quiet(self.probes.iter().map(|speeds| speeds[&kind])))
+    }
+
+    /// A benchmark's picoseconds on `profile`'s machine, with the margin.
+    pub fn calibrated(&self, profile: &Profile, benchmark: &Benchmark) -> Line {
+        benchmark.fit(self.scale(profile, benchmark.kind) * profile.margin)
+    }
+
+    /// The kinds of work that its benchmarks measure.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.iter().copied().filter(|kind| self.benchmarks.iter().any(|it| it.kind == *kind))
+    }
+}
+
+impl Results {
+    /// Reads a folder of [`Self::files`].
+    pub fn load(folder: &Path) -> Result<Self> {
+        let mut runs = BTreeMap::new();
+        for entry in fs::read_dir(folder.join("runs")).into_iter().flatten() {
+            let path = entry?.path();
+            let run: Run = serde_json::from_slice(&fs::read(&path)?)
+                .map_err(|error| format!("{path:?}: {error}"))?;
+            runs.insert(path.file_stem().unwrap_or_default().to_string_lossy().into(), run);
+        }
+        Ok(Self { profile: Profile::load(&folder.join("profile.toml"))?, runs })
+    }
+
+    /// Each file of that folder, by its path in it.
+    pub fn files(&self) -> Result<Vec<(String, String)>> {
+        let mut files = vec![("profile.toml".into(), self.profile.to_toml())];
+        for (name, run) in &self.runs {
+            // A line for each benchmark and each point keeps the files small, and their history readable.
+            let json = serde_json::to_string(run)?
+                .replace("{\"name\"", "\n{\"name\"")
+                .replace("{\"at\"", "\n  {\"at\"");
+            files.push((format!("runs/{name}.json"), json + "\n"));
+        }
+        Ok(files)
+    }
+
+    /// The calibrated picoseconds of a benchmark that has no components.
+    pub(crate) fn constant(&self, run: &str, name: &str) -> Option<u64> {
+        let run = self.runs.get(run)?;
+        Some(run.calibrated(&self.profile, run.benchmarks.iter().find(|it| it.name == name)?).base)
+    }
+}

@@ -1,0 +1,166 @@
+//! The committed results, and the files that are made from them.
+
+use assay_reference::{Kind, audit::Audit};
+use assay_weights::{Benchmark, Results, compare, render, report};
+use std::{fs, path::PathBuf, process::Command};
+
+const OWN_RUNS: [&str; 6] = [
+    "overhead",
+    "storage",
+    "pallet_equihash",
+    "pallet_hash_chain",
+    "pallet_randomx",
+    "pallet_sum_trie",
+];
+
+fn in_checkout(path: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "../..", path].iter().collect()
+}
+
+fn results() -> Results {
+    Results::load(&in_checkout("benchmarking/results")).unwrap()
+}
+
+fn audit() -> Audit {
+    serde_json::from_slice(&fs::read(in_checkout("benchmarking/results/audit.json")).unwrap())
+        .unwrap()
+}
+
+#[test]
+fn the_weight_files_and_the_chart_are_what_the_raw_results_render_to() {
+    let files = render::files(&results());
+    for (name, contents) in &files {
+        assert_eq!(
+            &fs::read_to_string(in_checkout("runtime/src/weights").join(name)).unwrap(),
+            contents,
+            "{name}"
+        );
+    }
+    let only_handwritten_file = "mod.rs";
+    assert_eq!(
+        fs::read_dir(in_checkout("runtime/src/weights")).unwrap().count(),
+        files.len() + [only_handwritten_file].len()
+    );
+    assert_eq!(
+        fs::read_to_string(in_checkout("docs/audit.svg")).unwrap(),
+        report::audit_chart(&audit())
+    );
+}
+
+#[test]
+fn every_run_is_from_a_release_build_and_no_audited_call_is_underpriced() {
+    assert!(results().runs.values().all(|run| run.machine.build_profile == "release"));
+    assert_eq!(audit().underpriced(), [""; 0]);
+}
+
+#[test]
+fn the_audit_is_of_these_weights() {
+    let mut check = Command::new("sha256sum");
+    check.current_dir(in_checkout(".")).args([
+        "--check",
+        "--quiet",
+        "benchmarking/results/audited.sha256",
+    ]);
+    assert!(check.status().unwrap().success(), "the weights have changed; run scripts/audit.sh");
+}
+
+#[test]
+fn no_base_or_slope_is_lost_and_both_ends_of_each_range_are_covered() {
+    for (name, run) in &results().runs {
+        for benchmark in &run.benchmarks {
+            let (line, which) = (benchmark.fit(1.0), format!("{name}::{}", benchmark.name));
+            assert!(line.base > 0, "{which}");
+            // Some of the SDK's components change nothing. All of Assay's do.
+            assert!(
+                !OWN_RUNS.contains(&name.as_str())
+                    || line.slopes.len() == benchmark.components.len(),
+                "{which}"
+            );
+            for sweep in
+                (0..benchmark.components.len().max(1)).map(|component| benchmark.sweep(component))
+            {
+                for end in [sweep[0], sweep[sweep.len() - 1]] {
+                    assert!(
+                        benchmark.value(&line, &end.at) as f64 >= benchmark.picoseconds(end),
+                        "{which} at {:?}",
+                        end.at
+                    );
+                }
+            }
+            assert!(benchmark.value(&benchmark.proof(), &benchmark.largest()) < 5 << 20, "{which}");
+        }
+    }
+}
+
+/// Whitelisted keys are charged nowhere, so these counts come from reading the pallets.
+#[test]
+fn reads_and_writes_are_those_of_the_code() {
+    let expected = |name: &str| match name {
+        // Keys.
+        "verify_hash" | "verify_monero_header" => (1, 0),
+        "remove_key" => (1, 1),
+        // Keys and LastAddition.
+        "add_key" => (2, 2),
+        // NextId, the account and its holds; and the record.
+        "create" => (3, 4),
+        // The record, the account and its holds; and a page, which is new or goes.
+        "update" | "batch" => (3, 4),
+        "remove" => (4, 4),
+        "destroy" => (3, 3),
+        "seal" => (1, 1),
+        "read_pages" => (256, 0),
+        "write_pages" => (0, 256),
+        _ => (0, 0),
+    };
+    let results = results();
+    for it in OWN_RUNS.iter().flat_map(|name| &results.runs[*name].benchmarks) {
+        let [reads, writes] = [&it.reads, &it.writes].map(|line| it.value(line, &it.largest()));
+        assert_eq!((reads, writes), expected(&it.name), "{}", it.name);
+    }
+}
+
+#[test]
+fn each_kind_of_work_is_scaled_on_its_own() {
+    let (old, mut new) = (results(), results());
+    new.profile.nanoseconds.get_mut(&Kind::RandomxHash).unwrap().value *= 2.0;
+    let table = compare::table(&old, &new, &["pallet_randomx".into()]);
+    assert_eq!(table.lines().count(), 6);
+    for line in table.lines().skip(1) {
+        assert!(
+            line.ends_with(if line.starts_with("pallet_randomx::hash") {
+                "+100.0%"
+            } else {
+                "+0.0%"
+            }),
+            "{line}"
+        );
+    }
+
+    let run = &old.runs["pallet_randomx"];
+    let hash: &Benchmark = run.benchmarks.iter().find(|it| it.name == "hash").unwrap();
+    let probed = assay_reference::quiet(run.probes.iter().map(|speeds| speeds[&Kind::RandomxHash]));
+    let expected = hash.picoseconds(&hash.points[0]) / probed
+        * old.profile.nanoseconds[&Kind::RandomxHash].value
+        * old.profile.margin;
+    assert!((run.calibrated(&old.profile, hash).base as f64 - expected).abs() < 2.0);
+}
+
+#[test]
+fn a_drift_in_speed_is_named() {
+    let steady = results().runs["storage"].probes[0].clone();
+    let mut slower = steady.clone();
+    *slower.get_mut(&Kind::Wasm).unwrap() *= 1.3;
+    assert_eq!(compare::drift(&[steady.clone(), steady.clone()]), [""; 0]);
+    assert_eq!(
+        compare::drift(&[steady, slower]),
+        ["this machine's speed at Wasm execution drifted by 30% during the run"]
+    );
+}
+
+#[test]
+fn a_profiles_text_stays_text_in_the_report() {
+    let (mut results, mut audit) = (results(), audit());
+    (results.profile.name, audit.reference) = ("<script>".into(), "<script>".into());
+    let page = report::html(&results, Some(&audit));
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script>"));
+}

@@ -1,0 +1,260 @@
+//! The worst cases of each call: valid, and refused as late as a sender can make it.
+
+use super::trie_cases;
+use crate::benchmark::populated::{KEYS, Population, Signer};
+use assay_equihash::{Params, samples, zcash};
+use assay_hash_chain::{MAX_SEGMENTS, Segment};
+use assay_reference::Kind;
+use assay_runtime::{Runtime, RuntimeCall, own_calls};
+use frame_support::{BoundedVec, traits::Get};
+use sp_runtime::DispatchError;
+
+/// A signed call, and how it should end.
+pub struct Transaction {
+    pub signer: Signer,
+    pub call: RuntimeCall,
+    pub refusal: Option<DispatchError>,
+}
+
+impl Transaction {
+    pub fn new(signer: Signer, call: impl Into<RuntimeCall>) -> Self {
+        Self { signer, call: call.into(), refusal: None }
+    }
+
+    pub fn refused(self, error: impl Into<DispatchError>) -> Self {
+        Self { refusal: Some(error.into()), ..self }
+    }
+}
+
+/// Gives a block's transactions by their number.
+pub type Transactions = Box<dyn Fn(u32) -> Transaction>;
+
+/// What one block is filled with.
+pub struct Case {
+    pub call: &'static str,
+    pub name: &'static str,
+    /// The kind of work that takes most of its time.
+    pub kind: Kind,
+    pub transactions: Box<dyn Fn(Population) -> Transactions>,
+}
+
+impl Case {
+    /// A case whose transactions share something that takes time to prepare.
+    pub fn with<Shared: 'static>(
+        (call, name, kind): (&'static str, &'static str, Kind),
+        prepare: impl Fn(Population) -> Shared + 'static,
+        transaction: impl Fn(&Shared, u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        let transactions = move |population| -> Transactions {
+            let shared = prepare(population);
+            Box::new(move |number| transaction(&shared, number))
+        };
+        Self { call, name, kind, transactions: Box::new(transactions) }
+    }
+
+    pub fn new(
+        title: (&'static str, &'static str, Kind),
+        transaction: impl Fn(u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        Self::with(title, drop, move |(), number| transaction(number))
+    }
+}
+
+/// The cases of the `wanted` calls, or of all. Every call in the metadata must have some.
+pub fn for_calls(wanted: &[String]) -> Result<Vec<Case>, String> {
+    let cases = [equihash(), randomx(), keys(), hash_chain(), trie_cases::all()];
+    select(cases.into_iter().flatten().collect(), &own_calls(), wanted)
+}
+
+fn select(mut cases: Vec<Case>, calls: &[String], wanted: &[String]) -> Result<Vec<Case>, String> {
+    if let Some(call) = calls.iter().find(|call| cases.iter().all(|case| case.call != *call)) {
+        return Err(format!("{call} has no audit case"));
+    }
+    if let Some(call) = wanted.iter().find(|call| !calls.contains(call)) {
+        return Err(format!("there is no call {call:?}; choose from {}", calls.join(", ")));
+    }
+    cases.retain(|case| wanted.is_empty() || wanted.iter().any(|call| call == case.call));
+    Ok(cases)
+}
+
+pub fn bounded<T: Clone, Limit: Get<u32>>(items: &[T]) -> BoundedVec<T, Limit> {
+    BoundedVec::truncate_from(items.into())
+}
+
+fn equihash() -> Vec<Case> {
+    use pallet_equihash::{Call, Error};
+    let solution = |number, personalization| {
+        let proof = samples::proof(Params::N200K9);
+        let (input, solution) = (bounded(proof.input), bounded(proof.solution));
+        Transaction::new(
+            Signer::Funded(number),
+            Call::verify { n: 200, k: 9, personalization, input, solution },
+        )
+    };
+    let header = |bytes: &[u8], number| {
+        Transaction::new(
+            Signer::Funded(number),
+            Call::verify_zcash_header { network: zcash::Network::Testnet, header: bounded(bytes) },
+        )
+    };
+    // One changed nonce in 32 still meets the target.
+    let unsolved_header = |_| {
+        let with_nonce = |nonce: u32| {
+            [&samples::ZCASH_HEADER[..136], &nonce.to_le_bytes(), &samples::ZCASH_HEADER[140..]]
+                .concat()
+        };
+        let reaches_solution = |header: &Vec<u8>| {
+            matches!(
+                zcash::verify_header(zcash::Network::Testnet, header),
+                Err(zcash::Error::Solution(_))
+            )
+        };
+        (1..=u32::MAX).map(with_nonce).find(reaches_solution).unwrap_or_default()
+    };
+    let (verify, verify_header, kind) =
+        ("Equihash.verify", "Equihash.verify_zcash_header", Kind::Equihash);
+    vec![
+        Case::new((verify, "valid, the slowest input", kind), move |number| {
+            solution(number, zcash::PERSONALIZATION)
+        }),
+        Case::new((verify, "refused after all hashing", kind), move |number| {
+            solution(number, [0; 8]).refused(Error::<Runtime>::NoCollision)
+        }),
+        Case::new((verify_header, "valid", kind), move |number| {
+            header(samples::ZCASH_HEADER, number)
+        }),
+        Case::with(
+            (verify_header, "refused after all hashing", kind),
+            unsolved_header,
+            move |bytes, number| header(bytes, number).refused(Error::<Runtime>::NoCollision),
+        ),
+    ]
+}
+
+fn randomx() -> Vec<Case> {
+    use pallet_randomx::{Call, Error, Version};
+    // The keys take turns and no input comes twice, so that the processor's caches do not help.
+    let hash = |number: u32, difficulty| {
+        let (key, input) = (
+            bounded(&KEYS[number as usize % KEYS.len()]),
+            bounded(&number.to_le_bytes().repeat(256)),
+        );
+        Transaction::new(
+            Signer::Funded(number),
+            Call::verify { version: Version::V1, key, input, difficulty },
+        )
+    };
+    let header = |number: u32, difficulty| {
+        let hashing_blob =
+            bounded(&[&[16, 16, 1][..], &number.to_le_bytes().repeat(17), &[1]].concat());
+        let seed = KEYS[number as usize % KEYS.len()];
+        Transaction::new(
+            Signer::Funded(number),
+            Call::verify_monero_header { seed, hashing_blob, difficulty },
+        )
+    };
+    let cases = |call, proof: fn(u32, u128) -> Transaction| {
+        let too_little =
+            move |number| proof(number, u128::MAX).refused(Error::<Runtime>::InsufficientWork);
+        [
+            Case::new((call, "valid, over all keys", Kind::RandomxHash), move |number| {
+                proof(number, 1)
+            }),
+            Case::new((call, "refused after the hash", Kind::RandomxHash), too_little),
+        ]
+    };
+    [cases("RandomX.verify", hash), cases("RandomX.verify_monero_header", header)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// Few changes of key can succeed in one block, so refusals fill the rest.
+fn keys() -> Vec<Case> {
+    use pallet_randomx::{Call, Error};
+    let sudo = |call: Call<Runtime>| {
+        Transaction::new(Signer::Alice, pallet_sudo::Call::sudo { call: Box::new(call.into()) })
+    };
+    let add = move |byte: u8| sudo(Call::add_key { key: bounded(&[byte; 60]) });
+    let remove = move |index: u32| sudo(Call::remove_key { key: bounded(&KEYS[index as usize]) });
+    vec![
+        Case::new(("RandomX.add_key", "valid once, then refused", Kind::Wasm), move |number| {
+            match number {
+                0 => remove(1),
+                1 => add(5),
+                _ => add(6).refused(Error::<Runtime>::OneKeyPerBlock),
+            }
+        }),
+        Case::new(("RandomX.add_key", "refused at the last check", Kind::Wasm), move |_| {
+            add(5).refused(Error::<Runtime>::TooManyKeys)
+        }),
+        Case::new(
+            ("RandomX.remove_key", "valid three times, then refused", Kind::Wasm),
+            move |number| match number {
+                ..3 => remove(3 - number),
+                _ => remove(0).refused(Error::<Runtime>::KeyInUse),
+            },
+        ),
+        Case::new(("RandomX.remove_key", "refused at the last check", Kind::Wasm), move |_| {
+            remove(0).refused(Error::<Runtime>::KeyInUse)
+        }),
+    ]
+}
+
+fn hash_chain() -> Vec<Case> {
+    use pallet_hash_chain::{Call, Config, Error};
+    const CALL: &str = "HashChain.verify";
+    let chain = |iterations, every| {
+        assay_hash_chain::segments([0; 32], iterations, every)
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+    };
+    let verify = |segments: &[Segment], number| {
+        Transaction::new(
+            Signer::Funded(number),
+            Call::verify { start: [0; 32], segments: bounded(segments) },
+        )
+    };
+    // Shorter chains fill what the longest leaves of the block.
+    let longest = u64::from(<<Runtime as Config>::MaxIterations as Get<u32>>::get());
+    let serial = move |_| [longest, longest / 10].map(|iterations| chain(iterations, iterations));
+    vec![
+        Case::with(
+            (CALL, "valid, one long segment", Kind::HashChain),
+            serial,
+            move |chains, number| verify(&chains[number.min(1) as usize], number),
+        ),
+        Case::with(
+            (CALL, "refused at the last checkpoint", Kind::HashChain),
+            serial,
+            move |chains, number| {
+                verify(
+                    &[Segment { checkpoint: [0; 32], ..chains[number.min(1) as usize][0] }],
+                    number,
+                )
+                .refused(Error::<Runtime>::WrongCheckpoint)
+            },
+        ),
+        Case::with(
+            (CALL, "valid, the most segments", Kind::Wasm),
+            move |_| chain(MAX_SEGMENTS as u64, 1),
+            move |chain, number| verify(chain, number),
+        ),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_without_a_case_is_an_error() {
+        assert!(for_calls(&[]).is_ok());
+        let calls = ["HashChain.verify", "HashChain.new_call"].map(String::from);
+        assert_eq!(
+            select(hash_chain(), &calls, &[]).err().unwrap(),
+            "HashChain.new_call has no audit case"
+        );
+    }
+}

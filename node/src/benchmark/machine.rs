@@ -1,0 +1,108 @@
+//! Tells whether this machine is as fast as the reference, on which weights are stated.
+
+use assay_reference::{Figure, Hardware, Kind, Probes, Profile, readable};
+use frame_benchmarking_cli::MachineCmd;
+use sc_cli::Result;
+use sc_service::Configuration;
+use std::{fs, time::Duration};
+
+/// By how many percent a validator may fall short at start-up. It is the SDK's default too.
+const TOLERANCE: f64 = 10.0;
+/// What an author has beyond a block's weight, in which to build a cache that is missing.
+const SPARE_NANOSECONDS: f64 = 2e9;
+
+/// This machine against the reference, at one thing.
+struct Comparison<'a> {
+    name: String,
+    here: String,
+    there: String,
+    reference: &'a Figure,
+    /// This machine's speed, the reference's being 1.
+    speed: f64,
+    breaks_limit: bool,
+}
+
+impl Comparison<'_> {
+    fn passes(&self, tolerance: f64) -> bool {
+        !self.breaks_limit && 100.0 * self.speed >= 100.0 - tolerance
+    }
+}
+
+fn kinds_of_work(profile: &Profile) -> Result<Vec<Comparison<'_>>> {
+    let speeds = Probes::new(profile.cap()).all().map_err(|fault| fault.to_string())?;
+    let comparisons = speeds.into_iter().map(|(kind, nanoseconds)| {
+        let reference = &profile.nanoseconds[&kind];
+        let [here, there] = [nanoseconds, reference.value].map(|time| readable(time / 1e9));
+        let breaks_limit = kind == Kind::RandomxCache && nanoseconds > SPARE_NANOSECONDS;
+        let speed = profile.scale(kind, nanoseconds);
+        Comparison { name: kind.to_string(), here, there, reference, speed, breaks_limit }
+    });
+    Ok(comparisons.collect())
+}
+
+/// The SDK's checks. Its own command stops at a score 100 times the minimum, as any NVMe disk has here.
+fn hardware<'a>(
+    command: &MachineCmd,
+    config: &Configuration,
+    profile: &'a Profile,
+) -> Result<Vec<Comparison<'a>>> {
+    let folder = config.database.path().ok_or("there is no database folder to test the disk in")?;
+    fs::create_dir_all(folder)?;
+    let comparisons = profile.mib_per_second.iter().map(|(check, reference)| {
+        let seconds = match check {
+            Hardware::Blake2 => command.hash_duration,
+            Hardware::Sr25519 => command.verify_duration,
+            Hardware::MemoryCopy => command.memory_duration,
+            _ => command.disk_duration,
+        };
+        let duration = Duration::try_from_secs_f32(seconds).map_err(|error| error.to_string())?;
+        let score = check.measure(duration, folder)?;
+        let [here, there] = [score, reference.value].map(|score| format!("{score:.2} MiB/s"));
+        let speed = score / reference.value;
+        Ok(Comparison {
+            name: check.to_string(),
+            here,
+            there,
+            reference,
+            speed,
+            breaks_limit: false,
+        })
+    });
+    comparisons.collect()
+}
+
+/// Prints a verdict for each of the SDK's checks, and for each kind of Assay's work.
+pub fn run(command: &MachineCmd, config: &Configuration, profile: &Profile) -> Result<()> {
+    if !(0.0..=100.0).contains(&command.tolerance) {
+        return Err("--tolerance is a percentage, from 0 to 100".into());
+    }
+    let mut comparisons = hardware(command, config, profile)?;
+    comparisons.extend(kinds_of_work(profile)?);
+
+    println!("Against the reference machine: {}", profile.name);
+    println!("{:<24} {:>15} {:>15} {:<11} Speed  Verdict", "", "Here", "Reference", "");
+    for it @ Comparison { name, here, there, reference, speed, .. } in &comparisons {
+        let basis = if reference.measured { "(measured)" } else { "(estimated)" };
+        let verdict = if it.passes(command.tolerance) { "pass" } else { "FAIL" };
+        println!("{name:<24} {here:>15} {there:>15} {basis:<11} {speed:>5.2}  {verdict}");
+    }
+    comparisons.retain(|it| !it.passes(command.tolerance));
+    if comparisons.is_empty() || command.allow_fail {
+        return Ok(());
+    }
+    let failed: Vec<_> = comparisons.into_iter().map(|it| it.name).collect();
+    Err(format!("this machine is too slow to validate, at: {}", failed.join(", ")).into())
+}
+
+/// Logs a warning for each kind of work at which this machine falls short.
+pub fn warn_if_slow(profile: &Profile) -> Result<()> {
+    for Comparison { name, here, there, .. } in
+        kinds_of_work(profile)?.iter().filter(|it| !it.passes(TOLERANCE))
+    {
+        log::warn!(
+            "This validator is too slow at {name}: {here} against the reference machine's {there}. \
+             It may miss full blocks; see `assay-node benchmark machine`."
+        );
+    }
+    Ok(())
+}

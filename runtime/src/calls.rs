@@ -1,0 +1,21 @@
+//! The names of the calls that Assay itself defines, for the checks that must cover every one.
+
+use crate::RuntimeCall;
+use scale_info::{Type, TypeDef, TypeInfo, Variant};
+
+/// The SDK's pallets have indices below this, and Assay's own from it on.
+const FIRST_OWN_PALLET: u8 = 20;
+
+/// Each call of Assay's pallets as `Pallet.call`, from the types that the metadata is made of.
+pub fn own_calls() -> Vec<String> {
+    let calls_of = |pallet: Variant| {
+        let calls = pallet.fields.iter().flat_map(|field| variants(field.ty.type_info()));
+        calls.map(|call| format!("{}.{}", pallet.name, call.name)).collect::<Vec<_>>()
+    };
+    let pallets = variants(RuntimeCall::type_info()).into_iter();
+    pallets.filter(|pallet| pallet.index >= FIRST_OWN_PALLET).flat_map(calls_of).collect()
+}
+
+fn variants(of: Type) -> Vec<Variant> {
+    if let TypeDef::Variant(definition) = of.type_def { definition.variants } else { Vec::new() }
+}
