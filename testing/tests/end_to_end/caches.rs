@@ -22,6 +22,8 @@ fn replay_of(node: &Node, receipt: &Record) -> Value {
 fn no_cache_is_built_twice_after_a_restart_and_amid_dry_runs_under_other_keys() {
     let mut node = Node::instant();
     let client = node.client();
+    // The genesis state does not know its own hash, so a dry run on it cannot check a signature.
+    client.json("trie create");
     let replays = ["0a", "0b"].map(|key| {
         let receipts = [client.json(&format!("randomx add-key {key}")), submit_under(&client, key)];
         client.json(&format!("randomx remove-key {key}"));
