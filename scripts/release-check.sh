@@ -17,7 +17,7 @@ expect() {
 }
 
 build
-start_node
+start_node --state-pruning 256
 cd "$SCRATCH"
 awk -v rows=$ROWS 'BEGIN {
     print "key,value,weight"
