@@ -25,7 +25,10 @@ fn no_cache_is_built_twice_after_a_restart_and_amid_dry_runs_under_other_keys() 
     // The genesis state does not know its own hash, so a dry run on it cannot check a signature.
     client.json("trie create");
     let replays = ["0a", "0b"].map(|key| {
-        let receipts = [client.json(&format!("randomx add-key {key}")), submit_under(&client, key)];
+        let added = client.json(&format!("randomx add-key {key}"));
+        // A dry run starts no block, so the key must be older than the state that it runs on.
+        client.json("trie create");
+        let receipts = [added, submit_under(&client, key)];
         client.json(&format!("randomx remove-key {key}"));
         receipts.map(|receipt| replay_of(&node, &receipt))
     });
