@@ -4,13 +4,13 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-readonly PROGRAMS=${CARGO_TARGET_DIR:-$PWD/target}/release
+# ASSAY_PROGRAMS names a folder of installed programs, which are then used and not built.
+readonly PROGRAMS=${ASSAY_PROGRAMS:-${CARGO_TARGET_DIR:-$PWD/target}/release}
 export PATH="$PROGRAMS:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
-# The Wasm build looks for Cargo.lock above the target folder, which may be elsewhere.
-export WASM_BUILD_WORKSPACE_HINT=$PWD
 
 # Always the whole workspace in one profile: anything else compiles the SDK again.
 build() {
+    [[ -z ${ASSAY_PROGRAMS:-} ]] || return 0
     scripts/setup.sh
     [[ -x $PROGRAMS/assay-node ]] || echo "The first build takes about 35 minutes on two cores." >&2
     cargo build --release --workspace --locked

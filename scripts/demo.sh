@@ -22,7 +22,7 @@ cd "$SCRATCH"
 echo "It listens on $NODE_URL."
 
 step "Mining an Equihash (200,9) solution, and having the chain verify it"
-run solve --input 6173736179 --nonces 2 --json >solved.json
+run solve --input 6173736179 --nonces 2 --memory 64MiB --json >solved.json
 jq -er '.solutions[0].input' solved.json >input.hex
 jq -er '.solutions[0].solution' solved.json >solution.hex
 run submit equihash --input input.hex --solution solution.hex
@@ -45,6 +45,18 @@ step "Proving Alice's balance, and checking the proof against the root with no n
 root=$(run trie root "$id" --json | jq -er .root)
 run trie prove --id "$id" --key alice >alice.json
 run trie verify alice.json --root "$root" --key alice --value savings --weight 250
+
+step "Opening a job of six shares, which Bob and Charlie mine and are paid for"
+job=$(run job create --scheme equihash --difficulty 1 --reward 100000000000 --budget 600000000000 --json | jq -er .id)
+run job mine "$job" --shares 4 --signer //Bob --json | jq -c '{accepted, earned, fees}'
+run job mine "$job" --signer //Charlie --json | jq -c '{accepted, earned, fees}'
+run job close "$job"
+
+step "Proving Bob's part of that work against the sealed root"
+root=$(run job show "$job" --json | jq -er .root)
+run job prove "$job" --signer //Bob >bob.json
+bob=$(jq -er .key bob.json)
+run trie verify bob.json --root "$root" --hex --key "$bob" --value "$bob" --weight 4
 
 step "Done. The demo's node stops here. To go on with one of your own:"
 cat <<EOF

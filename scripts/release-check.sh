@@ -1,41 +1,77 @@
 #!/usr/bin/env bash
-# The checks that are too long for CI: a million rows, into a development node and out again.
+# The checks that need builds of their own, or are too long for CI. Takes their names, or runs them all.
+# Those that go through a git URL see the last commit, and not the working tree.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-readonly ROWS=1000000
+scripts/setup.sh
+readonly CHECKOUT=$PWD URL=file://$PWD
+# Outside the checkout, the builds still share its target folder and its compiler.
+export CARGO_TARGET_DIR=${PROGRAMS%/release}
+RUSTUP_TOOLCHAIN=$(basename "$(rustc --print sysroot)")
+export RUSTUP_TOOLCHAIN
 
-# Runs the client, and says on standard error how long that took.
-timed() {
-    local started=$SECONDS
-    assay --json --url "$NODE_URL" "$@"
-    echo "$((SECONDS - started)) s: assay $*" >&2
+imports_of() {
+    node -e 'const code = new WebAssembly.Module(fs.readFileSync(process.argv[1]));
+        for (const { name } of WebAssembly.Module.imports(code)) console.log(name)' "$1"
 }
 
-expect() {
-    [[ $2 == "$3" ]] || { echo "FAILED: $1 is $2, not $3" >&2; exit 1; }
+# Follows docs/embedding.md.
+check_runtime() {
+    command -v node >/dev/null || scripts/setup.sh nodejs
+    cp -r examples/runtime/. Cargo.lock "$OUTSIDE/"
+    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/pallet_{equihash,hash_chain,sum_trie}.rs
+    cd "$OUTSIDE"
+    sed -i "s|https://example.com/assay.git|$URL|" Cargo.toml
+    cargo build --quiet --release
+    cargo clippy --quiet --release -- -D warnings
+    imports_of "$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm" >imports
+    grep -q ext_hashing_sha2_256 imports
+    # Any import from outside these interfaces of `sp-io` is a custom one.
+    local stock='allocator|crypto|default_child_storage|hashing|logging|misc|offchain|panic_handler|storage|trie'
+    diff /dev/null <(grep -Ev "^ext_($stock)_" imports)
 }
 
-build
-start_node --state-pruning 256
-cd "$SCRATCH"
-awk -v rows=$ROWS 'BEGIN {
-    print "key,value,weight"
-    for (i = 0; i < rows; i++) printf "key-%d,value-%d,%d\n", i, i, i % 1000 + 1
-}' >rows.csv
+check_features() {
+    SKIP_WASM_BUILD=1 cargo clippy --quiet --release --locked --workspace \
+        --features assay-node/runtime-benchmarks,assay-node/try-runtime -- -D warnings
+    RUSTFLAGS='--cfg substrate_runtime -Clink-arg=--export-table' cargo build --quiet --release --locked \
+        --target wasm32v1-none -p assay-runtime --no-default-features --features runtime-benchmarks,try-runtime
+}
 
-root=$(timed trie build rows.csv | jq -er .root)
-expect "the number of proofs" "$(timed trie prove --file rows.csv --all | wc -l)" $ROWS
+# Follows docs/client.md.
+check_install() {
+    cd "$OUTSIDE"
+    cargo install --quiet --locked --root . --git "$URL" assay-client
+        cargo tree --manifest-path "$CHECKOUT/client/Cargo.toml" -e normal,build --prefix none >needed
+    grep -q ^subxt needed
+    diff /dev/null <(grep -E '^(sc-|assay-(node|runtime))' needed)
+    OPENSSL_NO_VENDOR=1 SKIP_FRAME_STORAGE_ACCESS_TEST_RUNTIME_WASM_BUILD=1 \
+        cargo install --quiet --locked --root . --git "$URL" assay-node
+    ASSAY_PROGRAMS=$OUTSIDE/bin "$CHECKOUT/scripts/demo.sh"
+}
 
-id=$(timed trie create | jq -er .id)
-timed trie import "$id" rows.csv --dry-run
-timed trie import "$id" rows.csv
-expect "the root on chain" "$(timed trie root "$id" | jq -er .root)" "$root"
-expect "the rows sent again" "$(timed trie import "$id" rows.csv | jq -er .changed)" 0
-timed trie prove --id "$id" --key key-7 >proof.json
-timed trie verify proof.json --root "$root" --key key-7 --value value-7 --weight 8
-timed trie destroy "$id"
+check_archive() {
+    tar -xzf "$(scripts/archive.sh)" -C "$OUTSIDE" --strip-components 1
+    grep -q 'complete -F' "$OUTSIDE/share/bash-completion/completions/assay"
+    ASSAY_PROGRAMS=$OUTSIDE/bin scripts/demo.sh
+}
 
-echo "The node's blocks, with the time to make each and its extrinsics:"
-grep -oP 'proposing at \K\d+ \(\d+ ms\)|extrinsics_count: \K\d+' node.log | paste -d ' ' - - | paste -s -d ','
-echo "All checks passed."
+check_fuzz() { scripts/fuzz.sh; }
+
+check_import() { scripts/million-rows.sh; }
+
+# The last two leave the target folder with another build in it.
+[[ $# -gt 0 ]] || set -- archive runtime fuzz import features install
+for name in "$@"; do
+    declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
+done
+for name in "$@"; do
+    started=$SECONDS
+    OUTSIDE=$(mktemp -d)
+    (
+        trap 'rm -rf "$OUTSIDE"' EXIT
+        "check_$name"
+    )
+    echo "PASSED: $name, in $((SECONDS - started)) s"
+done

@@ -4,6 +4,8 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
+# A test measures the solver's memory with it.
+scripts/setup.sh time
 # The end-to-end tests run these programs.
 build
 cargo test --release --workspace --locked --no-fail-fast "$@"

@@ -1,6 +1,6 @@
 //! Failures, each with a code for programs and a message for people.
 
-use crate::chain::Receipt;
+use crate::{chain::Receipt, memory::Memory};
 use assay_equihash::zcash;
 use std::fmt::{Debug, Display};
 
@@ -57,6 +57,11 @@ impl Error {
     /// A proof whose file is not as it should be.
     pub(crate) fn malformed(cause: impl Display) -> Self {
         Self::refused("Malformed", format!("the proof is malformed: {cause}"))
+    }
+
+    /// A memory budget under the `least` that works.
+    pub(crate) fn too_little_memory(least: Memory) -> Self {
+        Self::usage("TooLittleMemory", format!("this needs at least {least} of memory"))
     }
 
     /// Says first where the failure happened.
@@ -124,5 +129,16 @@ impl From<assay_sum_trie::Error> for Error {
 impl From<assay_sum_trie::ProofError> for Error {
     fn from(reason: assay_sum_trie::ProofError) -> Self {
         Self::named(ErrorKind::Refused, reason)
+    }
+}
+
+impl From<assay_solver::Error> for Error {
+    fn from(reason: assay_solver::Error) -> Self {
+        match reason {
+            assay_solver::Error::TooLittleMemory { least } => {
+                Self::too_little_memory(Memory::with_program(least))
+            }
+            _ => Self::named(ErrorKind::Local, reason),
+        }
     }
 }

@@ -7,6 +7,8 @@ pub mod chain;
 pub mod chain_file;
 pub mod data;
 mod error;
+pub mod memory;
+pub mod mining;
 pub mod proof_file;
 pub mod signer;
 pub mod table;

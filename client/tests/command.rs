@@ -148,3 +148,16 @@ vector_tests!(
         );
     }
 );
+
+#[test]
+fn help_has_examples_and_completions_know_every_command() {
+    let text = |arguments| String::from_utf8(Client::offline().run(arguments, &[]).output).unwrap();
+    for help in ["--help", "solve --help", "job --help", "trie --help", "verify --help"] {
+        assert!(text(help).contains("Examples:\n  assay "), "{help}");
+    }
+    for shell in ["completions bash", "completions zsh", "completions fish"] {
+        assert!(
+            ["hash-chain", "max-workers", "spill"].iter().all(|word| text(shell).contains(word))
+        );
+    }
+}

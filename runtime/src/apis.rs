@@ -1,11 +1,13 @@
 //! What the node and clients may ask of the runtime.
 
 use crate::{
-    AccountId, Aura, Balance, Block, Executive, Grandpa, InherentDataExt, Nonce, RandomX, Runtime,
-    RuntimeGenesisConfig, SessionKeys, SumTrie, System, TransactionPayment, VERSION, genesis,
+    AccountId, Aura, Balance, Block, BlockNumber, Executive, Grandpa, InherentDataExt, Jobs, Nonce,
+    RandomX, Runtime, RuntimeGenesisConfig, SessionKeys, SumTrie, System, TransactionPayment,
+    VERSION, genesis,
 };
 use alloc::vec::Vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
+use pallet_jobs::{Job, JobId, Worker};
 use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
 use pallet_transaction_payment::{FeeDetails, RuntimeDispatchInfo};
 use sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId};
@@ -42,6 +44,20 @@ sp_api::impl_runtime_apis! {
 
         fn deposit_for(footprint: Footprint) -> Balance {
             SumTrie::deposit_for(footprint)
+        }
+    }
+
+    impl pallet_jobs::JobsApi<Block, AccountId, Balance, BlockNumber> for Runtime {
+        fn job(id: JobId) -> Option<Job<AccountId, Balance, BlockNumber>> {
+            Jobs::job(id)
+        }
+
+        fn worker(id: JobId, account: AccountId) -> Option<Worker> {
+            Jobs::worker(id, &account)
+        }
+
+        fn workers(id: JobId) -> Vec<(AccountId, Worker)> {
+            Jobs::workers(id)
         }
     }
 

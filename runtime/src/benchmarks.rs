@@ -24,6 +24,7 @@ frame_benchmarking::define_benchmarks!(
     [pallet_randomx, RandomX]
     [pallet_hash_chain, HashChain]
     [pallet_sum_trie, SumTrie]
+    [pallet_jobs, Jobs]
 );
 
 pub fn list(extra: bool) -> (Vec<BenchmarkList>, Vec<StorageInfo>) {

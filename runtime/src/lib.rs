@@ -132,4 +132,6 @@ mod runtime {
     pub type HashChain = pallet_hash_chain;
     #[runtime::pallet_index(23)]
     pub type SumTrie = pallet_sum_trie;
+    #[runtime::pallet_index(24)]
+    pub type Jobs = pallet_jobs;
 }

@@ -24,8 +24,8 @@ fn full<T: Clone, Limit: Get<u32>>(item: T) -> BoundedVec<T, Limit> {
 
 fn largest_calls() -> Vec<RuntimeCall> {
     use {
-        pallet_equihash::Call as Equihash, pallet_randomx::Call as RandomX,
-        pallet_sum_trie::Call as SumTrie,
+        pallet_equihash::Call as Equihash, pallet_jobs::Call as Jobs,
+        pallet_randomx::Call as RandomX, pallet_sum_trie::Call as SumTrie,
     };
     let (id, path, root) = (u64::MAX, Path::default(), Root::from_bytes(&[1; 48]).unwrap());
 
@@ -44,6 +44,10 @@ fn largest_calls() -> Vec<RuntimeCall> {
         other_leaf: None,
     };
     let changes = full(Change::Set(Leaf { path, value: [0; 32], weight: 0 }));
+    let scheme =
+        pallet_jobs::Scheme::RandomX { version: pallet_randomx::Version::V1, key: full(0) };
+    let terms = pallet_jobs::Terms { scheme, difficulty: 1, reward: 1, budget: 1, max_workers: 1 };
+    let share = pallet_jobs::Share { nonce: 0, solution: full(0) };
     vec![
         Equihash::verify {
             n: 200,
@@ -77,6 +81,12 @@ fn largest_calls() -> Vec<RuntimeCall> {
         SumTrie::seal { id, expected_root: Some(root) }.into(),
         SumTrie::destroy { id, max_pages: u32::MAX }.into(),
         SumTrie::verify { root, claim, proof }.into(),
+        Jobs::create { terms, blocks: 1 }.into(),
+        Jobs::submit_equihash { id, params: pallet_equihash::Params::N200K9, shares: full(share) }
+            .into(),
+        Jobs::submit_randomx { id, nonces: full(0) }.into(),
+        Jobs::close { id }.into(),
+        Jobs::clear { id, max_items: u32::MAX }.into(),
     ]
 }
 

@@ -4,6 +4,7 @@ use crate::{Record, program};
 use std::{
     fs,
     io::Write,
+    path::Path,
     process::{Command, Stdio},
 };
 use tempfile::TempDir;
@@ -34,6 +35,11 @@ impl Client {
     /// A client of the node at `url`.
     pub fn at(url: String) -> Self {
         Self { url: Some(url), ..Self::offline() }
+    }
+
+    /// The folder where the command runs.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     /// Writes a file where the command runs.

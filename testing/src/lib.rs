@@ -8,7 +8,12 @@ mod vectors;
 pub use client::{Client, Run};
 pub use node::Node;
 pub use record::Record;
-use std::{env, path::PathBuf};
+use std::{
+    env,
+    net::TcpListener,
+    path::PathBuf,
+    process::{Child, Command},
+};
 pub use vectors::vectors;
 
 /// One of the workspace's programs, from the build that the running test belongs to.
@@ -17,6 +22,18 @@ pub fn program(name: &str) -> PathBuf {
     let path = test.ancestors().nth(2).expect("tests are in PROFILE/deps").join(name);
     assert!(path.exists(), "{path:?} is not built; run scripts/test.sh");
     path
+}
+
+/// Ports on loopback that nothing listens on just now.
+pub fn free_ports<const COUNT: usize>() -> [u16; COUNT] {
+    let listeners = [(); COUNT].map(|()| TcpListener::bind("127.0.0.1:0").expect("a port is free"));
+    listeners.map(|listener| listener.local_addr().expect("it is bound").port())
+}
+
+/// Sends a signal, such as `TERM`, to a process that the test started.
+pub fn send_signal(process: &Child, signal: &str) {
+    let kill = format!("kill -s {signal} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success()));
 }
 
 /// `bytes` with one bit inverted, counting from the top of the first byte.

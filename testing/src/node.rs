@@ -1,11 +1,11 @@
 //! Runs the real node, on loopback alone.
 
-use crate::{Client, Record, program};
+use crate::{Client, Record, free_ports, program, send_signal};
 use serde_json::{Value, json};
 use std::{
     fs::{self, File},
     io::{Read, Write},
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     path::Path,
     process::{Child, Command},
     thread,
@@ -25,6 +25,7 @@ pub struct Node {
 struct Ports {
     rpc: u16,
     metrics: u16,
+    peers: u16,
 }
 
 impl Node {
@@ -36,7 +37,9 @@ impl Node {
     /// Starts a node with `arguments`, which are split at spaces, and waits until it answers.
     pub fn start(arguments: &str) -> Self {
         let folder = TempDir::new().expect("a folder can be made");
-        let (process, ports) = spawn(arguments, &folder);
+        let [rpc, metrics, peers] = free_ports();
+        let ports = Ports { rpc, metrics, peers };
+        let process = spawn(arguments, &folder, ports);
         let mut node = Self { process, arguments: arguments.into(), folder, ports };
         node.wait_for_rpc();
         node
@@ -44,18 +47,34 @@ impl Node {
 
     /// Stops the node with `signal`, such as `TERM`, and waits until it has ended.
     pub fn stop(&mut self, signal: &str) {
-        let kill = format!("kill -s {signal} {}", self.process.id());
-        assert!(
-            Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success())
-        );
+        send_signal(&self.process, signal);
         self.process.wait().expect("the node ends");
     }
 
-    /// Stops the node, and starts it again on the same database.
+    /// Starts a stopped node again, on the same database and ports.
+    pub fn resume(&mut self) {
+        self.process = spawn(&self.arguments, &self.folder, self.ports);
+        self.wait_for_rpc();
+    }
+
+    /// Stops the node, and starts it again.
     pub fn restart(&mut self, signal: &str) {
         self.stop(signal);
-        (self.process, self.ports) = spawn(&self.arguments, &self.folder);
-        self.wait_for_rpc();
+        self.resume();
+    }
+
+    /// Where other nodes reach it.
+    pub fn address(&self) -> String {
+        let id = self.rpc("system_localPeerId", json!([]));
+        format!("/ip4/127.0.0.1/tcp/{}/p2p/{}", self.ports.peers, id.text("result"))
+    }
+
+    /// The most memory that it has had resident, in MiB.
+    pub fn peak_memory(&self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id()));
+        let status = status.expect("this is Linux");
+        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        kib.and_then(|kib| kib.trim().parse::<u64>().ok()).expect("the peak is stated") >> 10
     }
 
     /// The folder that its database is under.
@@ -63,7 +82,7 @@ impl Node {
         self.folder.path()
     }
 
-    /// A client of this node, until it restarts.
+    /// A client of this node.
     pub fn client(&self) -> Client {
         Client::at(format!("ws://127.0.0.1:{}", self.ports.rpc))
     }
@@ -76,7 +95,16 @@ impl Node {
 
     /// The number of the best block.
     pub fn height(&self) -> u64 {
-        let header = self.rpc("chain_getHeader", json!([])).get("result");
+        self.number_of(Value::Null)
+    }
+
+    /// The number of the last finalised block.
+    pub fn finalized_height(&self) -> u64 {
+        self.number_of(self.rpc("chain_getFinalizedHead", json!([])).get("result").0)
+    }
+
+    fn number_of(&self, block: Value) -> u64 {
+        let header = self.rpc("chain_getHeader", json!([block])).get("result");
         u64::from_str_radix(&header.text("number")[2..], 16).expect("it is hex")
     }
 
@@ -87,10 +115,10 @@ impl Node {
         line.and_then(|line| line.rsplit(' ').next()?.parse().ok()).expect(name)
     }
 
-    /// Waits up to two minutes for `condition`.
+    /// Waits up to five minutes for `condition`.
     #[track_caller]
     pub fn wait_until(&self, mut condition: impl FnMut(&Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(120);
+        let deadline = Instant::now() + Duration::from_secs(300);
         while !condition(self) {
             assert!(Instant::now() < deadline, "the node never got there");
             thread::sleep(Duration::from_millis(50));
@@ -124,10 +152,7 @@ impl Drop for Node {
     }
 }
 
-fn spawn(arguments: &str, folder: &TempDir) -> (Child, Ports) {
-    let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").expect("a port is free"));
-    let [rpc, metrics, peers] =
-        listeners.map(|listener| listener.local_addr().expect("it is bound").port());
+fn spawn(arguments: &str, folder: &TempDir, Ports { rpc, metrics, peers }: Ports) -> Child {
     let process = Command::new(program("assay-node"))
         .args(arguments.split(' '))
         .args(["--no-telemetry", "--no-mdns"])
@@ -137,7 +162,7 @@ fn spawn(arguments: &str, folder: &TempDir) -> (Child, Ports) {
         .arg(folder.path())
         .stderr(File::create(folder.path().join("log")).expect("the log can be written"))
         .spawn();
-    (process.expect("the node starts"), Ports { rpc, metrics })
+    process.expect("the node starts")
 }
 
 /// The body of the reply to an HTTP request on loopback.

@@ -3,8 +3,9 @@
 //! A machine's speed drifts, so contenders take turns, and a figure is the median of the ratios within
 //! each round.
 
-use assay_reference::{median, readable};
+pub mod plot;
 
+use assay_reference::{median, readable};
 use std::time::{Duration, Instant};
 
 /// The seconds that one call of `work` takes, averaged over `period` or over one call if that is longer.

@@ -22,10 +22,14 @@ impl Benchmark {
     /// The time that stands for a point's samples, in picoseconds.
     pub fn picoseconds(&self, point: &Point) -> f64 {
         let times = point.nanoseconds.iter().map(|time| 1e3 * *time as f64);
-        // A hash's time also varies with its input and with where its cache lies in memory. A block
-        // cannot count on the lucky ones.
-        if self.kind == Kind::RandomxHash { median(times) } else { quiet(times) }
+        match self.kind {
+            // A hash's time also varies with its input and with where its cache lies in memory, and
+            // writes slow down as a database works. A block cannot count on the lucky ones.
+            Kind::RandomxHash | Kind::Storage => median(times),
+            _ => quiet(times),
+        }
     }
+
     /// The line's value where the components have the values `at`.
     pub fn value(&self, line: &Line, at: &[u32]) -> u64 {
         let term = |(name, value): (&String, &u32)| {

@@ -24,7 +24,7 @@ pub fn html(results: &Results, audit: Option<&Audit>) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <title>Assay's weights</title><style>{STYLE}</style>\n<h1>Assay's weights</h1>\n<h2>Reference machine: {}</h2>\n{}{}\
-         <h2>Benchmarks</h2>\n<p>Dots are samples as measured, and each line follows the quiet ones. \
+         <h2>Benchmarks</h2>\n<p>Dots are samples as measured, and each line follows the quiet ones, or for RandomX and storage the median. \
          Dots on a top edge lie above it. \
          Captions give the calibrated times, without storage.</p>\n{runs}</html>\n",
         escaped(&profile.name),

@@ -4,11 +4,12 @@ use assay_reference::{Kind, audit::Audit};
 use assay_weights::{Benchmark, Results, compare, render, report};
 use std::{fs, path::PathBuf, process::Command};
 
-const OWN_RUNS: [&str; 6] = [
+const OWN_RUNS: [&str; 7] = [
     "overhead",
     "storage",
     "pallet_equihash",
     "pallet_hash_chain",
+    "pallet_jobs",
     "pallet_randomx",
     "pallet_sum_trie",
 ];
@@ -95,7 +96,17 @@ fn no_base_or_slope_is_lost_and_both_ends_of_each_range_are_covered() {
 /// Whitelisted keys are charged nowhere, so these counts come from reading the pallets.
 #[test]
 fn reads_and_writes_are_those_of_the_code() {
-    let expected = |name: &str| match name {
+    let expected = |run: &str, name: &str| match name {
+        // NextId, the creator and the escrow with their holds, and the parent's hash or else the job.
+        "create" if run == "pallet_jobs" => (6, 6),
+        // The job, the worker, the genesis hash, two accounts and the holds; and the worker's place.
+        "credit" => (6, 6),
+        // The job, the escrow and its holds, and the creator.
+        "close" => (4, 4),
+        // The job, the creator and its holds.
+        "clear" => (3, 3),
+        // Each worker's place; and its record.
+        "clear_workers" => (256, 512),
         // Keys.
         "verify_hash" | "verify_monero_header" => (1, 0),
         "remove_key" => (1, 1),
@@ -113,9 +124,11 @@ fn reads_and_writes_are_those_of_the_code() {
         _ => (0, 0),
     };
     let results = results();
-    for it in OWN_RUNS.iter().flat_map(|name| &results.runs[*name].benchmarks) {
-        let [reads, writes] = [&it.reads, &it.writes].map(|line| it.value(line, &it.largest()));
-        assert_eq!((reads, writes), expected(&it.name), "{}", it.name);
+    for run in OWN_RUNS {
+        for it in &results.runs[run].benchmarks {
+            let [reads, writes] = [&it.reads, &it.writes].map(|line| it.value(line, &it.largest()));
+            assert_eq!((reads, writes), expected(run, &it.name), "{run}::{}", it.name);
+        }
     }
 }
 

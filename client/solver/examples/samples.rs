@@ -1,15 +1,14 @@
-//! Mines the files behind `assay_equihash::samples`. Takes a few minutes and 4 GiB of memory.
+//! Mines the files behind `assay_equihash::samples`. Takes a minute and 2 GiB of memory.
 
 use assay_equihash::{Params, samples, zcash};
-use assay_solver::{solve, with_nonce};
+use assay_solver::{Budget, NONCE_LEN, Solver, with_nonce};
 use std::{fs, io, path::Path};
-
-const NONCE_LEN: usize = 32;
 
 /// Every solved input that starts with `prefix`, with its solution, in the order of the nonces.
 fn mine(params: Params, prefix: &[u8]) -> impl Iterator<Item = (Vec<u8>, Vec<u8>)> {
+    let mut solver = Solver::new(params, &Budget::new(2 << 30)).expect("there is memory enough");
     (0..).map(|nonce| with_nonce(prefix, nonce)).flat_map(move |input| {
-        let solutions = solve(params, zcash::PERSONALIZATION, &input);
+        let solutions = solver.solve(&zcash::PERSONALIZATION, &input).expect("nothing spills");
         solutions.into_iter().map(move |solution| (input.clone(), solution))
     })
 }

@@ -1,119 +1,146 @@
-//! An Equihash solver: Wagner's algorithm, with every layer's index pointers kept in memory.
+//! An Equihash solver that keeps to a memory budget: Wagner's algorithm, with index pointers.
 //!
-//! A layer is a list of hashes. Each round sorts it by its leading digit and pairs the rows that
-//! share one; their XORs, without that digit, are the next layer. The last round matches two digits.
+//! Layer 0 holds every leaf's hash. A round pairs the rows that share their leading digit, and their
+//! XORs, without that digit, are the next layer. The last round matches two digits.
+//!
+//! Rows are never sorted. Each is written once, into the bucket that its leading bits name, and a bucket
+//! is paired within the processor's cache. The chunks of memory that a round has read take the rows that
+//! it writes. What differs with the budget is how a solution's leaves are found again: see [`Plan`].
+//!
+//! ```
+//! use assay_equihash::Params;
+//! use assay_solver::{Budget, Solver, with_nonce};
+//!
+//! let mut solver = Solver::new(Params::N96K5, &Budget::new(16 << 20))?;
+//! let solutions = solver.solve(b"ZcashPoW", &with_nonce(b"header", 0))?;
+//! # assert!(!solutions.is_empty());
+//! # Ok::<(), assay_solver::Error>(())
+//! ```
 
-use assay_equihash::{Leaf, LeafHasher, Params, Personalization, Proof, pack_indices};
-use std::array;
+mod archive;
+mod bucket;
+mod layer;
+mod pass;
+mod plan;
+mod pool;
+mod rows;
+mod search;
+mod shape;
+mod trace;
 
-/// The bits of a hash that are still to be matched, from the top of the first word.
-type Row = [u64; 4];
+use assay_equihash::{LeafHasher, Params, Personalization, Proof, pack_indices};
+use memmap2::MmapMut;
+pub use plan::Plan;
+use search::Search;
+use std::{
+    fs::File,
+    io,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
 
-/// The positions, in the layer before, of the two rows that a row came from.
-type Parents = [u32; 2];
+/// The bytes that [`with_nonce`] appends.
+pub const NONCE_LEN: usize = 32;
+
+/// Why the solver cannot go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No plan fits the budget.
+    #[error("the solver needs at least {least} bytes of memory")]
+    TooLittleMemory {
+        /// The least budget that works, in bytes.
+        least: usize,
+    },
+    /// The system refused the memory.
+    #[error("the solver's memory cannot be allocated: {0}")]
+    OutOfMemory(#[source] io::Error),
+    /// The spill file cannot be made, written or read, as on a full disk.
+    #[error("the spill file cannot be used: {0}")]
+    Spill(#[source] io::Error),
+}
+
+/// What a solver may use.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    memory: usize,
+    threads: NonZeroUsize,
+    spill: Option<PathBuf>,
+}
+
+impl Budget {
+    /// At most `memory` bytes, one thread and no disk.
+    pub fn new(memory: usize) -> Self {
+        Self { memory, threads: NonZeroUsize::MIN, spill: None }
+    }
+
+    /// Up to `threads` threads, which work on one input together.
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Keeps pointers in a file under `folder`. The file has no name, so it cannot be left behind.
+    pub fn spilling_to(self, folder: impl AsRef<Path>) -> Self {
+        Self { spill: Some(folder.as_ref().into()), ..self }
+    }
+}
+
+/// Solves any number of inputs, in memory that is allocated once.
+pub struct Solver {
+    plan: Plan,
+    memory: MmapMut,
+    spill: Option<File>,
+}
+
+impl Solver {
+    /// Picks the fastest plan that fits `budget`.
+    pub fn new(params: Params, budget: &Budget) -> Result<Self, Error> {
+        let plan = Plan::fastest(params, budget)?;
+        let spill = budget.spill.as_ref().map(tempfile::tempfile_in).transpose();
+        let memory = MmapMut::map_anon(plan.pool_len).map_err(Error::OutOfMemory)?;
+        // Huge pages only make it faster.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { plan, memory, spill: spill.map_err(Error::Spill)? })
+    }
+
+    /// The plan that it follows.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The solutions found for `input`, in order: about two on average, and sometimes none.
+    pub fn solve(
+        &mut self,
+        personalization: &Personalization,
+        input: &[u8],
+    ) -> Result<Vec<Vec<u8>>, Error> {
+        let Plan { shape, threads, .. } = self.plan;
+        let (params, spill) = (shape.params, self.spill.as_ref());
+        let hasher = &LeafHasher::new(params, personalization, input);
+
+        let mut trees = Vec::new();
+        for &pass in &self.plan.passes {
+            let search = Search { shape, pass, threads, hasher, spill };
+            trees = search.run(&mut self.memory, trees).map_err(Error::Spill)?;
+            if trees.is_empty() {
+                break;
+            }
+        }
+
+        let pack = |leaves| pack_indices(params, &trace::in_solution_order(leaves)).collect();
+        let mut solutions: Vec<Vec<u8>> = trees.into_iter().map(pack).collect();
+        // A replay goes astray if rows were dropped for want of memory, which is rare.
+        let personalization = *personalization;
+        solutions
+            .retain(|solution| Proof { params, personalization, input, solution }.verify().is_ok());
+        solutions.sort();
+        solutions.dedup();
+        Ok(solutions)
+    }
+}
 
 /// The input that a nonce gives: `prefix`, then the nonce as 32 little-endian bytes.
 pub fn with_nonce(prefix: &[u8], nonce: u64) -> Vec<u8> {
-    [prefix, &nonce.to_le_bytes(), &[0; 24]].concat()
-}
-
-/// The solutions that Wagner's algorithm finds for `input`: about two on average, sometimes none.
-///
-/// This takes 0.3 GiB of memory for (200,9), and 4 GiB for (144,5) and (192,7).
-pub fn solve(params: Params, personalization: Personalization, input: &[u8]) -> Vec<Vec<u8>> {
-    let mut layer = first_layer(params, &personalization, input);
-    let mut pointers = Vec::new();
-    for round in 1..=params.k() {
-        let (rows, parents) = pair(params, &layer, round == params.k());
-        layer = rows;
-        pointers.push(parents);
-    }
-
-    let mut solutions: Vec<Vec<u8>> = (0..layer.len() as u32)
-        .map(|row| pack_indices(params, &indices_under(&pointers, row)).collect())
-        .collect();
-    // Nothing above keeps two subtrees from sharing a leaf.
-    solutions
-        .retain(|solution| Proof { params, personalization, input, solution }.verify().is_ok());
-    solutions.sort();
-    solutions.dedup();
-    solutions
-}
-
-fn first_layer(params: Params, personalization: &Personalization, input: &[u8]) -> Vec<Row> {
-    const BATCH: usize = 512;
-    let hasher = LeafHasher::new(params, personalization, input);
-    let kept_bits: Row =
-        array::from_fn(|word| !u64::MAX.unbounded_shr(params.n().saturating_sub(64 * word as u32)));
-    let count = 1_u32 << params.index_bits();
-    let mut layer = Vec::with_capacity(count as usize);
-    let mut leaves = [Leaf::default(); BATCH];
-    for first in (0..count).step_by(BATCH) {
-        let indices: [u32; BATCH] = array::from_fn(|offset| first + offset as u32);
-        hasher.hash(assay_cpu::Cpu::current(), &indices, &mut leaves);
-        let rows = leaves.iter().map(|leaf| leaf.to_words());
-        layer.extend(rows.map(|row| array::from_fn(|word| row[word] & kept_bits[word])));
-    }
-    layer
-}
-
-fn pair(params: Params, layer: &[Row], is_last: bool) -> (Vec<Row>, Vec<Parents>) {
-    let bits = params.digit_bits();
-    let mut by_digit: Vec<u64> =
-        (0..).zip(layer).map(|(position, row)| row[0] >> (64 - bits) << 32 | position).collect();
-    by_digit.sort_unstable();
-
-    // Small parameters now and then give layers that grow without end.
-    let capacity = 2 << params.index_bits();
-    let (mut rows, mut parents) = (Vec::new(), Vec::new());
-    for group in by_digit.chunk_by(|a, b| a >> 32 == b >> 32) {
-        for (seen, &right) in group.iter().enumerate() {
-            for &left in &group[..seen] {
-                let pair = [left as u32, right as u32];
-                let row = xor_without_digit(pair.map(|position| &layer[position as usize]), bits);
-                // Before the last round, a zero comes from pairing the same leaves twice.
-                if (row == [0; 4]) == is_last && rows.len() < capacity {
-                    rows.push(row);
-                    parents.push(pair);
-                }
-            }
-        }
-    }
-    (rows, parents)
-}
-
-fn xor_without_digit([left, right]: [&Row; 2], bits: u32) -> Row {
-    let word = |index: usize| if index < 4 { left[index] ^ right[index] } else { 0 };
-    array::from_fn(|index| word(index) << bits | word(index + 1) >> (64 - bits))
-}
-
-/// The leaves under `row` of the layer that `pointers` end with, in a solution's order.
-fn indices_under(pointers: &[Vec<Parents>], row: u32) -> Vec<u32> {
-    let Some((parents, earlier)) = pointers.split_last() else {
-        return vec![row];
-    };
-    let mut halves = parents[row as usize].map(|parent| indices_under(earlier, parent));
-    halves.sort();
-    halves.concat()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn solutions_pass_an_independent_verifier() {
-        // Most trees of (48,5) repeat an index.
-        for (params, nonces, least) in [(Params::N48K5, 40, 15), (Params::N96K5, 16, 20)] {
-            let mut found = 0;
-            for input in (0..nonces).map(|nonce| with_nonce(b"assay", nonce)) {
-                for solution in solve(params, *b"ZcashPoW", &input) {
-                    equihash::is_valid_solution(params.n(), params.k(), &input, &[], &solution)
-                        .unwrap();
-                    found += 1;
-                }
-            }
-            assert!(found >= least, "{found} solutions of {params}");
-        }
-    }
+    [prefix, &nonce.to_le_bytes(), &[0; NONCE_LEN - 8]].concat()
 }

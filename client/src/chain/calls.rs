@@ -3,6 +3,7 @@
 use super::{TrieId, rpc::unexpected};
 use crate::Result;
 use assay_equihash::zcash::Network;
+use assay_job::{JobId, Scheme, Share, Terms};
 use assay_randomx::{Key, monero::Seed};
 use assay_sum_trie::{Change, Claim, CompactProof, Format, Leaf, Path, Root};
 use assay_work::Difficulty;
@@ -158,4 +159,30 @@ pub fn destroy_trie(id: TrieId, max_pages: u32) -> Call {
 /// `SumTrie.verify`.
 pub fn verify_trie_proof(root: Root, claim: &Claim, proof: &CompactProof) -> Call {
     Call::new("SumTrie", "verify", (root, claim, proof))
+}
+
+/// `Jobs.create`.
+pub fn create_job(terms: &Terms<u128>, blocks: u32) -> Call {
+    Call::new("Jobs", "create", (terms, blocks))
+}
+
+/// `Jobs.submit_equihash` or `Jobs.submit_randomx`.
+pub fn submit_shares(id: JobId, scheme: &Scheme, shares: &[Share]) -> Call {
+    match scheme {
+        Scheme::Equihash { params } => Call::new("Jobs", "submit_equihash", (id, params, shares)),
+        Scheme::RandomX { .. } => {
+            let nonces: Vec<_> = shares.iter().map(|share| share.nonce).collect();
+            Call::new("Jobs", "submit_randomx", (id, nonces))
+        }
+    }
+}
+
+/// `Jobs.close`.
+pub fn close_job(id: JobId) -> Call {
+    Call::new("Jobs", "close", id)
+}
+
+/// `Jobs.clear`.
+pub fn clear_job(id: JobId, max_items: u32) -> Call {
+    Call::new("Jobs", "clear", (id, max_items))
 }

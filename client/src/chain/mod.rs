@@ -2,6 +2,7 @@
 
 pub mod calls;
 mod import;
+mod jobs;
 mod outcome;
 mod rpc;
 mod sender;
@@ -10,6 +11,7 @@ mod tries;
 use crate::{Error, Result};
 use codec::{Decode, Encode};
 pub use import::ImportPlan;
+pub use jobs::Job;
 pub use outcome::{Outcome, Receipt};
 use rpc::{Bytes, Rpc, unexpected};
 pub use sender::Sender;

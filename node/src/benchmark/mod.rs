@@ -4,6 +4,7 @@ mod audit;
 mod extrinsics;
 mod machine;
 mod populated;
+mod populated_jobs;
 
 use crate::{cli::Cli, service::Base};
 use assay_reference::Profile;

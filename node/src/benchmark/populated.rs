@@ -1,5 +1,6 @@
 //! The populated chain: a genesis state large enough for storage to cost what it really does.
 
+use super::populated_jobs;
 use assay_runtime::{
     AccountId, Balance, Balances, Runtime, RuntimeOrigin, SumTrie,
     config::{EXISTENTIAL_DEPOSIT, UNIT},
@@ -39,7 +40,7 @@ impl Signer {
         }
     }
 
-    fn account(self) -> AccountId {
+    pub fn account(self) -> AccountId {
         self.pair().public().into()
     }
 }
@@ -73,7 +74,7 @@ impl Population {
             pallet_randomx::Keys::<Runtime>::put(BoundedVec::truncate_from(
                 KEYS.iter().enumerate().map(active).collect(),
             ));
-            DispatchResult::Ok(())
+            populated_jobs::add(self)
         });
         settled.map_err(|error| format!("cannot populate the chain: {error:?}"))
     }

@@ -18,6 +18,21 @@ pub fn max_extrinsic<T: frame_system::Config>() -> Weight {
     weights.get(DispatchClass::Normal).max_extrinsic.unwrap_or(weights.max_block)
 }
 
+/// Defines `Weightless`, under which the named benchmarks of a `WeightInfo` trait cost nothing.
+#[macro_export]
+macro_rules! weightless {
+    ($weight_info:path: $($benchmark:ident($($component:ty)?)),+ $(,)?) => {
+        /// Weights of zero, for tests alone.
+        pub struct Weightless;
+
+        impl $weight_info for Weightless {
+            $(fn $benchmark($(_: $component)?) -> Weight {
+                Weight::zero()
+            })+
+        }
+    };
+}
+
 /// For benchmarks: does to a call's `arguments` what carrying them in a block does, and gives them back.
 ///
 /// An extrinsic's base weight does not grow with its length, so a call with long arguments must pay for

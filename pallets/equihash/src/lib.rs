@@ -22,7 +22,7 @@ pub use assay_equihash::{
 pub use checks::VerifyEquihash;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use pallet::*;
-pub use weights::WeightInfo;
+pub use weights::{WeightInfo, Weightless};
 
 /// The bytes that a solution is bound to.
 pub type InputBytes = BoundedVec<u8, ConstU32<{ assay_equihash::MAX_INPUT_LEN as u32 }>>;
@@ -45,7 +45,25 @@ pub mod pallet {
     #[pallet::storage_version(STORAGE_VERSION)]
     pub struct Pallet<T>(_);
 
-    #[pallet::config]
+    /// Defaults for `derive_impl`.
+    pub mod config_preludes {
+        use super::*;
+        use frame_support::derive_impl;
+
+        /// For tests: nothing has weight.
+        pub struct TestDefaultConfig;
+
+        #[derive_impl(frame_system::config_preludes::TestDefaultConfig, no_aggregated_types)]
+        impl frame_system::DefaultConfig for TestDefaultConfig {}
+
+        #[frame_support::register_default_impl(TestDefaultConfig)]
+        impl DefaultConfig for TestDefaultConfig {
+            type Verifier = InWasm;
+            type WeightInfo = Weightless;
+        }
+    }
+
+    #[pallet::config(with_default)]
     pub trait Config: frame_system::Config {
         /// Where solutions are checked.
         type Verifier: Verifier;
@@ -121,6 +139,18 @@ pub mod pallet {
         /// The header's hash does not meet its target.
         #[codec(index = 11)]
         HashAboveTarget,
+    }
+
+    #[pallet::hooks]
+    impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
+        fn integrity_test() {
+            let solutions = Params::ALL.iter().copied().map(Self::solution_weight);
+            let calls =
+                solutions.map(|check| check.saturating_add(T::WeightInfo::verify_solution()));
+            let heaviest = calls.fold(Self::zcash_header_weight(), |a, b| a.max(b));
+            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
+            assert!(heaviest.all_lte(extrinsic), "an Equihash proof does not fit an extrinsic");
+        }
     }
 
     #[pallet::call]

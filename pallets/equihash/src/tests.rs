@@ -20,8 +20,8 @@ impl frame_system::Config for Test {
     type Block = frame_system::mocking::MockBlock<Self>;
 }
 
+#[derive_impl(crate::config_preludes::TestDefaultConfig)]
 impl Config for Test {
-    type Verifier = InWasm;
     type WeightInfo = ();
 }
 

@@ -25,3 +25,8 @@ pub trait WeightInfo {
     /// A Zcash header's solution, in Wasm.
     fn wasm_zcash() -> Weight;
 }
+
+assay_pallet_common::weightless!(
+    WeightInfo: verify_solution(), verify_zcash_header(), native_k5(), native_k7(), native_k9(),
+    native_zcash(), wasm_k5(), wasm_k7(), wasm_k9(), wasm_zcash()
+);

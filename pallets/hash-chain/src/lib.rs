@@ -21,7 +21,7 @@ pub use assay_hash_chain::{Hash, InProcess as InWasm, Proof, Segment, VerifiedCh
 pub use checks::VerifyHashChain;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use pallet::*;
-pub use weights::WeightInfo;
+pub use weights::{WeightInfo, Weightless};
 
 const MAX_SEGMENTS: u32 = assay_hash_chain::MAX_SEGMENTS as u32;
 
@@ -40,7 +40,26 @@ pub mod pallet {
     #[pallet::storage_version(STORAGE_VERSION)]
     pub struct Pallet<T>(_);
 
-    #[pallet::config]
+    /// Defaults for `derive_impl`.
+    pub mod config_preludes {
+        use super::*;
+        use frame_support::derive_impl;
+
+        /// For tests: nothing has weight.
+        pub struct TestDefaultConfig;
+
+        #[derive_impl(frame_system::config_preludes::TestDefaultConfig, no_aggregated_types)]
+        impl frame_system::DefaultConfig for TestDefaultConfig {}
+
+        #[frame_support::register_default_impl(TestDefaultConfig)]
+        impl DefaultConfig for TestDefaultConfig {
+            type Verifier = InWasm;
+            type MaxIterations = ConstU32<1_000_000>;
+            type WeightInfo = Weightless;
+        }
+    }
+
+    #[pallet::config(with_default)]
     pub trait Config: frame_system::Config {
         /// Where chains are hashed.
         type Verifier: Verifier;

@@ -11,3 +11,7 @@ pub trait WeightInfo {
     /// One segment of `i` iterations, in Wasm.
     fn wasm_iterations(i: u32) -> Weight;
 }
+
+assay_pallet_common::weightless!(
+    WeightInfo: verify_chain(u32), native_iterations(u32), wasm_iterations(u32)
+);

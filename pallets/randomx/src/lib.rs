@@ -30,7 +30,7 @@ pub use checks::VerifyRandomX;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use keys::{ActiveKey, ManageKeys};
 pub use pallet::*;
-pub use weights::WeightInfo;
+pub use weights::{WeightInfo, Weightless};
 
 /// A RandomX key.
 pub type KeyBytes = BoundedVec<u8, ConstU32<{ MAX_KEY_LEN as u32 }>>;
@@ -58,12 +58,32 @@ pub mod pallet {
     #[pallet::storage_version(STORAGE_VERSION)]
     pub struct Pallet<T>(_);
 
-    #[pallet::config]
+    /// Defaults for `derive_impl`.
+    pub mod config_preludes {
+        use super::*;
+        use frame_support::derive_impl;
+
+        /// For tests: nothing has weight.
+        pub struct TestDefaultConfig;
+
+        #[derive_impl(frame_system::config_preludes::TestDefaultConfig, no_aggregated_types)]
+        impl frame_system::DefaultConfig for TestDefaultConfig {}
+
+        #[frame_support::register_default_impl(TestDefaultConfig)]
+        impl DefaultConfig for TestDefaultConfig {
+            type KeyOrigin = frame_system::EnsureRoot<Self::AccountId>;
+            type WeightInfo = Weightless;
+        }
+    }
+
+    #[pallet::config(with_default)]
     pub trait Config: frame_system::Config {
         /// Where hashes come from: `assay_host::Native`, outside tests.
+        #[pallet::no_default]
         type Hasher: Hasher;
 
         /// Who may add and remove keys.
+        #[pallet::no_default_bounds]
         type KeyOrigin: EnsureOrigin<Self::RuntimeOrigin>;
 
         /// The results of this pallet's benchmarks.
@@ -175,6 +195,15 @@ pub mod pallet {
         /// The Monero block has no valid coinbase transaction.
         #[codec(index = 14)]
         InvalidCoinbase,
+    }
+
+    #[pallet::hooks]
+    impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
+        fn integrity_test() {
+            let heaviest = Self::proof_weight().max(Self::monero_header_weight());
+            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
+            assert!(heaviest.all_lte(extrinsic), "a RandomX proof does not fit an extrinsic");
+        }
     }
 
     #[pallet::call]

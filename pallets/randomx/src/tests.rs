@@ -19,9 +19,9 @@ impl frame_system::Config for Test {
     type Block = frame_system::mocking::MockBlock<Self>;
 }
 
+#[derive_impl(crate::config_preludes::TestDefaultConfig)]
 impl Config for Test {
     type Hasher = Counted;
-    type KeyOrigin = frame_system::EnsureRoot<u64>;
     type WeightInfo = ();
 }
 

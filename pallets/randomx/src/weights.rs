@@ -15,3 +15,7 @@ pub trait WeightInfo {
     /// The `remove_key` call.
     fn remove_key() -> Weight;
 }
+
+assay_pallet_common::weightless!(
+    WeightInfo: verify_hash(), verify_monero_header(), hash(), add_key(), remove_key()
+);

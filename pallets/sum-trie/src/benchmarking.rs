@@ -2,6 +2,7 @@
 
 use crate::{
     BalanceOf, Call, Config, Pages, Pallet, Status, TrieId, Tries,
+    deposit::Payer,
     metering::Budget,
     record::{HostSha256, StoredPages},
 };
@@ -39,7 +40,7 @@ fn funded_caller<T: Config>() -> Result<T::AccountId, BenchmarkError> {
 
 fn trie_of<T: Config>(paths: &[Path]) -> Result<(RawOrigin<T::AccountId>, TrieId), BenchmarkError> {
     let who = funded_caller::<T>()?;
-    let id = Pallet::<T>::create_trie(who.clone(), Format::Sum)?;
+    let id = Pallet::<T>::create_trie(who.clone(), Format::Sum, Payer::Owner)?;
     let origin = RawOrigin::Signed(who);
     for path in paths {
         Pallet::<T>::update(origin.clone().into(), id, *path, [7; 32], 1)?;

@@ -2,6 +2,7 @@
 
 use crate::{
     Config, Error, Event, NextId, Pallet, Status, TrieId, TrieRecord, Tries,
+    deposit::Payer,
     metering::Budget,
     record::{self, HostSha256, StoredPages},
 };
@@ -13,13 +14,16 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn create_trie(
         owner: T::AccountId,
         format: Format,
+        payer: Payer,
     ) -> Result<TrieId, DispatchError> {
         let id = NextId::<T>::get();
         let next_id = id.checked_add(1).ok_or(ArithmeticError::Overflow)?;
         let trie = Trie::new(format);
         let mut record =
             TrieRecord { owner: owner.clone(), deposit: Zero::zero(), status: Status::Open, trie };
-        Self::set_deposit(&mut record, Self::deposit_for(trie.footprint()))?;
+        if payer == Payer::Owner {
+            Self::set_deposit(&mut record, Self::deposit_for(trie.footprint()))?;
+        }
 
         NextId::<T>::put(next_id);
         Tries::<T>::insert(id, record);
@@ -32,6 +36,7 @@ impl<T: Config> Pallet<T> {
         id: TrieId,
         batch: &Batch,
         expected_root: Option<Root>,
+        payer: Payer,
         budget: &mut Budget,
     ) -> DispatchResult {
         let (mut record, pages) = (record::open::<T>(who, id)?, StoredPages::<T>::of(id));
@@ -39,7 +44,10 @@ impl<T: Config> Pallet<T> {
             record.trie.apply::<HostSha256>(&pages, budget, batch).map_err(Error::<T>::from)?;
         let root = changeset.trie.root::<HostSha256>();
         Self::ensure_expected(root, expected_root)?;
-        Self::replace_trie(&mut record, changeset.trie)?;
+        match payer {
+            Payer::Owner => Self::replace_trie(&mut record, changeset.trie)?,
+            Payer::Keeper => record.trie = changeset.trie,
+        }
 
         pages.write(changeset.pages)?;
         Tries::<T>::insert(id, record);
@@ -51,13 +59,13 @@ impl<T: Config> Pallet<T> {
         who: &T::AccountId,
         id: TrieId,
         expected_root: Option<Root>,
-    ) -> DispatchResult {
+    ) -> Result<Root, DispatchError> {
         let record = record::open::<T>(who, id)?;
         let root = record.root();
         Self::ensure_expected(root, expected_root)?;
         Tries::<T>::insert(id, TrieRecord { status: Status::Sealed, ..record });
         Self::deposit_event(Event::Sealed { id, root });
-        Ok(())
+        Ok(root)
     }
 
     pub(crate) fn dismantle(

@@ -6,6 +6,15 @@ use core::cmp::Ordering;
 use frame_support::traits::{Get, fungible::MutateHold, tokens::Precision};
 use sp_runtime::{DispatchResult, SaturatedConversion, Saturating};
 
+/// Who answers for the storage that a trie takes up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Payer {
+    /// Its owner, from whom this pallet holds a deposit.
+    Owner,
+    /// The pallet that keeps it, which has taken a deposit of its own.
+    Keeper,
+}
+
 impl<T: Config> Pallet<T> {
     /// The deposit for a trie of `footprint`, at today's prices.
     pub fn deposit_for(footprint: Footprint) -> BalanceOf<T> {

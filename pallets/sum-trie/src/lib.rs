@@ -4,7 +4,8 @@
 //! value hashes and weights, so keys and values stay off chain. Callers choose the paths, and with
 //! them the depth, so all work on pages is metered and the unused weight is refunded.
 //!
-//! [`SumTrieApi`] builds proofs. Other pallets check them through [`VerifyTrieProof`].
+//! [`SumTrieApi`] builds proofs. Other pallets check them through [`VerifyTrieProof`], and keep tries of
+//! their own through [`KeepTries`].
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -18,6 +19,7 @@ mod deposit;
 mod errors;
 #[cfg(any(feature = "try-runtime", test))]
 mod invariants;
+mod keeping;
 mod metering;
 mod proofs;
 mod record;
@@ -27,14 +29,15 @@ mod weights;
 
 pub use api::*;
 pub use assay_sum_trie::{
-    Change, Claim, CompactProof, Footprint, Format, Leaf, Path, Query, Root, Tally, ValueHash,
-    Witness,
+    Change, Claim, CompactProof, Digest, Footprint, Format, Leaf, Path, Query, Root, Tally,
+    ValueHash, Witness,
 };
 use frame_support::traits::fungible::Inspect;
+pub use keeping::KeepTries;
 pub use pallet::*;
 pub use proofs::VerifyTrieProof;
 pub use record::{Status, TrieRecord};
-pub use weights::WeightInfo;
+pub use weights::{WeightInfo, Weightless};
 
 /// Names a trie. No id is used twice.
 pub type TrieId = u64;
@@ -46,7 +49,10 @@ pub type BalanceOf<T> =
 #[frame_support::pallet]
 pub mod pallet {
     use super::*;
-    use crate::metering::{Budget, weight_of};
+    use crate::{
+        deposit::Payer,
+        metering::{Budget, weight_of},
+    };
     use assay_sum_trie::{Batch, MAX_PAGE_LEN, PageId};
     use frame_support::{pallet_prelude::*, traits::fungible::MutateHold};
     use frame_system::pallet_prelude::*;
@@ -57,24 +63,55 @@ pub mod pallet {
     #[pallet::storage_version(STORAGE_VERSION)]
     pub struct Pallet<T>(_);
 
-    #[pallet::config]
+    /// Defaults for `derive_impl`.
+    pub mod config_preludes {
+        use super::*;
+        use frame_support::{derive_impl, traits::ConstUint};
+
+        /// For tests: nothing has weight.
+        pub struct TestDefaultConfig;
+
+        #[derive_impl(frame_system::config_preludes::TestDefaultConfig, no_aggregated_types)]
+        impl frame_system::DefaultConfig for TestDefaultConfig {}
+
+        #[frame_support::register_default_impl(TestDefaultConfig)]
+        impl DefaultConfig for TestDefaultConfig {
+            #[inject_runtime_type]
+            type RuntimeHoldReason = ();
+            type TrieDeposit = ConstUint<1_000>;
+            type PageDeposit = ConstUint<100>;
+            type ByteDeposit = ConstUint<1>;
+            type MaxBatchChanges = ConstU32<600>;
+            type MaxBatchWeight = ();
+            type MaxDestroyPages = ConstU32<20>;
+            type MaxProofLength = ConstU32<20_000>;
+            type WeightInfo = Weightless;
+        }
+    }
+
+    #[pallet::config(with_default)]
     pub trait Config: frame_system::Config {
         /// The runtime's reasons for holding funds.
+        #[pallet::no_default_bounds]
         type RuntimeHoldReason: From<HoldReason>;
 
         /// What deposits are held in.
+        #[pallet::no_default]
         type Currency: MutateHold<Self::AccountId, Reason = Self::RuntimeHoldReason>;
 
         /// The deposit for a trie of up to one leaf.
         #[pallet::constant]
+        #[pallet::no_default_bounds]
         type TrieDeposit: Get<BalanceOf<Self>>;
 
         /// The deposit for each page, which pays for its storage key.
         #[pallet::constant]
+        #[pallet::no_default_bounds]
         type PageDeposit: Get<BalanceOf<Self>>;
 
         /// The deposit for each byte of a page.
         #[pallet::constant]
+        #[pallet::no_default_bounds]
         type ByteDeposit: Get<BalanceOf<Self>>;
 
         /// The most changes in a batch.
@@ -258,12 +295,12 @@ pub mod pallet {
         #[pallet::call_index(0)]
         #[pallet::weight(T::WeightInfo::create())]
         pub fn create(origin: OriginFor<T>, format: Format) -> DispatchResult {
-            Self::create_trie(ensure_signed(origin)?, format).map(drop)
+            Self::create_trie(ensure_signed(origin)?, format, Payer::Owner).map(drop)
         }
 
         /// Inserts or replaces the leaf at `path`. In a plain trie, `weight` must be 0.
         #[pallet::call_index(1)]
-        #[pallet::weight(weight_of::<T>(T::WeightInfo::update(), Tally::WORST_SINGLE_CHANGE))]
+        #[pallet::weight(Pallet::<T>::update_weight())]
         pub fn update(
             origin: OriginFor<T>,
             id: TrieId,
@@ -274,7 +311,7 @@ pub mod pallet {
             let who = ensure_signed(origin)?;
             let batch = Batch::single(Change::Set(Leaf { path, value: value_hash, weight }));
             Budget::new::<T>(T::WeightInfo::update(), Weight::MAX)
-                .run(|budget| Self::change(&who, id, &batch, None, budget))
+                .run(|budget| Self::change(&who, id, &batch, None, Payer::Owner, budget))
         }
 
         /// Removes the leaf at `path`.
@@ -284,7 +321,7 @@ pub mod pallet {
             let who = ensure_signed(origin)?;
             let batch = Batch::single(Change::Remove(path));
             Budget::new::<T>(T::WeightInfo::remove(), Weight::MAX)
-                .run(|budget| Self::change(&who, id, &batch, None, budget))
+                .run(|budget| Self::change(&who, id, &batch, None, Payer::Owner, budget))
         }
 
         /// Applies all of `changes`, which have distinct paths and any order, or none of them.
@@ -307,7 +344,7 @@ pub mod pallet {
             Budget::new::<T>(Self::batch_base(changes.len() as u32), limit).run(|budget| {
                 ensure!(!budget.is_overdrawn(), Error::<T>::OutOfWeight);
                 let batch = Batch::new(changes.into_inner()).map_err(Error::<T>::from)?;
-                Self::change(&who, id, &batch, expected_root, budget)
+                Self::change(&who, id, &batch, expected_root, Payer::Owner, budget)
             })
         }
 
@@ -319,7 +356,7 @@ pub mod pallet {
             id: TrieId,
             expected_root: Option<Root>,
         ) -> DispatchResult {
-            Self::seal_trie(&ensure_signed(origin)?, id, expected_root)
+            Self::seal_trie(&ensure_signed(origin)?, id, expected_root).map(drop)
         }
 
         /// Deletes up to `max_pages` or `MaxDestroyPages` pages, and returns their deposit.
@@ -327,19 +364,14 @@ pub mod pallet {
         /// From the first call on, the trie takes no changes and gives no proofs. The call that
         /// deletes the last page removes the trie.
         #[pallet::call_index(5)]
-        #[pallet::weight(weight_of::<T>(
-            T::WeightInfo::destroy(),
-            Tally::worst_dismantling(T::MaxDestroyPages::get().min(*max_pages)),
-        ))]
+        #[pallet::weight(Pallet::<T>::destroy_weight(*max_pages))]
         pub fn destroy(
             origin: OriginFor<T>,
             id: TrieId,
             max_pages: u32,
         ) -> DispatchResultWithPostInfo {
-            let who = ensure_signed(origin)?;
-            let pages = max_pages.min(T::MaxDestroyPages::get());
-            Budget::new::<T>(T::WeightInfo::destroy(), Weight::MAX)
-                .run(|budget| Self::dismantle(&who, id, pages, budget))
+            // No step of destruction raises a deposit, so it is the same whoever pays.
+            Self::destroy_kept(&ensure_signed(origin)?, id, max_pages)
         }
 
         /// Verifies that `claim` holds in the trie of `root`, which may be kept anywhere.

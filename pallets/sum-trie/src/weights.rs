@@ -29,3 +29,8 @@ pub trait WeightInfo {
     /// Writing `p` of the longest pages.
     fn write_pages(p: u32) -> Weight;
 }
+
+assay_pallet_common::weightless!(
+    WeightInfo: create(), update(), remove(), batch(), sort_changes(u32), seal(), destroy(),
+    verify_proof(u32), proof_bytes(u32), visit_nodes(u32), read_pages(u32), write_pages(u32)
+);

@@ -177,3 +177,18 @@ fn near_misses_get_the_verdict_of_an_independent_verifier() {
         assert!(seen.contains(&expected), "no case gave {expected:?}");
     }
 }
+
+#[test]
+fn consecutive_leaves_are_those_of_their_indices() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    for (&params, &cap) in Params::ALL.iter().cycle().zip(Cap::ALL.iter().cycle()).take(60) {
+        let hasher =
+            assay_equihash::LeafHasher::new(params, b"ZcashPoW", &vec![7; rng.usize(..300)]);
+        let (first, count) = (rng.u32(..400), rng.usize(..=96));
+        let indices: Vec<_> = (first..first + 96).collect();
+        let [mut listed, mut consecutive] = [[assay_equihash::Leaf::default(); 96]; 2];
+        hasher.hash(Cpu::capped(Cap::Portable), &indices, &mut listed);
+        hasher.hash_from(Cpu::capped(cap), first, &mut consecutive[..count]);
+        assert_eq!(consecutive[..count], listed[..count], "{params} under {cap}");
+    }
+}

@@ -11,7 +11,7 @@
 //! | 8 | the same for leaves; a place in neither mask is empty |
 //! | rest | those nodes in order: a digest, or `path ‖ value hash` and in a sum trie `be64(weight)` |
 
-use crate::{Digest, Error, Format, Leaf, MAX_DEPTH, Node, Path};
+use crate::{Digest, Error, Footprint, Format, Leaf, MAX_DEPTH, Node, Path};
 use alloc::vec::Vec;
 use codec::{Decode, Encode, EncodeLike, Input, MaxEncodedLen, Output};
 use core::{array, ops::Range};
@@ -44,6 +44,17 @@ const fn leaf_len(format: Format) -> usize {
 /// It is encoded as a byte string: those turns, a 1 bit, and zeros up to a whole byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PageId([u8; 32]);
+
+impl Footprint {
+    /// No trie of up to `leaves` leaves takes more, whatever their paths.
+    pub fn largest(leaves: u32) -> Self {
+        // Each leaf after the first can bring a whole path of inner nodes.
+        let (leaves, paths) = (u64::from(leaves), u64::from(leaves.saturating_sub(1)));
+        let per_path = MAX_PAGES_ON_PATH * MASKS_LEN + MAX_DEPTH * Format::Sum.digest_len();
+        let bytes = paths * per_path as u64 + leaves * leaf_len(Format::Sum) as u64;
+        Self { pages: paths * MAX_PAGES_ON_PATH as u64, bytes }
+    }
+}
 
 impl PageId {
     /// The page under the node that `path` reaches at `depth`, which is below [`MAX_DEPTH`].

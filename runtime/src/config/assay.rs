@@ -1,9 +1,12 @@
 //! Assay's own pallets.
 
-use super::{MAX_PROOF_SIZE, UNIT};
-use crate::{AccountId, Balances, Runtime, RuntimeHoldReason, weights};
+use super::{MAX_PROOF_SIZE, SLOT_MILLISECONDS, UNIT};
+use crate::{
+    AccountId, Balances, BlockNumber, Equihash, RandomX, Runtime, RuntimeHoldReason, SumTrie,
+    weights,
+};
 use frame_support::{
-    parameter_types,
+    PalletId, parameter_types,
     traits::{ConstU32, ConstU128},
     weights::{Weight, constants::WEIGHT_REF_TIME_PER_MILLIS},
 };
@@ -42,4 +45,28 @@ impl pallet_sum_trie::Config for Runtime {
     type MaxDestroyPages = ConstU32<512>;
     type MaxProofLength = ConstU32<{ 128 << 10 }>;
     type WeightInfo = weights::pallet_sum_trie::WeightInfo<Self>;
+}
+
+const DAY: BlockNumber = (24 * 60 * 60 * 1_000 / SLOT_MILLISECONDS) as BlockNumber;
+
+parameter_types! {
+    pub const JobsId: PalletId = PalletId(*b"asy/jobs");
+}
+
+impl pallet_jobs::Config for Runtime {
+    type RuntimeHoldReason = RuntimeHoldReason;
+    type Currency = Balances;
+    type Equihash = Equihash;
+    type RandomX = RandomX;
+    type Tries = SumTrie;
+    type PalletId = JobsId;
+    type JobDeposit = ConstU128<{ UNIT / 10 }>;
+    type WorkerDeposit = ConstU128<{ UNIT / 200 }>;
+    type MaxWorkers = ConstU32<10_000>;
+    type MaxDuration = ConstU32<{ 30 * DAY }>;
+    type Retention = ConstU32<{ 7 * DAY }>;
+    type MaxEquihashShares = ConstU32<64>;
+    type MaxRandomXShares = ConstU32<16>;
+    type MaxClearItems = ConstU32<256>;
+    type WeightInfo = weights::pallet_jobs::WeightInfo<Self>;
 }

@@ -7,6 +7,7 @@ pub mod pallet_balances;
 pub mod pallet_equihash;
 pub mod pallet_grandpa;
 pub mod pallet_hash_chain;
+pub mod pallet_jobs;
 pub mod pallet_randomx;
 pub mod pallet_sudo;
 pub mod pallet_sum_trie;

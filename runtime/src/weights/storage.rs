@@ -2,7 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // They were measured on AMD EPYC with 2 cores, on 2026-12-25, in a release build.
-// Storage is scaled by 2.00 to the reference's estimated speed, and by a margin of 1.25.
+// Storage is scaled by 2.73 to the reference's estimated speed, and by a margin of 1.25.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
 
@@ -10,5 +10,5 @@ use frame_support::{parameter_types, weights::RuntimeDbWeight};
 
 parameter_types! {
     /// On ParityDb, with the state in the trie cache.
-    pub const DbWeight: RuntimeDbWeight = RuntimeDbWeight { read: 3_014_040, write: 80_923_468 };
+    pub const DbWeight: RuntimeDbWeight = RuntimeDbWeight { read: 4_286_976, write: 171_987_973 };
 }

@@ -38,7 +38,6 @@ fn no_cache_is_built_twice_after_a_restart_and_amid_dry_runs_under_other_keys() 
     client.failure("randomx add-key 05", 1, "TooManyKeys");
 
     node.restart("TERM");
-    let client = node.client();
     for replays in &replays {
         thread::scope(|scope| {
             scope.spawn(|| {

@@ -1,8 +1,14 @@
 //! The real client against the real node.
 
 mod caches;
+mod compatibility;
+mod jobs;
 mod node_commands;
+#[path = "../support/raw.rs"]
+mod raw;
+mod readme;
 mod tries;
+mod upgrade;
 mod weights;
 mod work;
 

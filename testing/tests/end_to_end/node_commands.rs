@@ -1,6 +1,6 @@
 //! The node's commands other than running it.
 
-use assay_testing::{Record, program};
+use assay_testing::{Node, Record, program};
 use std::{fs, path::Path, process::Command};
 use tempfile::TempDir;
 
@@ -22,7 +22,9 @@ pub fn run(name: &str, folder: &Path, arguments: &str) -> Result<String, String>
 #[test]
 fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
     let folder = TempDir::new().unwrap();
-    for pallet in ["pallet_equihash", "pallet_hash_chain", "pallet_randomx", "pallet_sum_trie"] {
+    for pallet in
+        ["equihash", "hash_chain", "jobs", "randomx", "sum_trie"].map(|it| format!("pallet_{it}"))
+    {
         let briefly = "--steps 2 --repeat 1 --min-duration 0";
         node(
             &folder,
@@ -64,5 +66,19 @@ fn settings_that_would_harm_a_chain_are_refused() {
         ("--chain local --instant-seal", "needs --dev"),
     ] {
         assert!(node(&folder, &format!("{arguments} {on_loopback}")).unwrap_err().contains(cause));
+    }
+}
+
+#[test]
+fn a_development_account_is_refused_on_a_live_chain() {
+    let folder = TempDir::new().unwrap();
+    let mut spec = Record::parse(&node(&folder, "export-chain-spec --chain dev").unwrap()).0;
+    spec["chainType"] = "Live".into();
+    let path = folder.path().join("live.json");
+    fs::write(&path, spec.to_string()).unwrap();
+
+    let live = Node::start(&format!("--chain {}", path.display()));
+    for command in ["trie create", "job mine 0 --signer //Bob", "randomx add-key 00"] {
+        assert!(live.client().message(command, 2, "InvalidSigner").contains("live chain"));
     }
 }

@@ -1,6 +1,7 @@
 //! The `assay` command.
 
 mod commands;
+mod interrupt;
 mod options;
 mod report;
 
@@ -17,6 +18,8 @@ Examples:
   assay submit monero block.json --seed HEX --difficulty 716071628829
   assay trie build balances.csv
   assay trie prove --file balances.csv --key alice > alice.json
+  assay solve --input 6173736179 --nonces 10 --memory 64MiB
+  assay job mine 0 --shares 10 --signer //Bob
 
 Exit codes: 0 done; 1 invalid proof or refused call; 2 wrong usage or unreadable input; 3 local fault.";
 
@@ -46,14 +49,19 @@ fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let Err(error) = result.and_then(|report| report.print(as_json)) else {
-        return ExitCode::SUCCESS;
-    };
-    report::print_failure(&error, as_json);
-    ExitCode::from(match error.kind {
-        ErrorKind::Refused => 1,
-        ErrorKind::Usage => 2,
-        ErrorKind::Local => 3,
+    let printed = result.and_then(|report| {
+        let failure = report.failure;
+        report.print(as_json).map(|()| failure)
+    });
+    let failure = printed.unwrap_or_else(|error| {
+        report::print_failure(&error, as_json);
+        Some(error.kind)
+    });
+    ExitCode::from(match failure {
+        None => 0,
+        Some(ErrorKind::Refused) => 1,
+        Some(ErrorKind::Usage) => 2,
+        Some(ErrorKind::Local) => 3,
     })
 }
 

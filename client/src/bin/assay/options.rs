@@ -34,7 +34,7 @@ pub struct Options {
 
     /// The longest wait for the node to answer, or for a transaction's block.
     #[arg(long, global = true, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
-    timeout: Duration,
+    pub timeout: Duration,
 
     /// The newest instructions that the verifiers may use: portable, avx2 or avx512.
     #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]

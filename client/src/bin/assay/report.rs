@@ -1,6 +1,6 @@
 //! What a command prints: aligned lines for people, or one JSON object for programs.
 
-use assay_client::{Error, Result, chain::Receipt};
+use assay_client::{Error, ErrorKind, Result, chain::Receipt};
 use assay_sum_trie::Root;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
@@ -10,6 +10,8 @@ use std::io::{self, Write};
 #[derive(Default)]
 pub struct Report {
     fields: Vec<(&'static str, Value)>,
+    /// The kind of a failure that the command has printed itself.
+    pub failure: Option<ErrorKind>,
 }
 
 impl Report {
@@ -46,6 +48,10 @@ impl Report {
             .amount("ref_time", receipt.ref_time)
     }
 
+    fn error(self, error: &Error) -> Self {
+        self.with("error", json!({"code": error.code, "message": error.message}))
+    }
+
     pub fn print(self, as_json: bool) -> Result<()> {
         if self.fields.is_empty() {
             return Ok(());
@@ -77,13 +83,48 @@ fn show(value: &Value, separator: &str) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) => list(items.iter().map(|item| show(item, separator)).collect()),
-        Value::Object(fields) => list(
-            fields
-                .iter()
-                .map(|(name, value)| format!("{name} {}", show(value, separator)))
-                .collect(),
-        ),
+        Value::Object(fields) => {
+            let field = |(name, value)| format!("{name} {}", show(value, separator));
+            fields.iter().map(field).collect::<Vec<_>>().join("  ")
+        }
         other => other.to_string(),
+    }
+}
+
+/// A list that is printed item by item, as the first field of a report.
+pub struct Listing {
+    name: &'static str,
+    as_json: bool,
+    is_begun: bool,
+}
+
+impl Listing {
+    pub fn new(name: &'static str, as_json: bool) -> Self {
+        Self { name, as_json, is_begun: false }
+    }
+
+    pub fn push(&mut self, item: &Value) -> Result<()> {
+        let text = match (self.as_json, std::mem::replace(&mut self.is_begun, true)) {
+            (true, false) => format!("{{{:?}:[{item}", self.name),
+            (true, true) => format!(",{item}"),
+            (false, _) => format!("{}\n", show(item, "")),
+        };
+        let mut output = io::stdout();
+        output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(unwritable)
+    }
+
+    /// Ends the list. In JSON the `rest`, which has fields, or its failure joins the same object.
+    pub fn finish(self, rest: Result<Report>) -> Result<Report> {
+        if !self.is_begun {
+            return Ok(rest?.with(self.name, json!([])));
+        } else if !self.as_json {
+            return rest;
+        }
+        let failure = rest.as_ref().err().map(|error| error.kind);
+        let fields =
+            rest.unwrap_or_else(|error| Report::new().error(&error)).into_json().to_string();
+        writeln!(io::stdout(), "],{}", &fields[1..]).map_err(unwritable)?;
+        Ok(Report { failure, ..Report::new() })
     }
 }
 
@@ -91,8 +132,7 @@ pub fn print_failure(error: &Error, as_json: bool) {
     let report = error.receipt.into_iter().fold(Report::new(), Report::receipt);
     if as_json {
         // If standard output is what failed, the exit code is all that is left.
-        let _ =
-            report.with("error", json!({"code": error.code, "message": error.message})).print(true);
+        let _ = report.error(error).print(true);
     } else {
         eprint!("error: {} ({})\n{}", error.message, error.code, report.lines());
     }
@@ -114,4 +154,9 @@ pub fn progress(len: u64, unit: &str) -> ProgressBar {
     let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
     ProgressBar::new(len)
         .with_style(ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar()))
+}
+
+/// A line of its own on standard error, under the same conditions as a progress bar.
+pub fn status_line() -> ProgressBar {
+    ProgressBar::new_spinner()
 }

@@ -48,9 +48,13 @@ impl Database {
         Ok(Self { base, imports: 0, last_import: H256::zero(), _tasks: tasks })
     }
 
+    pub fn genesis(&self) -> H256 {
+        self.base.client.info().genesis_hash
+    }
+
     /// Takes `transactions` until the block has no room for the next.
     pub fn fill(&self, transactions: impl Iterator<Item = Transaction>) -> Result<FullBlock> {
-        let (genesis, mut inherents) = (self.base.client.info().genesis_hash, InherentData::new());
+        let (genesis, mut inherents) = (self.genesis(), InherentData::new());
         inherents
             .put_data(sp_timestamp::INHERENT_IDENTIFIER, &SLOT_MILLISECONDS)
             .map_err(|error| error.to_string())?;

@@ -1,12 +1,13 @@
 //! The worst cases of each call: valid, and refused as late as a sender can make it.
 
-use super::trie_cases;
+use super::{job_cases, trie_cases};
 use crate::benchmark::populated::{KEYS, Population, Signer};
 use assay_equihash::{Params, samples, zcash};
 use assay_hash_chain::{MAX_SEGMENTS, Segment};
 use assay_reference::Kind;
 use assay_runtime::{Runtime, RuntimeCall, own_calls};
 use frame_support::{BoundedVec, traits::Get};
+use sp_core::H256;
 use sp_runtime::DispatchError;
 
 /// A signed call, and how it should end.
@@ -35,7 +36,8 @@ pub struct Case {
     pub name: &'static str,
     /// The kind of work that takes most of its time.
     pub kind: Kind,
-    pub transactions: Box<dyn Fn(Population) -> Transactions>,
+    /// Takes the chain's population and its genesis hash.
+    pub transactions: Box<dyn Fn(Population, H256) -> Transactions>,
 }
 
 impl Case {
@@ -45,9 +47,20 @@ impl Case {
         prepare: impl Fn(Population) -> Shared + 'static,
         transaction: impl Fn(&Shared, u32) -> Transaction + Copy + 'static,
     ) -> Self {
-        let transactions = move |population| -> Transactions {
+        let transactions = move |population, _| -> Transactions {
             let shared = prepare(population);
             Box::new(move |number| transaction(&shared, number))
+        };
+        Self { call, name, kind, transactions: Box::new(transactions) }
+    }
+
+    /// A case whose transactions hold work that is bound to the chain's genesis hash.
+    pub fn bound(
+        (call, name, kind): (&'static str, &'static str, Kind),
+        transaction: impl Fn(H256, u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        let transactions = move |_, genesis| -> Transactions {
+            Box::new(move |number| transaction(genesis, number))
         };
         Self { call, name, kind, transactions: Box::new(transactions) }
     }
@@ -62,7 +75,7 @@ impl Case {
 
 /// The cases of the `wanted` calls, or of all. Every call in the metadata must have some.
 pub fn for_calls(wanted: &[String]) -> Result<Vec<Case>, String> {
-    let cases = [equihash(), randomx(), keys(), hash_chain(), trie_cases::all()];
+    let cases = [equihash(), randomx(), keys(), hash_chain(), trie_cases::all(), job_cases::all()];
     select(cases.into_iter().flatten().collect(), &own_calls(), wanted)
 }
 

@@ -4,6 +4,7 @@
 
 mod block;
 mod cases;
+mod job_cases;
 mod trie_cases;
 
 use super::populated::Population;
@@ -144,7 +145,7 @@ impl Bench<'_> {
         let in_case = |error: sc_cli::Error| format!("{}, {}: {error}", case.call, case.name);
         let block = self
             .cached
-            .fill((0..most_calls).map((case.transactions)(self.population)))
+            .fill((0..most_calls).map((case.transactions)(self.population, self.cached.genesis())))
             .map_err(in_case)?;
 
         // A machine's speed changes by the second, so each import is scaled by the probes beside it.

@@ -4,7 +4,6 @@ use frame_support::{
     derive_impl,
     dispatch::{GetDispatchInfo, extract_actual_weight},
     parameter_types,
-    traits::{ConstU32, ConstU64},
 };
 use sp_runtime::{BuildStorage, DispatchResult, StateVersion, traits::Dispatchable};
 
@@ -38,16 +37,11 @@ parameter_types! {
     pub static MaxBatchWeight: Weight = Weight::from_parts(1 << 30, 1 << 20);
 }
 
+#[derive_impl(crate::config_preludes::TestDefaultConfig)]
 impl Config for Test {
-    type RuntimeHoldReason = RuntimeHoldReason;
     type Currency = Balances;
-    type TrieDeposit = ConstU64<1_000>;
-    type PageDeposit = ConstU64<100>;
     type ByteDeposit = ByteDeposit;
-    type MaxBatchChanges = ConstU32<600>;
     type MaxBatchWeight = MaxBatchWeight;
-    type MaxDestroyPages = ConstU32<20>;
-    type MaxProofLength = ConstU32<20_000>;
     type WeightInfo = ();
 }
 

@@ -1,4 +1,5 @@
 mod calls;
 mod depth;
+mod keeping;
 mod mock;
 mod proofs;

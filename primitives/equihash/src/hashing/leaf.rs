@@ -20,6 +20,7 @@ impl Leaf {
     }
 
     /// The bits in order, from the top of the first word.
+    #[inline]
     pub fn to_words(self) -> [u64; 4] {
         self.0.map(u64::swap_bytes)
     }

@@ -17,6 +17,13 @@ pub use leaf::Leaf;
 /// Where the counter starts after a 140-byte header, the input of nearly every chain.
 const HEADER_TAIL_LEN: usize = 140 % BLOCK_LEN;
 
+/// Which leaves to hash.
+#[derive(Clone, Copy)]
+enum Selection<'a> {
+    Listed(&'a [u32]),
+    From(u32),
+}
+
 /// The leaves of one puzzle.
 #[derive(Clone, Debug)]
 pub struct LeafHasher {
@@ -53,17 +60,39 @@ impl LeafHasher {
     /// Unless both slices have one length, which is a multiple of 32.
     pub fn hash(&self, cpu: Cpu, indices: &[u32], leaves: &mut [Leaf]) {
         assert!(indices.len() == leaves.len() && indices.len().is_multiple_of(32));
+        self.hash_selection(cpu, Selection::Listed(indices), leaves);
+    }
+
+    /// Writes consecutive leaves, from index `first` on. This is the solver's way: neighbours are cut
+    /// from one BLAKE2b output, which is computed once.
+    pub fn hash_from(&self, cpu: Cpu, first: u32, leaves: &mut [Leaf]) {
+        self.hash_selection(cpu, Selection::From(first), leaves);
+    }
+
+    fn hash_selection(&self, cpu: Cpu, selection: Selection<'_>, leaves: &mut [Leaf]) {
         #[cfg(all(feature = "std", target_arch = "x86_64"))]
-        if x86::try_hash(cpu, self, indices, leaves) {
+        if x86::try_hash(cpu, self, selection, leaves) {
             return;
         }
         let _ = cpu;
-        self.hash_in_lanes::<1, u64>(indices, leaves);
+        self.hash_in_lanes::<1, u64>(selection, leaves);
     }
 
     // No closure here or below handles `L`: it would be compiled without the caller's instructions.
     #[inline(always)]
-    fn hash_in_lanes<const N: usize, L: Lanes<N>>(&self, indices: &[u32], leaves: &mut [Leaf]) {
+    fn hash_in_lanes<const N: usize, L: Lanes<N>>(
+        &self,
+        selection: Selection<'_>,
+        leaves: &mut [Leaf],
+    ) {
+        match selection {
+            Selection::Listed(indices) => self.hash_listed::<N, L>(indices, leaves),
+            Selection::From(first) => self.hash_consecutive::<N, L>(first, leaves),
+        }
+    }
+
+    #[inline(always)]
+    fn hash_listed<const N: usize, L: Lanes<N>>(&self, indices: &[u32], leaves: &mut [Leaf]) {
         let per_hash = self.params.leaves_per_hash();
         // Dividing by a multiplication is exact for every index below 2^28.
         let reciprocal = (1_u64 << 32).div_ceil(per_hash.into());
@@ -72,14 +101,30 @@ impl LeafHasher {
         let batches = indices.as_chunks::<N>().0.iter().zip(leaves.as_chunks_mut::<N>().0);
         for (indices, leaves) in batches {
             let counters = indices.map(|index| (u64::from(index) * reciprocal) >> 32);
-            let state = self.finish::<N, L>(counters);
-            let mut output = [[0; N]; 8];
-            for word in 0..8 {
-                output[word] = state[word].to_words();
-            }
+            let output = words_of_lanes(self.finish::<N, L>(counters));
             for lane in 0..N {
                 let offset = (indices[lane] - counters[lane] as u32 * per_hash) * leaf_len;
                 leaves[lane] = Leaf::cut(|word| output[word][lane], offset as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn hash_consecutive<const N: usize, L: Lanes<N>>(&self, first: u32, leaves: &mut [Leaf]) {
+        let per_hash = self.params.leaves_per_hash() as usize;
+        let leaf_len = self.params.n() as usize / 8;
+        let (first, end) = (first as usize, first as usize + leaves.len());
+
+        for counter in (first / per_hash..end.div_ceil(per_hash)).step_by(N) {
+            let counters = array::from_fn(|lane| (counter + lane) as u64);
+            let output = words_of_lanes(self.finish::<N, L>(counters));
+            for part in 0..per_hash {
+                for (lane, counter) in (counter..counter + N).enumerate() {
+                    let position = (counter * per_hash + part).wrapping_sub(first);
+                    if let Some(leaf) = leaves.get_mut(position) {
+                        *leaf = Leaf::cut(|word| output[word][lane], part * leaf_len);
+                    }
+                }
             }
         }
     }
@@ -126,6 +171,15 @@ fn splat_all<const N: usize, L: Lanes<N>, const LEN: usize>(words: &[u64; LEN]) 
         *lanes = L::splat(*word);
     }
     lanes
+}
+
+#[inline(always)]
+fn words_of_lanes<const N: usize, L: Lanes<N>>(state: [L; 8]) -> [[u64; N]; 8] {
+    let mut words = [[0; N]; 8];
+    for (words, lanes) in words.iter_mut().zip(state) {
+        *words = lanes.to_words();
+    }
+    words
 }
 
 fn words_of(block: &[u8; BLOCK_LEN]) -> [u64; 16] {

@@ -5,18 +5,23 @@
 
 #![allow(unsafe_code)]
 
-use super::{Lanes, Leaf, LeafHasher};
+use super::{Lanes, Leaf, LeafHasher, Selection};
 use assay_cpu::Cpu;
 use core::{arch::x86_64::*, mem::transmute};
 
 /// Hashes with the widest lanes of `cpu`. False if it has none.
-pub fn try_hash(cpu: Cpu, hasher: &LeafHasher, indices: &[u32], leaves: &mut [Leaf]) -> bool {
+pub fn try_hash(
+    cpu: Cpu,
+    hasher: &LeafHasher,
+    selection: Selection<'_>,
+    leaves: &mut [Leaf],
+) -> bool {
     if cpu.has_avx512() {
         // SAFETY: AVX-512F was just detected.
-        unsafe { hash_avx512(hasher, indices, leaves) }
+        unsafe { hash_avx512(hasher, selection, leaves) }
     } else if cpu.has_avx2() {
         // SAFETY: AVX2 was just detected.
-        unsafe { hash_avx2(hasher, indices, leaves) }
+        unsafe { hash_avx2(hasher, selection, leaves) }
     } else {
         return false;
     }
@@ -24,13 +29,13 @@ pub fn try_hash(cpu: Cpu, hasher: &LeafHasher, indices: &[u32], leaves: &mut [Le
 }
 
 #[target_feature(enable = "avx512f")]
-fn hash_avx512(hasher: &LeafHasher, indices: &[u32], leaves: &mut [Leaf]) {
-    hasher.hash_in_lanes::<8, Avx512>(indices, leaves);
+fn hash_avx512(hasher: &LeafHasher, selection: Selection<'_>, leaves: &mut [Leaf]) {
+    hasher.hash_in_lanes::<8, Avx512>(selection, leaves);
 }
 
 #[target_feature(enable = "avx2")]
-fn hash_avx2(hasher: &LeafHasher, indices: &[u32], leaves: &mut [Leaf]) {
-    hasher.hash_in_lanes::<4, Avx2>(indices, leaves);
+fn hash_avx2(hasher: &LeafHasher, selection: Selection<'_>, leaves: &mut [Leaf]) {
+    hasher.hash_in_lanes::<4, Avx2>(selection, leaves);
 }
 
 #[derive(Clone, Copy)]

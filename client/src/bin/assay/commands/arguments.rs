@@ -1,9 +1,10 @@
 //! Readers for the arguments that several commands take.
 
-use assay_client::{Error, Result, data};
+use assay_client::{Error, Result, data, memory::Memory};
 use assay_equihash::{Params, Personalization};
 use assay_sum_trie::Root;
 use assay_work::Difficulty;
+use std::{num::NonZeroUsize, thread};
 
 /// Bytes from one hex argument. To clap, a bare `Vec` would mean many arguments.
 pub type Hex = Vec<u8>;
@@ -21,11 +22,47 @@ pub struct Puzzle {
 
 impl Puzzle {
     pub fn params(&self) -> Result<Params> {
-        let number = |text: &str| text.trim().parse().ok();
-        let pair = self.params.split_once(',').and_then(|(n, k)| number(n).zip(number(k)));
-        let (n, k) = pair.ok_or(assay_equihash::Error::UnsupportedParams)?;
-        Ok(Params::new(n, k)?)
+        params(&self.params)
     }
+}
+
+/// How much of this machine to use.
+#[derive(clap::Args)]
+pub struct Resources {
+    /// The most memory for the whole program, such as 64MiB [default: what is free].
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Memory>,
+    /// The most threads [default: one for each core].
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Resources {
+    /// What was asked for, as far as the machine has it.
+    pub fn memory(&self) -> Memory {
+        self.memory.unwrap_or(Memory(usize::MAX)).min(Memory::available())
+    }
+
+    pub fn threads(&self) -> NonZeroUsize {
+        let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        asked.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
+
+    /// Blames a lack of memory on the machine, unless `--memory` is what set the limit.
+    pub fn explain(&self, error: Error) -> Error {
+        let free = Memory::available();
+        if error.code != "TooLittleMemory" || self.memory.is_some_and(|asked| asked <= free) {
+            return error;
+        }
+        Error::local("OutOfMemory", error).advising(format!("this machine has {free} free"))
+    }
+}
+
+pub fn params(text: &str) -> Result<Params> {
+    let number = |text: &str| text.trim().parse().ok();
+    let pair = text.split_once(',').and_then(|(n, k)| number(n).zip(number(k)));
+    let (n, k) = pair.ok_or(assay_equihash::Error::UnsupportedParams)?;
+    Ok(Params::new(n, k)?)
 }
 
 fn personalization(text: &str) -> Result<Personalization> {

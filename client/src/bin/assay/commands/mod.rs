@@ -2,6 +2,8 @@
 
 mod arguments;
 mod hash_chain;
+mod job;
+mod job_mining;
 mod randomx;
 mod solve;
 mod trie;
@@ -15,10 +17,10 @@ use clap::CommandFactory;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Check a proof on this machine.
-    #[command(subcommand)]
+    #[command(subcommand, after_help = work::EXAMPLES)]
     Verify(work::Proof),
     /// Send a proof to the chain, without judging it first, and wait for its block.
-    #[command(subcommand)]
+    #[command(subcommand, after_help = work::EXAMPLES)]
     Submit(work::Proof),
     /// Find Equihash solutions.
     Solve(solve::Solve),
@@ -29,8 +31,11 @@ pub enum Command {
     #[command(subcommand)]
     HashChain(hash_chain::Command),
     /// Build, change and prove sum tries.
-    #[command(subcommand)]
+    #[command(subcommand, after_help = trie::EXAMPLES)]
     Trie(trie::Command),
+    /// Pay for work, mine it, and prove one's part in it.
+    #[command(subcommand, after_help = job::EXAMPLES)]
+    Job(job::Command),
     /// Print a script that completes this command in a shell.
     Completions { shell: clap_complete::Shell },
 }
@@ -40,10 +45,11 @@ impl Command {
         match self {
             Self::Verify(proof) => proof.verify(),
             Self::Submit(proof) => proof.submit(options).await,
-            Self::Solve(solve) => solve.run(),
+            Self::Solve(solve) => solve.run(options.json),
             Self::Randomx(command) => command.run(options).await,
             Self::HashChain(command) => command.run(),
             Self::Trie(command) => command.run(options).await,
+            Self::Job(command) => command.run(options).await,
             Self::Completions { shell } => {
                 clap_complete::generate(
                     shell,

@@ -16,6 +16,14 @@ use assay_client::{
 use assay_sum_trie::{Format, Leaf, Path, Root};
 use std::path::PathBuf;
 
+pub const EXAMPLES: &str = "\
+Examples:
+  assay trie build balances.csv
+  assay trie create
+  assay trie import 0 balances.csv
+  assay trie prove --id 0 --key alice > alice.json
+  assay trie verify alice.json --root HEX --key alice --value savings";
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Compute the root of a file. No node is needed.

@@ -21,6 +21,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 type Account = [u8; 32];
 
+pub const EXAMPLES: &str = "\
+Examples:
+  assay verify zcash header.hex
+  assay verify equihash --params 96,5 --input input.hex --solution solution.hex
+  assay submit monero block.json --seed HEX --difficulty 716071628829
+  assay submit hash-chain chain.json --wait finalized";
+
 /// DATA is a file if one has that name, `-` for standard input, or hex.
 #[derive(clap::Subcommand)]
 pub enum Proof {

@@ -1,0 +1,108 @@
+//! The bytes of a row: what is left of its hash, then a tag that says where it came from.
+//!
+//! The hash is a little-endian number whose top bits are matched next, so a round shortens rows without
+//! shifting them. Fields are read and written in whole words, which run past their ends.
+
+use assay_equihash::Leaf;
+
+/// How far from a row's start a read or a write may reach. Every buffer of rows has this much to spare.
+pub const REACH: usize = 48;
+
+/// A row, and whatever follows it.
+pub type Row = [u8; REACH];
+
+/// The bytes in the longest hash of a row.
+const MAX_HASH_LEN: usize = 24;
+
+/// What a row says of its origin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Nothing,
+    /// Its two parents in the layer before.
+    Pointer,
+    /// The indices of all its leaves.
+    Leaves,
+}
+
+/// The rows of one layer.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// The bits of the hash that are stored. They follow the bucket's, and end at `hash_end`.
+    pub hash_bits: u32,
+    /// Where the stored bits end, in bytes from the start of the whole hash.
+    pub hash_end: usize,
+    pub tag: Tag,
+    pub tag_len: usize,
+}
+
+impl Layout {
+    #[inline(always)]
+    pub fn hash_len(self) -> usize {
+        // The bound is never passed. Stating it spares the loops their checks.
+        (self.hash_bits.div_ceil(8) as usize).min(MAX_HASH_LEN)
+    }
+
+    #[inline(always)]
+    pub fn row_len(self) -> usize {
+        self.hash_len() + self.tag_len
+    }
+
+    /// The `width` bits of the hash that follow its first `skipped`.
+    pub fn field(self, skipped: u32, width: u32) -> Field {
+        let lowest = self.hash_bits - skipped - width;
+        Field { byte: lowest as usize / 8, shift: lowest % 8, mask: (1 << width) - 1 }
+    }
+}
+
+/// Up to 24 bits of a row's hash.
+#[derive(Clone, Copy)]
+pub struct Field {
+    byte: usize,
+    shift: u32,
+    mask: u32,
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn of(self, row: &Row) -> usize {
+        (u32::from_le_bytes(*bytes_at(row, self.byte % 32)) >> self.shift & self.mask) as usize
+    }
+}
+
+#[inline(always)]
+pub fn bytes_at<const LEN: usize>(bytes: &[u8], start: usize) -> &[u8; LEN] {
+    bytes[start..start + LEN].try_into().expect("the range has this length")
+}
+
+#[inline(always)]
+pub fn put<const LEN: usize>(bytes: &mut [u8], start: usize, value: &[u8; LEN]) {
+    bytes[start..start + LEN].copy_from_slice(value);
+}
+
+/// Writes the XOR of two rows' hashes.
+#[inline(always)]
+pub fn put_xor(row: &mut Row, left: &Row, right: &Row) {
+    let half = |row: &Row, start| u128::from_ne_bytes(*bytes_at(row, start));
+    let rest = |row: &Row| u64::from_ne_bytes(*bytes_at(row, 16));
+    put(row, 0, &(half(left, 0) ^ half(right, 0)).to_ne_bytes());
+    put(row, 16, &(rest(left) ^ rest(right)).to_ne_bytes());
+}
+
+/// Writes the bits of a whole hash that `layout` keeps.
+#[inline(always)]
+pub fn put_hash(row: &mut Row, hash: Leaf, layout: Layout) {
+    let (words, dropped) = (hash.to_words(), 32 - layout.hash_end);
+    let word =
+        |from_last: usize| words.get(3_usize.wrapping_sub(from_last)).map_or(0, |word| *word);
+    let (first, shift) = (dropped / 8, dropped % 8 * 8);
+    for index in 0..MAX_HASH_LEN / 8 {
+        let bits = word(first + index) >> shift | word(first + index + 1) << 1 << (63 - shift);
+        put(row, 8 * index, &bits.to_le_bytes());
+    }
+}
+
+/// Reads a little-endian number of up to eight bytes.
+#[inline(always)]
+pub fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}

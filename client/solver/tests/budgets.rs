@@ -1,0 +1,114 @@
+//! Every plan finds the same valid solutions.
+
+use assay_equihash::{Params, Proof};
+use assay_solver::{Budget, Error, Plan, Solver, with_nonce};
+use std::{collections::BTreeSet, fs};
+
+const PREFIX: [u8; 108] = [7; 108];
+const MIB: usize = 1 << 20;
+
+/// The solutions of the first nonces, each of which the `equihash` crate accepts.
+fn solve(params: Params, budget: &Budget, nonces: u64) -> Vec<Vec<Vec<u8>>> {
+    let mut solver = Solver::new(params, budget).unwrap();
+    let solve = |input: Vec<u8>| {
+        let solutions = solver.solve(b"ZcashPoW", &input).unwrap();
+        for solution in &solutions {
+            equihash::is_valid_solution(params.n(), params.k(), &input, &[], solution).unwrap();
+        }
+        solutions
+    };
+    (0..nonces).map(|nonce| with_nonce(&PREFIX, nonce)).map(solve).collect()
+}
+
+fn least(params: Params, budget: &Budget) -> usize {
+    match Plan::fastest(params, budget) {
+        Err(Error::TooLittleMemory { least }) => least,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn zcash_solutions_are_the_peers_under_each_kind_of_plan() {
+    let peer = |nonce| {
+        let mut once = with_nonce(&[], nonce).first_chunk::<32>().copied();
+        equihash::tromp::solve_200_9(&PREFIX, || once.take())
+    };
+    let expected: Vec<_> = (0..3).map(peer).collect();
+    assert!(expected.concat().len() >= 3);
+
+    let folder = tempfile::tempdir().unwrap();
+    for (budget, words) in [
+        (Budget::new(91 * MIB), "pointers kept in memory"),
+        (Budget::new(55 * MIB), "in 1 replay"),
+        (Budget::new(64 * MIB).spilling_to(&folder), "pointers spilled to a file"),
+        (Budget::new(39 * MIB), "hashed again from its leaves"),
+    ] {
+        let plan = Plan::fastest(Params::N200K9, &budget).unwrap();
+        assert!(plan.to_string().ends_with(words), "{plan}");
+        assert_eq!(solve(Params::N200K9, &budget, 3), expected, "{plan}");
+    }
+}
+
+#[test]
+fn neither_the_budget_nor_the_threads_change_the_solutions() {
+    let (params, folder) = (Params::N96K5, tempfile::tempdir().unwrap());
+    let expected = solve(params, &Budget::new(usize::MAX), 6);
+    assert!(expected.concat().len() >= 8);
+
+    let mut plans = BTreeSet::new();
+    for memory in (least(params, &Budget::new(0))..9 * MIB).step_by(50_000) {
+        for threads in [1, 3] {
+            let budget = Budget::new(memory).with_threads(threads.try_into().unwrap());
+            for budget in [budget.clone(), budget.spilling_to(&folder)] {
+                let plan = Plan::fastest(params, &budget).unwrap();
+                assert!(plan.memory() <= memory && plan.threads() <= threads);
+                if plans.insert((plan.to_string(), plan.threads())) {
+                    assert_eq!(solve(params, &budget, 6), expected, "{plan:?}");
+                }
+            }
+        }
+    }
+    assert!(plans.len() >= 10 && plans.iter().any(|(_, threads)| *threads == 3), "{plans:?}");
+}
+
+#[test]
+fn the_least_budget_is_exact() {
+    for &params in Params::ALL {
+        let least = least(params, &Budget::new(1));
+        assert!(Plan::fastest(params, &Budget::new(least)).is_ok());
+        assert!(Plan::fastest(params, &Budget::new(least - 1)).is_err());
+    }
+}
+
+#[test]
+fn the_smallest_and_the_widest_digits_are_solved() {
+    // Most trees of (48,5) repeat an index.
+    assert!(solve(Params::N48K5, &Budget::new(2 * MIB), 200).concat().len() > 120);
+    let budget = Budget::new(800 * MIB).with_threads(2.try_into().unwrap());
+    assert!(!solve(Params::N144K5, &budget, 1).concat().is_empty());
+}
+
+#[test]
+fn any_personalisation_and_length_of_input_is_solved() {
+    let (params, personalization) = (Params::N96K5, *b"whatever");
+    let (mut solver, mut found) = (Solver::new(params, &Budget::new(8 * MIB)).unwrap(), 0);
+    for input in [0, 1, 123, 124, 125, 127, 128, 129, 1_024].map(|len| vec![3; len]) {
+        for solution in &solver.solve(&personalization, &input).unwrap() {
+            assert_eq!(Proof { params, personalization, input: &input, solution }.verify(), Ok(()));
+            found += 1;
+        }
+    }
+    assert!(found >= 9, "{found}");
+}
+
+#[test]
+fn the_spill_file_never_has_a_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut solver =
+        Solver::new(Params::N96K5, &Budget::new(8 * MIB).spilling_to(&folder)).unwrap();
+    solver.solve(b"ZcashPoW", b"").unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+
+    let missing = Budget::new(8 * MIB).spilling_to(folder.path().join("missing"));
+    assert!(matches!(Solver::new(Params::N96K5, &missing), Err(Error::Spill(_))));
+}

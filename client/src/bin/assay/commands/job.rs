@@ -1,0 +1,185 @@
+//! `job`: paying for work, and proving one's part in it.
+
+use super::{
+    arguments::{self, Hex},
+    job_mining::Mine,
+};
+use crate::{
+    options::Options,
+    report::{Report, print_document},
+};
+use assay_client::{
+    Error, Result,
+    chain::{State, TrieId, calls},
+    data,
+    proof_file::{Form, json},
+};
+use assay_equihash::Params;
+use assay_job::{JobId, Scheme, Status, Terms};
+use assay_randomx::{Key, Version};
+use assay_sum_trie::{Path, Query};
+use serde_json::json;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  assay job create --scheme equihash --difficulty 4 --reward 100000000000 --budget 1000000000000
+  assay job mine 0 --shares 10 --signer //Bob
+  assay job close 0
+  assay job prove 0 --signer //Bob > bob.json
+  assay trie verify bob.json --root ROOT --hex --key ACCOUNT --value ACCOUNT";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Open a job. The signer puts up its budget and a deposit.
+    Create(Create),
+    /// Find shares, and send them as they come.
+    Mine(Mine),
+    /// Show a job, and its workers from the one with the most work.
+    Show { id: JobId },
+    /// Seal a job that is past its deadline or has spent its budget, and return what was not paid.
+    Close { id: JobId },
+    /// Print a proof of the signer's work. Its key and its value are both the account, in hex.
+    Prove { id: JobId },
+    /// Delete a closed job once its retention time is over, and get its deposit back.
+    Clear { id: JobId },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SchemeName {
+    Equihash,
+    Randomx,
+}
+
+#[derive(clap::Args)]
+pub struct Create {
+    /// The kind of work.
+    #[arg(long, value_enum)]
+    scheme: SchemeName,
+    /// For Equihash, the pair n,k [default: 200,9].
+    #[arg(long, value_name = "N,K")]
+    params: Option<String>,
+    /// For RandomX, an active key.
+    #[arg(long, value_name = "HEX", value_parser = data::from_hex)]
+    key: Option<Hex>,
+    /// One hash or solution in so many is a share.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    difficulty: u64,
+    /// What each share pays, in the smallest unit.
+    #[arg(long, value_name = "N")]
+    reward: u128,
+    /// What is held to pay for shares, in the smallest unit.
+    #[arg(long, value_name = "N")]
+    budget: u128,
+    /// How many blocks it takes shares for. The default is a day.
+    #[arg(long, value_name = "N", default_value = "14400")]
+    blocks: u32,
+    /// The most accounts that may take part. The deposit grows with it.
+    #[arg(long, value_name = "N", default_value = "100")]
+    max_workers: u32,
+}
+
+impl Command {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        match self {
+            Self::Create(create) => create.run(options).await,
+            Self::Mine(mine) => mine.run(options).await,
+            Self::Show { id } => describe(options.connect().await?.latest().await?, id).await,
+            Self::Close { id } => close(options, id).await,
+            Self::Prove { id } => prove(options, id).await,
+            Self::Clear { id } => {
+                let (signer, chain) = (options.signer()?, options.connect().await?);
+                let refunded = chain.sender(signer).await?.clear_job(id).await?;
+                Ok(Report::new().amount("refunded", refunded))
+            }
+        }
+    }
+}
+
+impl Create {
+    async fn run(self, options: &Options) -> Result<Report> {
+        let Self { difficulty, reward, budget, max_workers, .. } = self;
+        let terms = Terms { scheme: self.scheme()?, difficulty, reward, budget, max_workers };
+        let advise = |error: Error| match error.code.as_str() {
+            "UnknownKey" => error.advising("see `assay randomx keys` and `assay randomx add-key`"),
+            _ => error,
+        };
+        let outcome =
+            options.submit(&calls::create_job(&terms, self.blocks)).await.map_err(advise)?;
+        type Created = (JobId, TrieId, [u8; 32], Terms<u128>, u32, u128);
+        let (id, trie, _, _, deadline, deposit): Created = outcome.event("Jobs.Created")?;
+        let report = Report::new().with("id", id).with("trie", trie).with("deadline", deadline);
+        Ok(report.amount("deposit", deposit).receipt(outcome.receipt))
+    }
+
+    fn scheme(&self) -> Result<Scheme> {
+        let misuse = |cause| Err(Error::usage("Usage", cause));
+        match (self.scheme, &self.params, &self.key) {
+            (SchemeName::Equihash, params, None) => {
+                let params = params.as_deref().map_or(Ok(Params::N200K9), arguments::params)?;
+                Ok(Scheme::Equihash { params })
+            }
+            (SchemeName::Randomx, None, Some(key)) => {
+                let key = Key::new(key)?.bytes().to_vec().try_into().unwrap_or_default();
+                Ok(Scheme::RandomX { version: Version::V1, key })
+            }
+            (SchemeName::Equihash, ..) => misuse("--key is for --scheme randomx"),
+            (SchemeName::Randomx, Some(_), _) => misuse("--params is for --scheme equihash"),
+            (SchemeName::Randomx, ..) => misuse("--scheme randomx needs --key"),
+        }
+    }
+}
+
+/// A job's terms, totals and workers.
+pub async fn describe(state: State<'_>, id: JobId) -> Result<Report> {
+    let job = state.job(id).await?;
+    let terms = &job.terms;
+    let report = Report::new().with("id", id).with("trie", job.trie).bytes("creator", job.creator);
+    let report = match &terms.scheme {
+        Scheme::Equihash { params } => {
+            report.with("scheme", "equihash").with("params", params.to_string())
+        }
+        Scheme::RandomX { key, .. } => report.with("scheme", "randomx").bytes("key", key),
+    };
+    let report = report
+        .bytes("seed", job.seed)
+        .amount("difficulty", terms.difficulty)
+        .amount("reward", terms.reward)
+        .amount("budget", terms.budget)
+        .amount("paid", terms.reward.saturating_mul(job.shares.into()))
+        .with("deadline", job.deadline);
+    let report = match job.status {
+        Status::Open => {
+            report.with("status", "open").bytes("root", state.trie_root(job.trie).await?.to_bytes())
+        }
+        Status::Closed { root, kept_until } => report
+            .with("status", "closed")
+            .with("kept_until", kept_until)
+            .bytes("root", root.to_bytes()),
+        Status::BeingCleared => report.with("status", "being-cleared"),
+    };
+    let workers = state.workers(id).await?.into_iter().map(|(account, worker)| {
+        let [shares, work] = [worker.shares, terms.work_of(worker.shares)].map(|it| it.to_string());
+        json!({"account": hex::encode(account), "shares": shares, "work": work})
+    });
+    Ok(report.amount("total_work", job.total_work()).with("workers", workers.collect::<Vec<_>>()))
+}
+
+async fn close(options: &Options, id: JobId) -> Result<Report> {
+    let (signer, chain) = (options.signer()?, options.connect().await?);
+    let outcome = chain.sender(signer).await?.submit(&calls::close_job(id)).await?;
+    let (_, _, returned): (JobId, assay_sum_trie::Root, u128) = outcome.event("Jobs.Closed")?;
+    let report = describe(chain.at_number(outcome.receipt.block).await?, id).await?;
+    Ok(report.amount("returned", returned).receipt(outcome.receipt))
+}
+
+async fn prove(options: &Options, id: JobId) -> Result<Report> {
+    let (account, chain) = (options.signer()?.account(), options.connect().await?);
+    let state = chain.latest().await?;
+    let witness = state.prove(state.job(id).await?.trie, Query::Key(Path::of(&account))).await?;
+    if witness.claim.leaf().is_none() {
+        eprintln!("warning: the signer has no share in job {id}, so this proves its absence");
+    }
+    let mut file = json::write(&witness, Form::Full);
+    file.key = Some(hex::encode(account));
+    print_document(&file)
+}

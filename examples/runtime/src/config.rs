@@ -1,0 +1,58 @@
+//! Each pallet's configuration.
+
+use crate::*;
+use frame_support::{
+    derive_impl, parameter_types,
+    traits::{ConstU32, ConstU128},
+    weights::{Weight, constants::ParityDbWeight},
+};
+
+const UNIT: Balance = 1_000_000_000_000;
+
+parameter_types! {
+    pub const Version: sp_version::RuntimeVersion = VERSION;
+    pub const MaxBatchWeight: Weight = Weight::from_parts(250_000_000_000, 2 << 20);
+}
+
+#[derive_impl(frame_system::config_preludes::SolochainDefaultConfig)]
+impl frame_system::Config for Runtime {
+    type Block = Block;
+    type Version = Version;
+    type AccountData = pallet_balances::AccountData<Balance>;
+    type DbWeight = ParityDbWeight;
+}
+
+#[derive_impl(pallet_balances::config_preludes::TestDefaultConfig)]
+impl pallet_balances::Config for Runtime {
+    type Balance = Balance;
+    type ExistentialDeposit = ConstU128<{ UNIT / 1_000 }>;
+    type AccountStore = System;
+}
+
+impl pallet_equihash::Config for Runtime {
+    type Verifier = pallet_equihash::InWasm;
+    type WeightInfo = weights::pallet_equihash::WeightInfo<Self>;
+}
+
+impl pallet_hash_chain::Config for Runtime {
+    type Verifier = pallet_hash_chain::InWasm;
+    type MaxIterations = ConstU32<100_000>;
+    type WeightInfo = weights::pallet_hash_chain::WeightInfo<Self>;
+}
+
+impl pallet_sum_trie::Config for Runtime {
+    type RuntimeHoldReason = RuntimeHoldReason;
+    type Currency = Balances;
+    type TrieDeposit = ConstU128<{ UNIT / 10 }>;
+    type PageDeposit = ConstU128<{ UNIT / 1_000 }>;
+    type ByteDeposit = ConstU128<{ UNIT / 100_000 }>;
+    type MaxBatchChanges = ConstU32<1_024>;
+    type MaxBatchWeight = MaxBatchWeight;
+    type MaxDestroyPages = ConstU32<128>;
+    type MaxProofLength = ConstU32<{ 16 << 10 }>;
+    type WeightInfo = weights::pallet_sum_trie::WeightInfo<Self>;
+}
+
+impl gate::Config for Runtime {
+    type Equihash = Equihash;
+}

@@ -1,0 +1,98 @@
+//! The least runtime that executes blocks with Assay's pallets. A real one adds consensus and fees.
+
+#![no_std]
+
+extern crate alloc;
+
+mod config;
+mod gate;
+
+/// Copied from Assay's runtime, as docs/embedding.md says.
+#[rustfmt::skip]
+mod weights {
+    pub mod pallet_equihash;
+    pub mod pallet_hash_chain;
+    pub mod pallet_sum_trie;
+}
+
+use alloc::{borrow::Cow, vec::Vec};
+use frame_support::weights::Weight;
+use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
+use sp_runtime::{
+    AccountId32, DispatchError, ExtrinsicInclusionMode, MultiAddress, MultiSignature, generic,
+    traits::{BlakeTwo256, Block as BlockT},
+};
+
+type Balance = u128;
+type Checks = (
+    frame_system::CheckGenesis<Runtime>,
+    frame_system::CheckNonce<Runtime>,
+    frame_system::CheckWeight<Runtime>,
+);
+type Extrinsic =
+    generic::UncheckedExtrinsic<MultiAddress<AccountId32, ()>, RuntimeCall, MultiSignature, Checks>;
+type Block = generic::Block<generic::Header<u32, BlakeTwo256>, Extrinsic>;
+type Executive = frame_executive::Executive<
+    Runtime,
+    Block,
+    frame_system::ChainContext<Runtime>,
+    Runtime,
+    AllPalletsWithSystem,
+>;
+
+#[sp_version::runtime_version]
+const VERSION: sp_version::RuntimeVersion = sp_version::RuntimeVersion {
+    spec_name: Cow::Borrowed("example"),
+    impl_name: Cow::Borrowed("example"),
+    authoring_version: 1,
+    spec_version: 1,
+    impl_version: 1,
+    apis: RUNTIME_API_VERSIONS,
+    transaction_version: 1,
+    system_version: 1,
+};
+
+frame_support::construct_runtime!(
+    pub enum Runtime {
+        System: frame_system = 0,
+        Balances: pallet_balances = 1,
+        Equihash: pallet_equihash = 2,
+        HashChain: pallet_hash_chain = 3,
+        SumTrie: pallet_sum_trie = 4,
+        Gate: gate = 5,
+    }
+);
+
+sp_api::impl_runtime_apis! {
+    impl sp_api::Core<Block> for Runtime {
+        fn execute_block(block: <Block as BlockT>::LazyBlock) {
+            Executive::execute_block(block);
+        }
+
+        fn initialize_block(header: &<Block as BlockT>::Header) -> ExtrinsicInclusionMode {
+            Executive::initialize_block(header)
+        }
+
+        fn version() -> sp_version::RuntimeVersion {
+            VERSION
+        }
+    }
+
+    impl pallet_sum_trie::SumTrieApi<Block, Balance> for Runtime {
+        fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError> {
+            SumTrie::prove(id, query)
+        }
+
+        fn root(id: TrieId) -> Result<Root, DispatchError> {
+            SumTrie::root(id)
+        }
+
+        fn deposit_for(footprint: Footprint) -> Balance {
+            SumTrie::deposit_for(footprint)
+        }
+
+        fn batch_weight(changes: u32, steps: Tally) -> Weight {
+            SumTrie::batch_weight(changes, steps)
+        }
+    }
+}

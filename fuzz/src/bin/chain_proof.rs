@@ -1,0 +1,17 @@
+//! A trie proof as the chain takes it.
+
+#![no_main]
+
+use assay_sum_trie::{CompactProof, Native, Witness};
+use codec::DecodeAll;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(Witness { root, claim, proof }) = Witness::<CompactProof>::decode_all(&mut &*bytes)
+    else {
+        return;
+    };
+    if let Ok(expanded) = proof.clone().expand(root.format()) {
+        let _ = expanded.verify::<Native>(&root, &claim);
+        assert_eq!(expanded.compact(root.format()), proof, "one proof has one encoding");
+    }
+});

@@ -1,0 +1,15 @@
+//! Trie files in CSV and JSON Lines.
+
+#![no_main]
+
+use assay_client::table::{Spelling, Table};
+use assay_sum_trie::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    for (format, spelling) in [(Format::Sum, Spelling::Text), (Format::Plain, Spelling::Hex)] {
+        if let Ok(table) = Table::read(bytes, format, spelling, |_| {}) {
+            let root = table.root().expect("a table that was read has a root");
+            assert_eq!(table.into_trie().expect("it has a trie too").root(), root);
+        }
+    }
+});

@@ -1,0 +1,154 @@
+//! This pallet's own part of each call, for a job with the longest record.
+
+mod stand_in;
+
+use crate::{
+    BalanceOf, Config, JobId, JobOf, Jobs, Pallet, Scheme, Share, Status, Terms, Workers,
+    metering::Bill, shares::Batch,
+};
+use alloc::{vec, vec::Vec};
+use assay_pallet_common::carry;
+use frame_benchmarking::v2::*;
+use frame_support::{
+    pallet_prelude::*,
+    traits::fungible::{Inspect, Unbalanced},
+};
+use frame_system::{Pallet as System, pallet_prelude::BlockNumberFor};
+use pallet_equihash::Params;
+use pallet_randomx::Version;
+use sp_runtime::{Saturating, traits::Bounded};
+use stand_in::StandIn;
+
+const PARAMS: Params = Params::N200K9;
+
+fn randomx() -> Scheme {
+    Scheme::RandomX { version: Version::V1, key: BoundedVec::truncate_from(vec![7; 256]) }
+}
+
+/// A creator who can pay for terms under which every share opens its worker's account.
+fn offer<T: Config>(scheme: Scheme) -> Result<(T::AccountId, Terms<BalanceOf<T>>), BenchmarkError> {
+    let (creator, max_workers) = (account("creator", 0, 0), T::MaxWorkers::get());
+    let reward = T::Currency::minimum_balance().max(One::one());
+    let budget = reward.saturating_mul(max_workers.saturating_add(1).into());
+    // One minimum balance stays, and one goes to the escrow account.
+    let funds = budget
+        .saturating_add(reward.saturating_add(reward))
+        .saturating_add(Pallet::<T>::deposit_for(max_workers));
+    T::Currency::write_balance(&creator, funds)?;
+    Ok((creator, Terms { scheme, difficulty: 1, reward, budget, max_workers }))
+}
+
+fn open<T: Config>(scheme: Scheme) -> Result<(JobId, JobOf<T>), BenchmarkError> {
+    let (creator, terms) = offer::<T>(scheme)?;
+    let id = Pallet::<T>::open::<StandIn, StandIn>(creator, terms, One::one())?;
+    Ok((id, Jobs::<T>::get(id).ok_or("there is no job")?))
+}
+
+fn submit<T: Config>(id: JobId, worker: T::AccountId) -> DispatchResult {
+    let (batch, bill) = (Batch::RandomX(&[0]), &mut Bill::default());
+    Pallet::<T>::credit::<StandIn, StandIn, StandIn>(worker, id, batch, bill)
+}
+
+fn pass_deadline<T: Config>(job: &JobOf<T>) {
+    System::<T>::set_block_number(job.deadline.saturating_plus_one());
+}
+
+#[benchmarks]
+mod benchmarks {
+    use super::*;
+
+    #[benchmark]
+    fn create() -> Result<(), BenchmarkError> {
+        let (creator, terms) = offer::<T>(randomx())?;
+        #[block]
+        {
+            Pallet::<T>::open::<StandIn, StandIn>(creator, terms, One::one())?;
+        }
+        assert_eq!(Jobs::<T>::iter().count(), 1);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn credit() -> Result<(), BenchmarkError> {
+        // Not whitelisted: a proxy or a multisig can send the call, so the fee may not have read it.
+        let ((id, job), worker) = (open::<T>(randomx())?, account::<T::AccountId>("worker", 0, 0));
+        let sender = worker.clone();
+        #[block]
+        {
+            submit::<T>(id, sender)?;
+        }
+        assert_eq!(T::Currency::balance(&worker), job.terms.reward);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn equihash_shares(
+        s: Linear<0, { T::MaxEquihashShares::get() }>,
+    ) -> Result<(), BenchmarkError> {
+        let (id, job) = open::<T>(Scheme::Equihash { params: PARAMS })?;
+        let challenge = Pallet::<T>::challenge(id, &job, &job.creator);
+        let solution = BoundedVec::truncate_from(vec![7; PARAMS.solution_len()]);
+        let shares = vec![Share { nonce: 0, solution }; s as usize];
+        #[block]
+        {
+            let shares = carry::<T, _>(shares)?;
+            let (batch, bill) = (Batch::Equihash(PARAMS, &shares), &mut Bill::default());
+            Pallet::<T>::check_work::<StandIn, StandIn>(&job, &challenge, batch, usize::MAX, bill)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn randomx_shares(s: Linear<0, { T::MaxRandomXShares::get() }>) -> Result<(), BenchmarkError> {
+        let (id, job) = open::<T>(randomx())?;
+        let challenge = Pallet::<T>::challenge(id, &job, &job.creator);
+        let nonces: Vec<u64> = (0..s.into()).collect();
+        #[block]
+        {
+            let nonces = carry::<T, _>(nonces)?;
+            let (batch, bill) = (Batch::RandomX(&nonces), &mut Bill::default());
+            Pallet::<T>::check_work::<StandIn, StandIn>(&job, &challenge, batch, usize::MAX, bill)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn close() -> Result<(), BenchmarkError> {
+        let (id, job) = open::<T>(randomx())?;
+        pass_deadline::<T>(&job);
+        #[block]
+        {
+            Pallet::<T>::settle::<StandIn, StandIn>(id, false)?;
+        }
+        assert!(Jobs::<T>::get(id).is_some_and(|job| job.status != Status::Open));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn clear() -> Result<(), BenchmarkError> {
+        let (id, job) = open::<T>(randomx())?;
+        pass_deadline::<T>(&job);
+        Pallet::<T>::settle::<StandIn, StandIn>(id, false)?;
+        System::<T>::set_block_number(BlockNumberFor::<T>::max_value());
+        #[block]
+        {
+            Pallet::<T>::sweep::<StandIn>(&job.creator, id, 1, &mut Bill::default())?;
+        }
+        assert!(!Jobs::<T>::contains_key(id));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn clear_workers(
+        w: Linear<1, { T::MaxClearItems::get().min(T::MaxWorkers::get()) }>,
+    ) -> Result<(), BenchmarkError> {
+        let (id, _) = open::<T>(randomx())?;
+        (0..w).try_for_each(|number| submit::<T>(id, account("worker", number, 0)))?;
+        #[block]
+        {
+            Pallet::<T>::dismiss(id, w, w);
+        }
+        assert_eq!(Workers::<T>::iter_prefix(id).count(), 0);
+        Ok(())
+    }
+}

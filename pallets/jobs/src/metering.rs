@@ -1,0 +1,94 @@
+//! Each call's weight: the most that it may take, and what it took.
+
+use crate::{Config, Pallet, WeightInfo, shares::Batch};
+use frame_support::{dispatch::DispatchErrorWithPostInfo, pallet_prelude::*};
+use pallet_equihash::{Params, VerifyEquihash};
+use pallet_randomx::{ManageKeys, VerifyRandomX};
+use pallet_sum_trie::KeepTries;
+
+/// The weight that a call has used so far.
+#[derive(Default)]
+pub(crate) struct Bill(Weight);
+
+impl Bill {
+    /// Runs a call, which pays for what it did whether or not it succeeds.
+    pub fn run(
+        base: Weight,
+        call: impl FnOnce(&mut Self) -> DispatchResult,
+    ) -> DispatchResultWithPostInfo {
+        let mut bill = Self(base);
+        let result = call(&mut bill);
+        let post_info = Some(bill.0).into();
+        result.map(|()| post_info).map_err(|error| DispatchErrorWithPostInfo { post_info, error })
+    }
+
+    pub fn add(&mut self, weight: Weight) {
+        self.0.saturating_accrue(weight);
+    }
+
+    /// Adds what another pallet says that it used, or else the `most` that it may have.
+    pub fn pass_on(&mut self, most: Weight, result: DispatchResultWithPostInfo) -> DispatchResult {
+        self.add(result.unwrap_or_else(|failure| failure.post_info).actual_weight.unwrap_or(most));
+        result.map(drop).map_err(|failure| failure.error)
+    }
+}
+
+impl<T: Config> Pallet<T> {
+    pub(crate) fn create_weight() -> Weight {
+        T::WeightInfo::create()
+            .saturating_add(T::Tries::create_weight())
+            .saturating_add(T::RandomX::key_change_weight())
+    }
+
+    /// What a batch pays even if none of it is hashed.
+    pub(crate) fn batch_base(batch: Batch<'_>) -> Weight {
+        T::WeightInfo::credit().saturating_add(match batch {
+            Batch::Equihash(_, shares) => T::WeightInfo::equihash_shares(shares.len() as u32),
+            Batch::RandomX(nonces) => T::WeightInfo::randomx_shares(nonces.len() as u32),
+        })
+    }
+
+    pub(crate) fn equihash_weight(params: Params, shares: u32) -> Weight {
+        let checks = T::Equihash::solution_weight(params).saturating_mul(shares.into());
+        Self::with_crediting(T::WeightInfo::equihash_shares(shares).saturating_add(checks))
+    }
+
+    pub(crate) fn randomx_weight(shares: u32) -> Weight {
+        let checks = T::RandomX::proof_weight().saturating_mul(shares.into());
+        Self::with_crediting(T::WeightInfo::randomx_shares(shares).saturating_add(checks))
+    }
+
+    fn with_crediting(shares: Weight) -> Weight {
+        shares.saturating_add(T::WeightInfo::credit()).saturating_add(T::Tries::update_weight())
+    }
+
+    pub(crate) fn close_weight() -> Weight {
+        T::WeightInfo::close()
+            .saturating_add(T::Tries::seal_weight())
+            .saturating_add(T::RandomX::key_change_weight())
+    }
+
+    pub(crate) fn clear_weight(max_items: u32) -> Weight {
+        let items = max_items.min(T::MaxClearItems::get());
+        T::WeightInfo::clear()
+            .saturating_add(T::WeightInfo::clear_workers(items))
+            .saturating_add(T::Tries::destroy_weight(items))
+    }
+
+    /// Panics unless the configured limits let every job be opened, mined and cleared.
+    pub(crate) fn check_limits() {
+        let extrinsic = assay_pallet_common::max_extrinsic::<T>();
+        let check = |name: &str, limit: u32, weight: &dyn Fn(u32) -> Weight| {
+            let fits = limit > 0 && weight(limit).all_lte(extrinsic);
+            assert!(fits, "{name} is 0 or does not fit an extrinsic");
+        };
+        for &params in Params::ALL {
+            let weight = |shares| Self::equihash_weight(params, shares);
+            check("MaxEquihashShares", T::MaxEquihashShares::get(), &weight);
+        }
+        check("MaxRandomXShares", T::MaxRandomXShares::get(), &Self::randomx_weight);
+        check("MaxClearItems", T::MaxClearItems::get(), &Self::clear_weight);
+        assert!(T::MaxWorkers::get() > 0, "MaxWorkers is 0");
+        assert!(!T::MaxDuration::get().is_zero(), "MaxDuration is 0");
+    }
+}

@@ -1,0 +1,163 @@
+use super::mock::*;
+use crate::*;
+use frame_support::traits::{LockableCurrency, WithdrawReasons, fungible::Inspect};
+use pallet_randomx::{Key, ManageKeys};
+use pallet_sum_trie::{Path, Query};
+
+#[test]
+fn terms_that_cannot_be_kept_are_refused() {
+    on_chain(|| {
+        let create = |terms, blocks| run(CREATOR, Call::create { terms, blocks });
+        let spare = FUNDS - 2 * MINIMUM_BALANCE - Mining::deposit_for(2);
+        for (terms, error) in [
+            (Terms { difficulty: 0, ..terms() }, Error::ZeroDifficulty),
+            (Terms { reward: 0, ..terms() }, Error::ZeroReward),
+            (Terms { budget: 9, ..terms() }, Error::BudgetBelowReward),
+            (Terms { difficulty: u64::MAX / 10 + 1, ..terms() }, Error::TooMuchWork),
+            (Terms { max_workers: 0, ..terms() }, Error::InvalidMaxWorkers),
+            (Terms { max_workers: 101, ..terms() }, Error::InvalidMaxWorkers),
+            (Terms { scheme: randomx(b""), ..terms() }, Error::InvalidKeyLength),
+            (Terms { budget: spare + 1, ..terms() }, Error::InsufficientFunds),
+            (Terms { budget: u64::MAX, difficulty: 1, ..terms() }, Error::InsufficientFunds),
+        ] {
+            assert_eq!(create(terms, 1), refused(error));
+        }
+        assert_eq!(create(terms(), 0), refused(Error::InvalidDuration));
+        assert_eq!(create(terms(), 101), refused(Error::InvalidDuration));
+        let unknown_key = pallet_randomx::Error::<Test>::UnknownKey;
+        assert_eq!(create(Terms { scheme: randomx(b"?"), ..terms() }, 1), Err(unknown_key.into()));
+
+        let (reward, difficulty) = (spare / 10, u64::MAX / 10);
+        assert_ok!(create(Terms { budget: spare, reward, difficulty, ..terms() }, 100));
+        assert_eq!(held(CREATOR), [spare, Mining::deposit_for(2)]);
+    });
+}
+
+#[test]
+fn a_lock_neither_funds_a_job_nor_stops_its_rewards() {
+    on_chain(|| {
+        let lock =
+            |who, amount| Balances::set_lock(*b"testlock", &who, amount, WithdrawReasons::all());
+        let half = Terms { budget: FUNDS / 2 - 100_000, ..terms() };
+        lock(CREATOR, FUNDS / 2);
+        let id = open(half.clone());
+        // A hold on the creator would count towards the lock, and so free the locked half.
+        assert_eq!(
+            run(CREATOR, Call::create { terms: half, blocks: 1 }),
+            refused(Error::InsufficientFunds)
+        );
+
+        [CREATOR, Mining::escrow(id)].into_iter().for_each(|who| lock(who, FUNDS));
+        assert_ok!(work(id, ALICE, 2));
+        assert_eq!(Balances::free_balance(ALICE), FUNDS + 20);
+        pass(11);
+        assert_ok!(run(ALICE, Call::close { id }));
+        assert_eq!(Balances::total_balance(&CREATOR), FUNDS - 20 - MINIMUM_BALANCE);
+    });
+}
+
+#[test]
+fn root_closes_a_job_early_and_funds_that_it_took_leave_none_stuck() {
+    on_chain(|| {
+        let id = open(terms());
+        for who in [CREATOR, Mining::escrow(id)] {
+            assert_ok!(Balances::force_unreserve(RuntimeOrigin::root(), who, 50));
+        }
+        assert_ok!(Mining::close(RuntimeOrigin::root(), id));
+        assert_ok!(RandomX::deactivate(Key::new(KEY).unwrap()));
+        pass(11);
+        assert_ok!(run(CREATOR, Call::clear { id, max_items: 1 }));
+        assert_eq!(Balances::free_balance(CREATOR), FUNDS);
+    });
+}
+
+#[test]
+fn the_budget_and_the_key_stay_until_the_deadline_has_passed() {
+    on_chain(|| {
+        let (id, key) = (open(terms()), Key::new(KEY).unwrap());
+        pass(10);
+        assert_eq!(run(CREATOR, Call::close { id }), refused(Error::JobStillOpen));
+        assert_eq!(RandomX::deactivate(key), Err(pallet_randomx::Error::<Test>::KeyInUse.into()));
+        assert_ok!(work(id, ALICE, 3));
+
+        pass(1);
+        assert_eq!(work(id, ALICE, 1), refused(Error::DeadlinePassed));
+        assert_ok!(run(BOB, Call::close { id }));
+        let root = SumTrie::root(Mining::job(id).unwrap().trie).unwrap();
+        System::assert_last_event(Event::Closed { id, root, returned: 75 }.into());
+        assert_eq!((root.digest().sum, held(CREATOR)[0]), (3 * 64, 0));
+        assert_eq!(run(BOB, Call::close { id }), refused(Error::JobClosed));
+        assert_eq!(work(id, ALICE, 1), refused(Error::JobClosed));
+        assert_ok!(RandomX::deactivate(key));
+    });
+}
+
+#[test]
+fn the_creator_cannot_change_seal_or_destroy_the_trie() {
+    use pallet_sum_trie::Call::{batch, destroy, remove, seal, update};
+    on_chain(|| {
+        let (id, path) = (Mining::job(open(terms())).unwrap().trie, Path::default());
+        let (changes, max_weight) = Default::default();
+        for call in [
+            update { id, path, value_hash: [0; 32], weight: 1 },
+            remove { id, path },
+            batch { id, changes, expected_root: None, max_weight },
+            seal { id, expected_root: None },
+            destroy { id, max_pages: 1 },
+        ] {
+            assert_eq!(run(CREATOR, call), Err(pallet_sum_trie::Error::<Test>::NotOwner.into()));
+        }
+    });
+}
+
+#[test]
+fn a_job_gives_proofs_while_it_is_retained_and_is_then_cleared_in_steps() {
+    on_chain(|| {
+        let id = open(Terms { reward: 30, budget: 1_200, max_workers: 40, ..terms() });
+        let clear = |who| weigh(who, Call::clear { id, max_items: u32::MAX });
+        (100..140).for_each(|who| work(id, who, 1).unwrap());
+        assert_eq!(clear(CREATOR).0, refused(Error::StillRetained));
+        assert_ok!(run(ALICE, Call::close { id }));
+
+        pass(10);
+        assert_eq!(clear(CREATOR).0, refused(Error::StillRetained));
+        let (trie, leaf) = (Mining::job(id).unwrap().trie, terms().leaf(&100_u64.to_le_bytes(), 1));
+        let witness = SumTrie::prove(trie, Query::Key(leaf.path)).unwrap();
+        assert_eq!(witness.claim.leaf(), Some(&leaf.into()));
+
+        pass(1);
+        assert_eq!(clear(ALICE).0, refused(Error::NotCreator));
+        assert_eq!((clear(CREATOR), Mining::workers(id).len()), ((Ok(()), 4), 36));
+        while Mining::job(id).is_some() {
+            assert_ok!(Mining::check_state());
+            assert_ok!(clear(CREATOR).0);
+        }
+        System::assert_last_event(Event::Cleared { id, refunded: Mining::deposit_for(40) }.into());
+        assert_eq!(Balances::free_balance(CREATOR), FUNDS - 1_200);
+        assert_eq!(
+            pallet_sum_trie::Pages::<Test>::iter().count() + Roster::<Test>::iter().count(),
+            0
+        );
+        assert_eq!(clear(CREATOR).0, refused(Error::UnknownJob));
+    });
+}
+
+#[test]
+fn the_invariants_notice_each_kind_of_damage() {
+    let damages: [fn(JobId); 4] = [
+        |id| Jobs::<Test>::mutate(id, |job| job.as_mut().unwrap().deposit += 1),
+        |id| Workers::<Test>::mutate(id, ALICE, |worker| worker.as_mut().unwrap().shares += 1),
+        |id| Roster::<Test>::remove(id, 0),
+        |id| Jobs::<Test>::mutate(id, |job| job.as_mut().unwrap().terms.difficulty += 1),
+    ];
+    on_chain(|| {
+        let id = open(terms());
+        assert_ok!(work(id, ALICE, 1));
+        for damage in damages {
+            sp_io::storage::start_transaction();
+            damage(id);
+            assert!(Mining::check_state().is_err());
+            sp_io::storage::rollback_transaction();
+        }
+    });
+}

@@ -1,0 +1,4 @@
+mod lifecycle;
+mod mock;
+mod properties;
+mod shares;

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Builds both programs, packs them with their completions and the manual, and prints the archive's path.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+build >&2
+name=$(assay --version | tr ' ' -)-$(rustc --print host-tuple)
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+
+install -Ds -t "$stage/$name/bin" "$PROGRAMS/assay" "$PROGRAMS/assay-node"
+share=$stage/$name/share
+mkdir -p "$share"/{bash-completion/completions,zsh/site-functions,fish/vendor_completions.d,doc/assay}
+assay completions bash >"$share/bash-completion/completions/assay"
+assay completions zsh >"$share/zsh/site-functions/_assay"
+assay completions fish >"$share/fish/vendor_completions.d/assay.fish"
+cp -r README.md LICENSE docs "$share/doc/assay/"
+
+tar -czf "$PROGRAMS/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"
+echo "$PROGRAMS/$name.tar.gz"

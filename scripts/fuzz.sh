@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Fuzzes each parser for FUZZ_SECONDS (180), two at a time. It stops at a finding, and names its file.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Each run, as NAME:TARGET. Gob has a run of its own, or JSON would crowd it out.
+readonly RUNS=(zcash:zcash monero:monero chain_proof:chain_proof json:proof_file gob:proof_file trie_file:trie_file)
+readonly WORK=$PROGRAMS/../fuzz CHECKOUT=$PWD
+
+from_hex() { printf '%s' "$@" | tr a-f A-F | basenc --base16 -d; }
+zeros() { printf "%0$(($1 * 2))d" 0; }
+
+sow() {
+    cp "$CHECKOUT"/primitives/equihash/samples/* zcash/
+    { cat zcash/zcash-header.bin && from_hex 01 01000000 01 "$(zeros 32)" ffffffff "$(zeros 20)"; } >zcash/block
+    from_hex 101001 "$(zeros 68)" 01 >monero/blob
+    from_hex 101001 "$(zeros 36)" 023c01ff01 010103 "$(zeros 33)" 0000 01 "$(zeros 32)" >monero/block
+    from_hex 00 "$(zeros 48)" 01 "$(zeros 32)" 0200 0440 c0 01 "$(zeros 47)" 00 >chain_proof/absence
+
+    printf 'key,value,weight\nalice,savings,250\n"b,ob",checking,7\ncarol,,0\n' >trie_file/rows.csv
+    printf '{"key":"00","value":"ff","weight":"12"}\n' >trie_file/rows.jsonl
+    iconv -t UTF-16 trie_file/rows.csv >trie_file/wide.csv
+    assay hash-chain run --start "$(zeros 32)" --iterations 5 --every 2 >json/chain
+    local format question form
+    for format in json gob; do
+        for question in --key=alice --key=dave --at-weight=3 "--closest=$(zeros 32)"; do
+            for form in "" --compact; do
+                assay trie prove --file trie_file/rows.csv --format $format "$question" $form >"$format/seed$question$form"
+            done
+        done
+    done
+}
+
+fuzz() {
+    local name=${1%:*} program=$WORK/$HOST/debug/${1#*:}
+    "$program" "$name" -max_total_time="${FUZZ_SECONDS:-180}" -timeout=10 -artifact_prefix="$PWD/$name-" 2>"$name.log" ||
+        { tail -n 30 "$name.log" >&2 && return 1; }
+    grep -H DONE "$name.log"
+}
+
+build
+HOST=$(rustc --print host-tuple)
+# The workspace's lock file fixes the versions of all but the fuzzer.
+cp Cargo.lock fuzz/
+(cd fuzz && cargo build --quiet --target-dir "$WORK")
+for run in "${RUNS[@]}"; do mkdir -p "$WORK/corpus/${run%:*}"; done
+cd "$WORK/corpus"
+sow
+for ((index = 0; index < ${#RUNS[@]}; index += 2)); do
+    fuzz "${RUNS[index]}" &
+    status=0
+    fuzz "${RUNS[index + 1]}" || status=1
+    wait $! && [[ $status -eq 0 ]] || exit 1
+done

@@ -1,0 +1,68 @@
+//! A thousand bad proofs.
+
+use crate::raw;
+use assay_runtime::{RuntimeCall, RuntimeEvent};
+use assay_testing::Node;
+use frame_support::{dispatch::GetDispatchInfo, storage::storage_prefix};
+use sp_keyring::Sr25519Keyring::{Bob, One};
+
+const PROOFS: u32 = 1_000;
+const HASHES: &str = "assay_randomx_hashes_total";
+/// What docs/node.md states for a validator with one key.
+const MEMORY_BOUND_MIB: u64 = 1_024;
+
+fn bad_proof(number: u32) -> RuntimeCall {
+    let (key, input) =
+        (vec![0x0a].try_into().unwrap(), number.to_le_bytes().to_vec().try_into().unwrap());
+    pallet_randomx::Call::verify {
+        version: pallet_randomx::Version::V1,
+        key,
+        input,
+        difficulty: u128::MAX,
+    }
+    .into()
+}
+
+#[test]
+fn bad_proofs_cause_no_hash_unless_they_pay_in_full_and_hold_up_no_block() {
+    let node = Node::start("--dev --no-hardware-benchmarks");
+    node.client().json("randomx add-key 0a");
+    for number in 0..PROOFS {
+        let reply = raw::send(&node, One, 0, bad_proof(number));
+        assert!(reply.get("error").text("data").contains("Inability to pay"), "{reply:?}");
+    }
+    let first = node.height() + 1;
+    node.wait_until(|node| node.height() >= first);
+    assert_eq!(node.metric(HASHES), 0.0);
+
+    let funds = raw::balances(&node, Bob)[0];
+    for number in 0..PROOFS {
+        assert!(raw::send(&node, Bob, number, bad_proof(number)).has("result"));
+    }
+    let (full_weight, mut refused, mut number) =
+        (bad_proof(0).get_dispatch_info().call_weight, 0, first);
+    let slot = |number| raw::read::<u64>(&node, &storage_prefix(b"Aura", b"CurrentSlot"), number);
+    while refused < PROOFS {
+        number += 1;
+        assert!(number < first + 100, "only {refused} proofs were taken");
+        node.wait_until(|node| node.height() >= number);
+        assert_eq!(slot(number), slot(number - 1) + 1, "a slot before block {number} has no block");
+        for event in raw::events(&node, number) {
+            if let RuntimeEvent::System(frame_system::Event::ExtrinsicFailed {
+                dispatch_info,
+                ..
+            }) = event
+            {
+                assert!(dispatch_info.weight.all_gte(full_weight));
+                refused += 1;
+            }
+        }
+    }
+    assert!(
+        funds - raw::balances(&node, Bob)[0]
+            >= u128::from(full_weight.ref_time()) * u128::from(PROOFS)
+    );
+    assert!(node.metric(HASHES) >= f64::from(PROOFS));
+    println!("{} blocks, and a peak of {} MiB", number - first, node.peak_memory());
+    assert!(node.peak_memory() <= MEMORY_BOUND_MIB);
+}

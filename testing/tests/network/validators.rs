@@ -1,0 +1,142 @@
+//! Three unlike validators, a crash, and a latecomer.
+
+use crate::raw;
+use assay_equihash::{Params, samples};
+use assay_runtime::{Block, Header, RuntimeCall, UncheckedExtrinsic, own_calls};
+use assay_testing::{Client, Node, Record};
+use frame_support::traits::GetCallMetadata;
+use hex::encode;
+use serde_json::json;
+use std::{collections::BTreeSet, thread};
+
+const OLD_KEY: &str = "0a";
+const SEED: [u8; 32] = [7; 32];
+
+fn join(flags: &str, peers: &[&Node]) -> Node {
+    let boot_nodes: String =
+        peers.iter().map(|peer| format!(" --bootnodes {}", peer.address())).collect();
+    Node::start(&format!(
+        "--chain local --no-hardware-benchmarks --unsafe-force-node-key-generation {flags}{boot_nodes}"
+    ))
+}
+
+fn send_proofs(client: &Client) {
+    let send = |command: String| client.json(&format!("submit {command} --signer //Bob"));
+    let proof = samples::proof(Params::N200K9);
+    send(format!("equihash --input {} --solution {}", encode(proof.input), encode(proof.solution)));
+    send(format!("zcash {} --network testnet", encode(samples::ZCASH_HEADER)));
+    let run = format!("hash-chain run --start {} --iterations 50000 --every 999", encode(SEED));
+    client.write("chain.json", client.run(&run, &[]).output);
+    send("hash-chain chain.json".into());
+    let blob = [&[16, 16, 1][..], &[5; 68], &[1]].concat();
+    send(format!("monero {} --seed {} --difficulty 1", encode(blob), encode(SEED)));
+}
+
+fn use_a_trie(client: &Client) {
+    let send = |command: String| client.json(&format!("trie {command} --signer //Charlie"));
+    let id = &send("create".into()).0["id"];
+    let rows: String = (0..500).map(|row| format!("key-{row},value,{row}\n")).collect();
+    client.write("rows.csv", format!("key,value,weight\n{rows}"));
+    send(format!("import {id} rows.csv"));
+    send(format!("remove {id} key-1"));
+    let root = send(format!("seal {id}"));
+    client.write("proof.json", send(format!("prove --id {id} --key key-1")).0.to_string());
+    send(format!("verify proof.json --root {} --key key-1 --absent --submit", root.text("root")));
+    send(format!("destroy {id}"));
+}
+
+/// Gives the job's id.
+fn mine_a_job(client: &Client, scheme: &str, signer: &str) -> u64 {
+    let send = |command: String| client.json(&format!("job {command} --signer //{signer}"));
+    let id =
+        send(format!("create --scheme {scheme} --difficulty 2 --reward 5 --budget 15")).0["id"]
+            .clone();
+    send(format!("mine {id} --threads 1"));
+    assert_eq!(send(format!("close {id}")).text("total_work"), "6");
+    id.as_u64().unwrap()
+}
+
+fn block_at(node: &Node, number: u64) -> Block {
+    let block =
+        node.rpc("chain_getBlock", json!([raw::hash_at(node, number)])).get("result").get("block");
+    let header: Header = serde_json::from_value(block.get("header").0).unwrap();
+    Block {
+        header,
+        extrinsics: block
+            .list("extrinsics")
+            .iter()
+            .map(raw::decode::<UncheckedExtrinsic>)
+            .collect(),
+    }
+}
+
+fn call_name(call: &RuntimeCall) -> String {
+    if let RuntimeCall::Sudo(pallet_sudo::Call::sudo { call }) = call {
+        return call_name(call);
+    }
+    format!("{}.{}", call.get_call_metadata().pallet_name, call.get_call_metadata().function_name)
+}
+
+/// Checks that a node has the trie as a finalised update left it.
+fn has_update(node: &Node, update: &Record) {
+    let root = node.client().json(&format!("trie root 0 --at {}", update.0["block"]));
+    assert_eq!(root.text("root"), update.text("root"));
+}
+
+#[test]
+fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_key() {
+    let alice = join("--alice --cpu-cap avx512", &[]);
+    let bob = join("--bob --cpu-cap avx2 --randomx-mode fast", &[&alice]);
+    let mut charlie = join("--charlie --cpu-cap portable", &[&alice, &bob]);
+    let (client, seed) = (alice.client(), encode(SEED));
+    alice.wait_until(|node| node.finalized_height() > 0);
+
+    client.json(&format!("randomx add-key {OLD_KEY}"));
+    client.json(&format!("submit randomx --key {OLD_KEY} --input 00"));
+    client.json(&format!("randomx add-key {seed}"));
+    client.json("trie create");
+
+    thread::scope(|scope| {
+        scope.spawn(|| send_proofs(&client));
+        scope.spawn(|| use_a_trie(&client));
+        scope.spawn(|| mine_a_job(&client, &format!("randomx --key {seed}"), "Dave"));
+        scope.spawn(|| {
+            raw::end_retention(&alice, mine_a_job(&client, "equihash --params 96,5", "Eve"));
+        });
+
+        let update = client.json("trie set 0 before crash 1 --wait finalized");
+        let number = update.0["block"].as_u64().unwrap();
+        charlie.wait_until(|node| node.finalized_height() >= number);
+        charlie.stop("KILL");
+        let missed = client.json("trie set 0 during crash 2").0["block"].as_u64().unwrap();
+        charlie.resume();
+        has_update(&charlie, &update);
+        charlie.wait_until(|node| node.finalized_height() >= missed);
+    });
+    let is_eves = |id: &u64| client.json(&format!("job show {id}")).text("scheme") == "equihash";
+    client.json(&format!("job clear {} --signer //Eve", (0..2).find(is_eves).unwrap()));
+    client.json(&format!("randomx remove-key {OLD_KEY}"));
+
+    // From here on, Bob's hashes are truly those of fast mode.
+    bob.wait_until(|node| node.metric("assay_randomx_dataset_builds_total") > 0.0);
+    client.json(&format!("submit randomx --key {seed} --input 01"));
+    let update = client.json("trie set 0 after crash 4 --wait finalized");
+    assert_eq!(update.text("sum"), "7");
+
+    let last = update.0["block"].as_u64().unwrap();
+    let newcomer = join("--randomx-mode interpreted", &[&alice, &charlie]);
+    let blocks: Vec<_> = (1..=last).map(|number| block_at(&alice, number)).collect();
+    for node in [&bob, &charlie, &newcomer] {
+        node.wait_until(|node| node.height() >= last && node.finalized_height() >= last);
+        for (number, block) in (1..).zip(&blocks) {
+            assert_eq!(block_at(node, number).header.state_root, block.header.state_root);
+        }
+        has_update(node, &update);
+    }
+    assert!(newcomer.metric("assay_randomx_hashes_total") >= 6.0);
+    assert_eq!(newcomer.metric("assay_randomx_cache_builds_total"), 2.0);
+
+    let calls = blocks.iter().flat_map(|block| &block.extrinsics).map(|it| call_name(&it.function));
+    let missing = &own_calls().into_iter().collect::<BTreeSet<_>>() - &calls.collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}

@@ -1,0 +1,68 @@
+//! The chain in the runtime's own types, for what the client has no command for.
+
+use assay_runtime::{AccountId, Runtime, RuntimeCall, RuntimeEvent, sign};
+use assay_testing::{Node, Record};
+use codec::{Decode, Encode};
+use frame_support::storage::storage_prefix;
+use frame_system::EventRecord;
+use serde_json::json;
+use sp_core::{H256, bytes};
+use sp_keyring::Sr25519Keyring;
+
+pub fn decode<T: Decode>(hex: &Record) -> T {
+    T::decode(&mut &bytes::from_hex(hex.0.as_str().unwrap()).unwrap()[..]).unwrap()
+}
+
+pub fn hash_at(node: &Node, number: u64) -> H256 {
+    decode(&node.rpc("chain_getBlockHash", json!([number])).get("result"))
+}
+
+/// The value under `key` after block `number`.
+pub fn read<T: Decode>(node: &Node, key: &[u8], number: u64) -> T {
+    let params = json!([bytes::to_hex(key, false), hash_at(node, number)]);
+    decode(&node.rpc("state_getStorage", params).get("result"))
+}
+
+pub fn events(node: &Node, number: u64) -> impl Iterator<Item = RuntimeEvent> + use<> {
+    let key = storage_prefix(b"System", b"Events");
+    let records: Vec<EventRecord<RuntimeEvent, H256>> = read(node, &key, number);
+    records.into_iter().map(|record| record.event)
+}
+
+/// The free and the held balance of `who`, now.
+pub fn balances(node: &Node, who: Sr25519Keyring) -> [u128; 2] {
+    let key = frame_system::Account::<Runtime>::hashed_key_for(AccountId::from(who));
+    read::<([u32; 4], [u128; 2])>(node, &key, node.height()).1
+}
+
+/// Hands a transaction to the pool, and gives the node's whole reply.
+pub fn send(node: &Node, who: Sr25519Keyring, nonce: u32, call: impl Into<RuntimeCall>) -> Record {
+    let transaction = sign(hash_at(node, 0), &who.pair(), nonce, call.into()).encode();
+    node.rpc("author_submitExtrinsic", json!([bytes::to_hex(&transaction, false)]))
+}
+
+/// Dispatches `call` as root, and waits until it is in a block.
+pub fn as_root(node: &Node, call: impl Into<RuntimeCall>) {
+    let alice = AccountId::from(Sr25519Keyring::Alice);
+    let nonce =
+        node.rpc("system_accountNextIndex", json!([alice])).0["result"].as_u64().unwrap() as u32;
+    let (call, weight) = (Box::new(call.into()), Default::default());
+    let reply = send(
+        node,
+        Sr25519Keyring::Alice,
+        nonce,
+        pallet_sudo::Call::sudo_unchecked_weight { call, weight },
+    );
+    assert!(reply.has("result"), "{reply:?}");
+    let key = frame_system::Account::<Runtime>::hashed_key_for(alice);
+    node.wait_until(|node| read::<u32>(node, &key, node.height()) > nonce);
+}
+
+/// Ends the retention time of a closed job, which would take a week.
+pub fn end_retention(node: &Node, id: u64) {
+    let key = pallet_jobs::Jobs::<Runtime>::hashed_key_for(id);
+    let mut job: pallet_jobs::JobOf<Runtime> = read(node, &key, node.height());
+    let pallet_jobs::Status::Closed { kept_until, .. } = &mut job.status else { panic!("{job:?}") };
+    *kept_until = 0;
+    as_root(node, frame_system::Call::set_storage { items: vec![(key, job.encode())] });
+}
