@@ -2,6 +2,8 @@
 
 #![allow(missing_docs, unexpected_cfgs, reason = "the runtime macro makes both")]
 
+extern crate alloc;
+
 #[path = "../../examples/runtime/src/gate.rs"]
 mod gate;
 

@@ -4,10 +4,10 @@ pub use pallet::*;
 
 #[frame_support::pallet]
 pub mod pallet {
+    use alloc::vec::Vec;
     use frame_support::pallet_prelude::*;
     use frame_system::pallet_prelude::*;
     use pallet_equihash::{Params, Personalization, Proof, SolutionBytes, VerifyEquihash};
-    use sp_runtime::Vec;
 
     /// How much work a proof takes.
     pub const PARAMS: Params = Params::N96K5;
