@@ -241,9 +241,13 @@ impl Shift {
     }
 
     fn show(&self) {
-        let unit =
-            if matches!(self.job.terms.scheme, Scheme::Equihash { .. }) { "Sol/s" } else { "H/s" };
-        let rate = self.miner.attempts() as f64 / self.line.elapsed().as_secs_f64();
+        let is_randomx = matches!(self.job.terms.scheme, Scheme::RandomX { .. });
+        let unit = if is_randomx { "H/s" } else { "Sol/s" };
+        if is_randomx && self.miner.attempts() == 0 {
+            // Building the cache and the dataset is no part of the rate.
+            self.line.reset_elapsed();
+        }
+        let rate = self.miner.attempts() as f64 / self.line.elapsed().max(TICK).as_secs_f64();
         let (accepted, unsent, earned, fees) =
             (self.accepted, self.unsent.len(), self.earned(), self.fees);
         self.line.set_message(format!(
