@@ -1,22 +1,16 @@
-//! Making blocks: in Aura's slots, or at once for each transaction.
+//! Making blocks in Aura's slots.
 
 use super::{BlockImport, Client, Pool, SelectChain};
 use assay_runtime::{OpaqueBlock, config::MAX_BLOCK_LEN};
-use futures::{StreamExt, stream};
 use sc_basic_authorship::ProposerFactory;
 use sc_consensus_aura::{SlotDuration, SlotProportion, StartAuraParams};
-use sc_consensus_manual_seal::{
-    EngineCommand, ManualSealParams,
-    consensus::{aura::AuraConsensusDataProvider, timestamp::SlotTimestampProvider},
-};
 use sc_network_sync::SyncingService;
 use sc_service::TaskManager;
 use sc_telemetry::TelemetryHandle;
-use sc_transaction_pool_api::TransactionPool;
 use sp_consensus_aura::{inherents::InherentDataProvider as Slot, sr25519::AuthorityPair};
 use sp_keystore::KeystorePtr;
 use sp_timestamp::{InherentDataProvider as Time, Timestamp};
-use std::{error::Error, future, sync::Arc, time::Duration};
+use std::{error::Error, sync::Arc};
 use substrate_prometheus_endpoint::Registry;
 
 /// The slot and the time, as they are now.
@@ -40,7 +34,6 @@ pub struct Author {
 impl Author {
     pub fn take_slots(
         self,
-
         tasks: &TaskManager,
         keystore: KeystorePtr,
         sync: Arc<SyncingService<OpaqueBlock>>,
@@ -78,41 +71,7 @@ impl Author {
         Ok(())
     }
 
-    pub fn seal_instantly(self, tasks: &TaskManager) {
-        // A transaction can also become ready with no notification, when an earlier one is included.
-        const RECHECK: Duration = Duration::from_millis(250);
-        let rechecks = stream::repeat(()).then(|()| tokio::time::sleep(RECHECK)).boxed();
-        let (client, pool) = (self.client.clone(), self.pool.clone());
-        let commands = stream::select(self.pool.import_notification_stream().map(drop), rechecks)
-            .filter(move |()| future::ready(pool.status().ready > 0))
-            .map(|()| EngineCommand::SealNewBlock {
-                create_empty: false,
-                finalize: true,
-                parent_hash: None,
-                sender: None,
-            });
-
-        // Each block needs a slot of its own, so the chain's time may run ahead of the clock.
-        let next_time = move |_, ()| {
-            let next_slot = SlotTimestampProvider::new_aura(client.clone());
-            async move { Ok(Time::new(next_slot?.timestamp().max(Timestamp::current()))) }
-        };
-        let sealing = sc_consensus_manual_seal::run_manual_seal(ManualSealParams {
-            env: self.proposer(tasks),
-            consensus_data_provider: Some(Box::new(AuraConsensusDataProvider::new(
-                self.client.clone(),
-            ))),
-            client: self.client,
-            pool: self.pool,
-            block_import: self.block_import,
-            select_chain: self.select_chain,
-            commands_stream: commands,
-            create_inherent_data_providers: next_time,
-        });
-        tasks.spawn_essential_handle().spawn_blocking("instant-seal", Some("authoring"), sealing);
-    }
-
-    fn proposer(&self, tasks: &TaskManager) -> ProposerFactory<Pool, Client> {
+    pub(super) fn proposer(&self, tasks: &TaskManager) -> ProposerFactory<Pool, Client> {
         let mut proposer = ProposerFactory::new(
             tasks.spawn_handle(),
             self.client.clone(),

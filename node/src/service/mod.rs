@@ -3,14 +3,18 @@
 mod authoring;
 mod base;
 mod finality;
+mod instant_seal;
 mod network;
+mod orderly_pool;
 
 use crate::{randomx, rpc};
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 pub use base::Base;
 use network::Network;
+use orderly_pool::OrderlyPool;
 use sc_service::{Configuration, SpawnTasksParams, TaskManager, error::Result};
 use sc_telemetry::Telemetry;
+use std::sync::Arc;
 
 type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
 pub type Client =
@@ -64,7 +68,7 @@ pub fn start(config: Configuration, instant_seal: bool) -> Result<TaskManager> {
         backend,
         task_manager: &mut tasks,
         keystore: keystore.clone(),
-        transaction_pool: pool.clone(),
+        transaction_pool: Arc::new(OrderlyPool::new(pool.clone(), instant_seal)),
         rpc_builder: Box::new(move |_| rpc::methods(&client, &pool)),
         network: service,
         system_rpc_tx: system_rpc,

@@ -2,6 +2,7 @@
 
 mod caches;
 mod compatibility;
+mod instant_seal;
 mod jobs;
 mod node_commands;
 #[path = "../support/raw.rs"]

@@ -35,6 +35,12 @@ pub fn balances(node: &Node, who: Sr25519Keyring) -> [u128; 2] {
     read::<([u32; 4], [u128; 2])>(node, &key, node.height()).1
 }
 
+/// How many transactions of `who` are in blocks.
+pub fn nonce(node: &Node, who: Sr25519Keyring) -> u32 {
+    let key = frame_system::Account::<Runtime>::hashed_key_for(AccountId::from(who));
+    read(node, &key, node.height())
+}
+
 /// Hands a transaction to the pool, and gives the node's whole reply.
 pub fn send(node: &Node, who: Sr25519Keyring, nonce: u32, call: impl Into<RuntimeCall>) -> Record {
     let transaction = sign(hash_at(node, 0), &who.pair(), nonce, call.into()).encode();
@@ -54,8 +60,7 @@ pub fn as_root(node: &Node, call: impl Into<RuntimeCall>) {
         pallet_sudo::Call::sudo_unchecked_weight { call, weight },
     );
     assert!(reply.has("result"), "{reply:?}");
-    let key = frame_system::Account::<Runtime>::hashed_key_for(alice);
-    node.wait_until(|node| read::<u32>(node, &key, node.height()) > nonce);
+    node.wait_until(|node| self::nonce(node, Sr25519Keyring::Alice) > nonce);
 }
 
 /// Ends the retention time of a closed job, which would take a week.
