@@ -13,7 +13,7 @@ mod benchmarks;
 #[cfg(feature = "std")]
 mod calls;
 pub mod config;
-pub mod genesis;
+mod genesis;
 #[cfg(feature = "std")]
 mod signing;
 pub mod weights;

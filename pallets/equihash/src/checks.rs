@@ -6,7 +6,7 @@ use assay_equihash::{
     zcash::{self, Network, VerifiedHeader},
 };
 use frame_support::{
-    dispatch::{DispatchErrorWithPostInfo, DispatchResultWithPostInfo},
+    dispatch::{DispatchErrorWithPostInfo, DispatchResultWithPostInfo, WithPostDispatchInfo},
     weights::Weight,
 };
 use sp_runtime::{DispatchError, DispatchResult};
@@ -59,6 +59,13 @@ impl<T: Config> VerifyEquihash for Pallet<T> {
     }
 }
 
+impl<T: Config> Pallet<T> {
+    pub(crate) fn verify_weight(n: u32, k: u32) -> Weight {
+        let check = Params::new(n, k).map_or(Weight::zero(), Self::solution_weight);
+        T::WeightInfo::verify_solution().saturating_add(check)
+    }
+}
+
 // These take the verifier as a parameter so that the benchmarks can time the rest on its own.
 impl<T: Config> Pallet<T> {
     pub(crate) fn announce_solution<V: Verifier>(
@@ -91,10 +98,8 @@ impl<T: Config> Pallet<T> {
 
     fn refusal(error: zcash::Error, without_hashing: Weight) -> DispatchErrorWithPostInfo {
         let has_hashed = matches!(error, zcash::Error::Solution(error) if error.follows_hashing());
-        DispatchErrorWithPostInfo {
-            post_info: (!has_hashed).then_some(without_hashing).into(),
-            error: Error::<T>::from(error).into(),
-        }
+        let error = Error::<T>::from(error);
+        if has_hashed { error.into() } else { error.with_weight(without_hashing) }
     }
 }
 

@@ -144,9 +144,8 @@ pub mod pallet {
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
-            let solutions = Params::ALL.iter().copied().map(Self::solution_weight);
             let calls =
-                solutions.map(|check| check.saturating_add(T::WeightInfo::verify_solution()));
+                Params::ALL.iter().map(|params| Self::verify_weight(params.n(), params.k()));
             let heaviest = calls.fold(Self::zcash_header_weight(), |a, b| a.max(b));
             let extrinsic = assay_pallet_common::max_extrinsic::<T>();
             assert!(heaviest.all_lte(extrinsic), "an Equihash proof does not fit an extrinsic");
@@ -159,9 +158,7 @@ pub mod pallet {
         ///
         /// A refusal that needs no hashing does not pay for it.
         #[pallet::call_index(0)]
-        #[pallet::weight(T::WeightInfo::verify_solution().saturating_add(
-            Params::new(*n, *k).map_or(Weight::zero(), Pallet::<T>::solution_weight)
-        ))]
+        #[pallet::weight(Pallet::<T>::verify_weight(*n, *k))]
         pub fn verify(
             origin: OriginFor<T>,
             n: u32,

@@ -5,14 +5,17 @@
 //! so it is held in the creator's.
 
 use crate::{BalanceOf, Config, Error, HoldReason, JobId, JobOf, Pallet};
+use assay_pallet_common::{release_up_to, still_held};
 use frame_support::{
     pallet_prelude::*,
     traits::{
-        fungible::{Inspect, InspectHold, Mutate, MutateHold},
+        fungible::{Inspect, Mutate, MutateHold},
         tokens::{
+            DepositConsequence::BelowMinimum,
             Fortitude::{Force, Polite},
             Precision::Exact,
             Preservation::{Expendable, Preserve},
+            Provenance,
             Restriction::Free,
         },
     },
@@ -67,10 +70,13 @@ impl<T: Config> Pallet<T> {
 
     /// Empties the escrow account into the creator's, and gives how much of that was budget.
     pub(crate) fn return_budget(id: JobId, job: &JobOf<T>) -> Result<BalanceOf<T>, DispatchError> {
-        let escrow = Self::escrow(id);
-        let unpaid = Self::still_held(HoldReason::Budget, &escrow, Self::unpaid(job));
-        if !unpaid.is_zero() {
-            Self::pay(id, &job.creator, unpaid)?;
+        let (reason, escrow) = (HoldReason::Budget.into(), Self::escrow(id));
+        let unpaid = still_held::<_, T::Currency>(&reason, &escrow, Self::unpaid(job));
+        match T::Currency::can_deposit(&job.creator, unpaid, Provenance::Extant) {
+            _ if unpaid.is_zero() => {}
+            // Too little to open the creator's account again, so it goes with the minimum balance.
+            BelowMinimum => T::Currency::release(&reason, &escrow, unpaid, Exact).map(drop)?,
+            _ => Self::pay(id, &job.creator, unpaid)?,
         }
         let rest = T::Currency::reducible_balance(&escrow, Expendable, Polite);
         if !rest.is_zero() {
@@ -80,15 +86,6 @@ impl<T: Config> Pallet<T> {
     }
 
     pub(crate) fn return_deposit(job: &JobOf<T>) -> Result<BalanceOf<T>, DispatchError> {
-        match Self::still_held(HoldReason::Storage, &job.creator, job.deposit) {
-            none if none.is_zero() => Ok(none),
-            held => T::Currency::release(&HoldReason::Storage.into(), &job.creator, held, Exact),
-        }
-    }
-
-    /// Governance may have taken held funds, which must not leave the job stuck.
-    fn still_held(reason: HoldReason, who: &T::AccountId, due: BalanceOf<T>) -> BalanceOf<T> {
-        let held = T::Currency::balance_on_hold(&reason.into(), who);
-        due.min(held).min(T::Currency::total_balance_on_hold(who))
+        release_up_to::<_, T::Currency>(&HoldReason::Storage.into(), &job.creator, job.deposit)
     }
 }

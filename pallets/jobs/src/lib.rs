@@ -306,6 +306,9 @@ pub mod pallet {
         /// A RandomX key is 1 to 60 bytes long.
         #[codec(index = 20)]
         InvalidKeyLength,
+        /// A share's solution has the wrong length for its parameters.
+        #[codec(index = 21)]
+        WrongSolutionLength,
     }
 
     #[pallet::hooks]
@@ -338,7 +341,7 @@ pub mod pallet {
 
         /// Is paid for Equihash shares, whose nonces rise. One bad share refuses them all.
         ///
-        /// Shares past the end of the budget are neither checked nor paid, and cost no weight.
+        /// Shares past the end of the budget are not verified, and earn nothing.
         #[pallet::call_index(1)]
         #[pallet::weight(Pallet::<T>::equihash_weight(*params, shares.len() as u32))]
         pub fn submit_equihash(
@@ -348,14 +351,14 @@ pub mod pallet {
             shares: BoundedVec<Share, T::MaxEquihashShares>,
         ) -> DispatchResultWithPostInfo {
             let (who, batch) = (ensure_signed(origin)?, Batch::Equihash(params, &shares));
-            Bill::run(Self::batch_base(batch), |bill| {
+            Bill::run(Self::equihash_base(shares.len() as u32), |bill| {
                 Self::credit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
             })
         }
 
         /// Is paid for RandomX shares, whose nonces rise. One bad share refuses them all.
         ///
-        /// Shares past the end of the budget are neither checked nor paid, and cost no weight.
+        /// Shares past the end of the budget are not verified, and earn nothing.
         #[pallet::call_index(2)]
         #[pallet::weight(Pallet::<T>::randomx_weight(nonces.len() as u32))]
         pub fn submit_randomx(
@@ -364,7 +367,7 @@ pub mod pallet {
             nonces: BoundedVec<u64, T::MaxRandomXShares>,
         ) -> DispatchResultWithPostInfo {
             let (who, batch) = (ensure_signed(origin)?, Batch::RandomX(&nonces));
-            Bill::run(Self::batch_base(batch), |bill| {
+            Bill::run(Self::randomx_base(nonces.len() as u32), |bill| {
                 Self::credit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
             })
         }

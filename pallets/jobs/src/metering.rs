@@ -1,7 +1,8 @@
 //! Each call's weight: the most that it may take, and what it took.
 
-use crate::{Config, Pallet, WeightInfo, shares::Batch};
-use frame_support::{dispatch::DispatchErrorWithPostInfo, pallet_prelude::*};
+use crate::{Config, Pallet, WeightInfo};
+use assay_pallet_common::{max_extrinsic, paying};
+use frame_support::pallet_prelude::*;
 use pallet_equihash::{Params, VerifyEquihash};
 use pallet_randomx::{ManageKeys, VerifyRandomX};
 use pallet_sum_trie::KeepTries;
@@ -18,8 +19,7 @@ impl Bill {
     ) -> DispatchResultWithPostInfo {
         let mut bill = Self(base);
         let result = call(&mut bill);
-        let post_info = Some(bill.0).into();
-        result.map(|()| post_info).map_err(|error| DispatchErrorWithPostInfo { post_info, error })
+        paying(bill.0, result)
     }
 
     pub fn add(&mut self, weight: Weight) {
@@ -40,26 +40,24 @@ impl<T: Config> Pallet<T> {
             .saturating_add(T::RandomX::key_change_weight())
     }
 
-    /// What a batch pays even if none of it is hashed.
-    pub(crate) fn batch_base(batch: Batch<'_>) -> Weight {
-        T::WeightInfo::credit().saturating_add(match batch {
-            Batch::Equihash(_, shares) => T::WeightInfo::equihash_shares(shares.len() as u32),
-            Batch::RandomX(nonces) => T::WeightInfo::randomx_shares(nonces.len() as u32),
-        })
+    /// What so many shares pay even if none is verified.
+    pub(crate) fn equihash_base(shares: u32) -> Weight {
+        T::WeightInfo::credit().saturating_add(T::WeightInfo::equihash_shares(shares))
+    }
+
+    /// What so many shares pay even if none is hashed.
+    pub(crate) fn randomx_base(shares: u32) -> Weight {
+        T::WeightInfo::credit().saturating_add(T::WeightInfo::randomx_shares(shares))
     }
 
     pub(crate) fn equihash_weight(params: Params, shares: u32) -> Weight {
         let checks = T::Equihash::solution_weight(params).saturating_mul(shares.into());
-        Self::with_crediting(T::WeightInfo::equihash_shares(shares).saturating_add(checks))
+        Self::equihash_base(shares).saturating_add(checks).saturating_add(T::Tries::update_weight())
     }
 
     pub(crate) fn randomx_weight(shares: u32) -> Weight {
         let checks = T::RandomX::proof_weight().saturating_mul(shares.into());
-        Self::with_crediting(T::WeightInfo::randomx_shares(shares).saturating_add(checks))
-    }
-
-    fn with_crediting(shares: Weight) -> Weight {
-        shares.saturating_add(T::WeightInfo::credit()).saturating_add(T::Tries::update_weight())
+        Self::randomx_base(shares).saturating_add(checks).saturating_add(T::Tries::update_weight())
     }
 
     pub(crate) fn close_weight() -> Weight {
@@ -77,7 +75,7 @@ impl<T: Config> Pallet<T> {
 
     /// Panics unless the configured limits let every job be opened, mined and cleared.
     pub(crate) fn check_limits() {
-        let extrinsic = assay_pallet_common::max_extrinsic::<T>();
+        let extrinsic = max_extrinsic::<T>();
         let check = |name: &str, limit: u32, weight: &dyn Fn(u32) -> Weight| {
             let fits = limit > 0 && weight(limit).all_lte(extrinsic);
             assert!(fits, "{name} is 0 or does not fit an extrinsic");

@@ -104,18 +104,29 @@ impl<T: Config> Pallet<T> {
         count: usize,
         bill: &mut Bill,
     ) -> DispatchResult {
+        // Opening the job has checked its difficulty and its key.
         let difficulty = job.terms.share_difficulty().ok_or(Error::<T>::ZeroDifficulty)?;
         match (&job.terms.scheme, batch) {
             (Scheme::Equihash { params }, Batch::Equihash(claimed, shares))
                 if *params == claimed =>
             {
-                shares.iter().take(count).try_for_each(|share| {
-                    let input = challenge.input(share.nonce);
-                    let proof = equihash_proof(claimed, &input, &share.solution);
-                    ensure!(difficulty.is_met_by(&proof.id()), Error::<T>::InsufficientWork);
+                let shares = shares
+                    .iter()
+                    .take(count)
+                    .map(|share| (challenge.input(share.nonce), &share.solution));
+                for (input, solution) in shares.clone() {
+                    ensure!(
+                        solution.len() == claimed.solution_len(),
+                        Error::<T>::WrongSolutionLength
+                    );
+                    let id = equihash_proof(claimed, &input, solution).id();
+                    ensure!(difficulty.is_met_by(&id), Error::<T>::InsufficientWork);
+                }
+                for (input, solution) in shares {
                     bill.add(Equihash::solution_weight(claimed));
-                    Equihash::verify_solution(&proof)
-                })
+                    Equihash::verify_solution(&equihash_proof(claimed, &input, solution))?;
+                }
+                Ok(())
             }
             (Scheme::RandomX { version, key }, Batch::RandomX(nonces)) => {
                 let key = Key::new(key).map_err(|_| Error::<T>::InvalidKeyLength)?;

@@ -5,6 +5,7 @@ use crate::{
     Version,
 };
 use alloc::vec;
+use assay_pallet_common::carry;
 use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN};
 use frame_benchmarking::v2::*;
 use frame_support::{BoundedVec, traits::EnsureOrigin};
@@ -40,9 +41,10 @@ mod benchmarks {
     #[benchmark]
     fn verify_hash() -> Result<(), BenchmarkError> {
         let (who, key) = (whitelisted_caller(), activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS));
-        let input = [0; MAX_INPUT_LEN];
+        let input = vec![0; MAX_INPUT_LEN];
         #[block]
         {
+            let (key, input) = carry::<T, _>((key, input))?;
             Pallet::<T>::announce_hash::<Unhashed>(who, Version::V1, key, &input, u128::MAX)
                 .map_err(<&str>::from)?;
         }
@@ -56,8 +58,11 @@ mod benchmarks {
             activate_keys::<T>(32, MAX_ACTIVE_KEYS)[..].try_into().map_err(|_| "not a seed")?;
         let (widest_byte, widest_number) = ([0xff, 1], [&[0xff; 9][..], &[1]].concat());
         let blob = [&[16][..], &widest_byte, &widest_number, &[0; 68], &widest_number].concat();
+        let overlong = vec![0; MAX_INPUT_LEN];
         #[block]
         {
+            // A refusal pays this weight too, and its blob can be far longer than a valid one.
+            let (seed, _) = carry::<T, _>((seed, overlong))?;
             Pallet::<T>::announce_header::<Unhashed>(who, seed, &blob, u128::MAX)
                 .map_err(<&str>::from)?;
         }

@@ -6,7 +6,10 @@ use assay_randomx::{
     monero::{HashingBlob, Seed, VerifiedHeader},
 };
 use assay_work::Difficulty;
-use frame_support::{dispatch::DispatchErrorWithPostInfo, weights::Weight};
+use frame_support::{
+    dispatch::{DispatchErrorWithPostInfo, WithPostDispatchInfo},
+    weights::Weight,
+};
 use sp_runtime::DispatchError;
 
 /// RandomX checks for other pallets. They emit no event, and the caller charges their weight.
@@ -106,10 +109,9 @@ impl<T: Config> Pallet<T> {
 impl<T: Config> Error<T> {
     /// Charges only `without_hash`, unless it took a hash to find this error.
     pub(crate) fn charging(self, without_hash: Weight) -> DispatchErrorWithPostInfo {
-        let has_hashed = matches!(self, Self::InsufficientWork);
-        DispatchErrorWithPostInfo {
-            post_info: (!has_hashed).then_some(without_hash).into(),
-            error: self.into(),
+        match self {
+            Self::InsufficientWork => self.into(),
+            _ => self.with_weight(without_hash),
         }
     }
 }

@@ -1,14 +1,14 @@
 //! A trie's life, from creation to destruction. Each step checks everything before it writes.
 
 use crate::{
-    Config, Error, Event, NextId, Pallet, Status, TrieId, TrieRecord, Tries,
+    Config, Error, Event, NextId, Pallet, Status, TrieId, TrieRecord, Tries, WeightInfo,
     deposit::Payer,
     metering::Budget,
     record::{self, HostSha256, StoredPages},
 };
-use assay_sum_trie::{Batch, Format, Root, Trie};
+use assay_sum_trie::{Batch, Change, Format, Leaf, Root, Trie};
 use frame_support::pallet_prelude::*;
-use sp_runtime::{ArithmeticError, Saturating};
+use sp_runtime::ArithmeticError;
 
 impl<T: Config> Pallet<T> {
     pub(crate) fn create_trie(
@@ -31,6 +31,17 @@ impl<T: Config> Pallet<T> {
         Ok(id)
     }
 
+    pub(crate) fn set_leaf(
+        who: &T::AccountId,
+        id: TrieId,
+        leaf: Leaf,
+        payer: Payer,
+    ) -> DispatchResultWithPostInfo {
+        let batch = Batch::single(Change::Set(leaf));
+        Budget::new::<T>(T::WeightInfo::update(), Weight::MAX)
+            .run(|budget| Self::change(who, id, &batch, None, payer, budget))
+    }
+
     pub(crate) fn change(
         who: &T::AccountId,
         id: TrieId,
@@ -45,7 +56,7 @@ impl<T: Config> Pallet<T> {
         let root = changeset.trie.root::<HostSha256>();
         Self::ensure_expected(root, expected_root)?;
         match payer {
-            Payer::Owner => Self::replace_trie(&mut record, changeset.trie)?,
+            Payer::Owner => Self::replace_trie(&mut record, changeset.trie).map(drop)?,
             Payer::Keeper => record.trie = changeset.trie,
         }
 
@@ -68,7 +79,18 @@ impl<T: Config> Pallet<T> {
         Ok(root)
     }
 
-    pub(crate) fn dismantle(
+    /// No step raises a deposit, so it is the same whoever pays.
+    pub(crate) fn destroy_step(
+        who: &T::AccountId,
+        id: TrieId,
+        max_pages: u32,
+    ) -> DispatchResultWithPostInfo {
+        let pages = max_pages.min(T::MaxDestroyPages::get());
+        Budget::new::<T>(T::WeightInfo::destroy(), Weight::MAX)
+            .run(|budget| Self::dismantle(who, id, pages, budget))
+    }
+
+    fn dismantle(
         who: &T::AccountId,
         id: TrieId,
         max_pages: u32,
@@ -77,15 +99,13 @@ impl<T: Config> Pallet<T> {
         let (mut record, pages) = (record::owned::<T>(who, id)?, StoredPages::<T>::of(id));
         let changeset =
             record.trie.dismantle(&pages, budget, max_pages).map_err(Error::<T>::from)?;
-        let (held_before, pages_left) = (record.deposit, changeset.trie.footprint().pages);
-        if pages_left == 0 {
-            Self::set_deposit(&mut record, Zero::zero())?;
-        } else {
-            Self::replace_trie(&mut record, changeset.trie)?;
-        }
+        let pages_left = changeset.trie.footprint().pages;
+        let refunded = match pages_left {
+            0 => Self::set_deposit(&mut record, Zero::zero())?,
+            _ => Self::replace_trie(&mut record, changeset.trie)?,
+        };
 
         pages.write(changeset.pages)?;
-        let refunded = held_before.saturating_sub(record.deposit);
         Self::deposit_event(Event::Dismantled { id, refunded, pages_left });
         if pages_left == 0 {
             Tries::<T>::remove(id);

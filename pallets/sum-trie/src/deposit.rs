@@ -1,10 +1,11 @@
 //! Deposits, which follow what a trie stores.
 
 use crate::{BalanceOf, Config, Error, HoldReason, Pallet, record::RecordOf};
+use assay_pallet_common::release_up_to;
 use assay_sum_trie::{Footprint, Trie};
-use core::cmp::Ordering;
-use frame_support::traits::{Get, fungible::MutateHold, tokens::Precision};
-use sp_runtime::{DispatchResult, SaturatedConversion, Saturating};
+use core::{cmp::Ordering, mem};
+use frame_support::traits::{Get, fungible::MutateHold};
+use sp_runtime::{DispatchError, SaturatedConversion, Saturating, traits::Zero};
 
 /// Who answers for the storage that a trie takes up.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,29 +24,33 @@ impl<T: Config> Pallet<T> {
             .saturating_add(T::ByteDeposit::get().saturating_mul(footprint.bytes.saturated_into()))
     }
 
-    /// Puts `trie` in the record, and holds or returns the difference in deposit.
-    pub(crate) fn replace_trie(record: &mut RecordOf<T>, trie: Trie) -> DispatchResult {
+    /// Puts `trie` in the record, and settles the difference in deposit. Gives what went back to the owner.
+    pub(crate) fn replace_trie(
+        record: &mut RecordOf<T>,
+        trie: Trie,
+    ) -> Result<BalanceOf<T>, DispatchError> {
         let due = Self::deposit_for(trie.footprint());
         let has_grown = due > Self::deposit_for(record.trie.footprint());
-        // Prices may have risen since, but freeing storage must never need funds.
-        Self::set_deposit(record, if has_grown { due } else { due.min(record.deposit) })?;
         record.trie = trie;
-        Ok(())
+        // Prices may have risen since, but freeing storage must never need funds.
+        Self::set_deposit(record, if has_grown { due } else { due.min(record.deposit) })
     }
 
-    pub(crate) fn set_deposit(record: &mut RecordOf<T>, deposit: BalanceOf<T>) -> DispatchResult {
-        let (reason, owner, held) = (HoldReason::Storage.into(), &record.owner, record.deposit);
+    /// Gives what went back to the owner.
+    pub(crate) fn set_deposit(
+        record: &mut RecordOf<T>,
+        deposit: BalanceOf<T>,
+    ) -> Result<BalanceOf<T>, DispatchError> {
+        let held = mem::replace(&mut record.deposit, deposit);
+        let (reason, owner) = (HoldReason::Storage.into(), &record.owner);
         match deposit.cmp(&held) {
+            Ordering::Equal => Ok(Zero::zero()),
             Ordering::Greater => T::Currency::hold(&reason, owner, deposit.saturating_sub(held))
-                .map_err(|_| Error::<T>::InsufficientDeposit)?,
+                .map(|()| Zero::zero())
+                .map_err(|_| Error::<T>::InsufficientDeposit.into()),
             Ordering::Less => {
-                // Governance may have taken held funds, which must not leave the trie stuck.
-                let surplus = held.saturating_sub(deposit);
-                T::Currency::release(&reason, owner, surplus, Precision::BestEffort)?;
+                release_up_to::<_, T::Currency>(&reason, owner, held.saturating_sub(deposit))
             }
-            Ordering::Equal => {}
         }
-        record.deposit = deposit;
-        Ok(())
     }
 }

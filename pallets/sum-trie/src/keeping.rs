@@ -1,11 +1,7 @@
 //! Tries that other pallets keep.
 
-use crate::{
-    BalanceOf, Config, Pallet, TrieId, Tries, WeightInfo,
-    deposit::Payer,
-    metering::{Budget, weight_of},
-};
-use assay_sum_trie::{Batch, Change, Footprint, Format, Leaf, Root, Tally};
+use crate::{BalanceOf, Config, Pallet, TrieId, Tries, WeightInfo, deposit::Payer};
+use assay_sum_trie::{Footprint, Format, Leaf, Root};
 use frame_support::pallet_prelude::*;
 
 /// Tries for other pallets. They emit the same events as any other, and give proofs in the same way.
@@ -59,9 +55,7 @@ impl<T: Config> KeepTries<T::AccountId> for Pallet<T> {
     }
 
     fn update_kept(keeper: &T::AccountId, id: TrieId, leaf: Leaf) -> DispatchResultWithPostInfo {
-        let batch = Batch::single(Change::Set(leaf));
-        Budget::new::<T>(T::WeightInfo::update(), Weight::MAX)
-            .run(|budget| Self::change(keeper, id, &batch, None, Payer::Keeper, budget))
+        Self::set_leaf(keeper, id, leaf, Payer::Keeper)
     }
 
     fn seal_kept(keeper: &T::AccountId, id: TrieId) -> Result<Root, DispatchError> {
@@ -73,9 +67,7 @@ impl<T: Config> KeepTries<T::AccountId> for Pallet<T> {
         id: TrieId,
         max_pages: u32,
     ) -> DispatchResultWithPostInfo {
-        let pages = max_pages.min(T::MaxDestroyPages::get());
-        Budget::new::<T>(T::WeightInfo::destroy(), Weight::MAX)
-            .run(|budget| Self::dismantle(keeper, id, pages, budget))
+        Self::destroy_step(keeper, id, max_pages)
     }
 
     fn exists(id: TrieId) -> bool {
@@ -95,7 +87,7 @@ impl<T: Config> KeepTries<T::AccountId> for Pallet<T> {
     }
 
     fn update_weight() -> Weight {
-        weight_of::<T>(T::WeightInfo::update(), Tally::WORST_SINGLE_CHANGE)
+        Self::most_for_update()
     }
 
     fn seal_weight() -> Weight {
@@ -103,7 +95,6 @@ impl<T: Config> KeepTries<T::AccountId> for Pallet<T> {
     }
 
     fn destroy_weight(max_pages: u32) -> Weight {
-        let pages = max_pages.min(T::MaxDestroyPages::get());
-        weight_of::<T>(T::WeightInfo::destroy(), Tally::worst_dismantling(pages))
+        Self::most_for_destroy(max_pages)
     }
 }

@@ -300,7 +300,7 @@ pub mod pallet {
 
         /// Inserts or replaces the leaf at `path`. In a plain trie, `weight` must be 0.
         #[pallet::call_index(1)]
-        #[pallet::weight(Pallet::<T>::update_weight())]
+        #[pallet::weight(Pallet::<T>::most_for_update())]
         pub fn update(
             origin: OriginFor<T>,
             id: TrieId,
@@ -308,10 +308,8 @@ pub mod pallet {
             value_hash: ValueHash,
             weight: u64,
         ) -> DispatchResultWithPostInfo {
-            let who = ensure_signed(origin)?;
-            let batch = Batch::single(Change::Set(Leaf { path, value: value_hash, weight }));
-            Budget::new::<T>(T::WeightInfo::update(), Weight::MAX)
-                .run(|budget| Self::change(&who, id, &batch, None, Payer::Owner, budget))
+            let leaf = Leaf { path, value: value_hash, weight };
+            Self::set_leaf(&ensure_signed(origin)?, id, leaf, Payer::Owner)
         }
 
         /// Removes the leaf at `path`.
@@ -364,14 +362,13 @@ pub mod pallet {
         /// From the first call on, the trie takes no changes and gives no proofs. The call that
         /// deletes the last page removes the trie.
         #[pallet::call_index(5)]
-        #[pallet::weight(Pallet::<T>::destroy_weight(*max_pages))]
+        #[pallet::weight(Pallet::<T>::most_for_destroy(*max_pages))]
         pub fn destroy(
             origin: OriginFor<T>,
             id: TrieId,
             max_pages: u32,
         ) -> DispatchResultWithPostInfo {
-            // No step of destruction raises a deposit, so it is the same whoever pays.
-            Self::destroy_kept(&ensure_signed(origin)?, id, max_pages)
+            Self::destroy_step(&ensure_signed(origin)?, id, max_pages)
         }
 
         /// Verifies that `claim` holds in the trie of `root`, which may be kept anywhere.

@@ -1,11 +1,9 @@
 //! The weight of work on pages: a price for each step, charged before the step is taken.
 
 use crate::{Config, Pallet, WeightInfo};
+use assay_pallet_common::{max_extrinsic, paying};
 use assay_sum_trie::{Format, MAX_DEPTH, Meter, Step, Tally};
-use frame_support::{
-    dispatch::{DispatchErrorWithPostInfo, DispatchResultWithPostInfo},
-    pallet_prelude::*,
-};
+use frame_support::pallet_prelude::*;
 
 #[derive(Clone, Copy)]
 struct Prices {
@@ -55,8 +53,7 @@ impl Budget {
         call: impl FnOnce(&mut Self) -> DispatchResult,
     ) -> DispatchResultWithPostInfo {
         let result = call(&mut self);
-        let post_info = Some(self.used).into();
-        result.map(|()| post_info).map_err(|error| DispatchErrorWithPostInfo { post_info, error })
+        paying(self.used, result)
     }
 }
 
@@ -85,9 +82,24 @@ impl<T: Config> Pallet<T> {
         T::WeightInfo::batch().saturating_add(T::WeightInfo::sort_changes(changes))
     }
 
+    pub(crate) fn most_for_update() -> Weight {
+        weight_of::<T>(T::WeightInfo::update(), Tally::WORST_SINGLE_CHANGE)
+    }
+
+    pub(crate) fn most_for_destroy(max_pages: u32) -> Weight {
+        let pages = max_pages.min(T::MaxDestroyPages::get());
+        weight_of::<T>(T::WeightInfo::destroy(), Tally::worst_dismantling(pages))
+    }
+
+    /// The weight of checking a claim and a proof of `depth` that take `length` bytes.
+    pub(crate) fn proof_weight(depth: u32, length: u32) -> Weight {
+        T::WeightInfo::verify_proof(depth.min(MAX_DEPTH as u32))
+            .saturating_add(T::WeightInfo::proof_bytes(length))
+    }
+
     /// Panics unless the configured limits leave every trie usable, however deep.
     pub(crate) fn check_limits() {
-        let extrinsic = assay_pallet_common::max_extrinsic::<T>();
+        let extrinsic = max_extrinsic::<T>();
         let batch = T::MaxBatchWeight::get();
         assert!(batch.all_lte(extrinsic), "MaxBatchWeight does not fit an extrinsic");
         assert!(
@@ -97,17 +109,18 @@ impl<T: Config> Pallet<T> {
         );
 
         let pages = T::MaxDestroyPages::get();
-        let destroy = weight_of::<T>(T::WeightInfo::destroy(), Tally::worst_dismantling(pages));
         assert!(
-            pages > 0 && destroy.all_lte(extrinsic),
+            pages > 0 && Self::most_for_destroy(pages).all_lte(extrinsic),
             "MaxDestroyPages is 0 or does not fit an extrinsic"
         );
 
         // A side node at every level, and room for the mask and for a claim about a value hash.
         let deepest_proof = MAX_DEPTH * Format::Sum.digest_len() + 256;
+        let length = T::MaxProofLength::get();
+        assert!(length as usize >= deepest_proof, "MaxProofLength is below the deepest proof");
         assert!(
-            T::MaxProofLength::get() as usize >= deepest_proof,
-            "MaxProofLength is below the deepest proof"
+            Self::proof_weight(u32::MAX, length).all_lte(extrinsic),
+            "MaxProofLength does not fit an extrinsic"
         );
     }
 }

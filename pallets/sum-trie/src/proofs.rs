@@ -1,7 +1,7 @@
 //! Proofs against any root, for the `verify` call and for other pallets.
 
-use crate::{Config, Error, Pallet, WeightInfo, record::HostSha256};
-use assay_sum_trie::{Claim, CompactProof, MAX_DEPTH, Root};
+use crate::{Config, Error, Pallet, record::HostSha256};
+use assay_sum_trie::{Claim, CompactProof, Root};
 use frame_support::pallet_prelude::*;
 use sp_runtime::SaturatedConversion;
 
@@ -25,8 +25,7 @@ impl<T: Config> VerifyTrieProof for Pallet<T> {
     }
 
     fn claim_weight(claim: &Claim, proof: &CompactProof) -> Weight {
-        T::WeightInfo::verify_proof(u32::from(proof.depth).min(MAX_DEPTH as u32))
-            .saturating_add(T::WeightInfo::proof_bytes(length(claim, proof)))
+        Self::proof_weight(proof.depth.into(), length(claim, proof))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Equihash on the node's SIMD units.
 
-use crate::Native;
-use assay_equihash::{Error, Personalization, Proof, Verifier};
+use crate::{NODE_DIFFERS, Native};
+use assay_equihash::{Error, MAX_INPUT_LEN, Personalization, Proof, Verifier};
 use codec::Decode;
 use sp_runtime_interface::{
     pass_by::{PassFatPointerAndRead, PassPointerAndReadCopy},
@@ -32,12 +32,25 @@ impl Verifier for Native {
 
     fn verify(proof: &Proof<'_>) -> Result<(), Error> {
         let Proof { params, personalization, input, solution } = *proof;
-        match assay_equihash_host::verify(params.n(), params.k(), personalization, input, solution)
-        {
-            VALID => Ok(()),
-            index => Err(Error::decode(&mut &[index][..])
-                .expect("version 1 gives no error that it did not start with; qed")),
+        if input.len() > MAX_INPUT_LEN {
+            return Err(Error::InputTooLong);
         }
+        verdict(assay_equihash_host::verify(
+            params.n(),
+            params.k(),
+            personalization,
+            input,
+            solution,
+        ))
+    }
+}
+
+/// Reads the host's answer about a proof that is within this runtime's bounds.
+fn verdict(answer: u8) -> Result<(), Error> {
+    match Error::decode(&mut &[answer][..]) {
+        _ if answer == VALID => Ok(()),
+        Ok(Error::UnsupportedParams | Error::InputTooLong) | Err(_) => panic!("{NODE_DIFFERS}"),
+        Ok(error) => Err(error),
     }
 }
 
@@ -60,7 +73,14 @@ mod tests {
     }
 
     #[test]
-    fn the_host_refuses_parameters_outside_the_list() {
-        assert_eq!(assay_equihash_host::verify(24, 3, [0; 8], &[], &[0; 7]), 1);
+    fn the_host_bounds_its_own_inputs_and_that_is_never_a_verdict() {
+        let answers = [
+            assay_equihash_host::verify(24, 3, [0; 8], &[], &[0; 7]),
+            assay_equihash_host::verify(48, 5, [0; 8], &[0; 1025], &[0; 36]),
+        ];
+        assert_eq!(answers, [1, 2]);
+        for answer in answers {
+            assert!(std::panic::catch_unwind(|| verdict(answer)).is_err());
+        }
     }
 }

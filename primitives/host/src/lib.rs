@@ -2,7 +2,8 @@
 //!
 //! A runtime names [`Native`] in its pallets' configuration, and its node registers [`HostFunctions`].
 //! Each function runs on the calling thread, bounds its own inputs, and traps on a fault of the
-//! machine. Old blocks call them for ever: change one only by adding a version.
+//! machine. A runtime also traps if the node's bounds are narrower than its own, so that an outdated node
+//! stops instead of giving another verdict. Old blocks call them for ever: change one only by adding a version.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 // The generated bindings are `extern` calls, and have no docs of their own.
@@ -14,14 +15,13 @@ mod randomx;
 
 /// Every host function of this crate, for a node's executor.
 #[cfg(not(substrate_runtime))]
-pub type HostFunctions = (EquihashHostFunctions, HashChainHostFunctions, RandomXHostFunctions);
+pub type HostFunctions = (
+    equihash::assay_equihash_host::HostFunctions,
+    hash_chain::assay_hash_chain_host::HostFunctions,
+    randomx::assay_randomx_host::HostFunctions,
+);
 
-#[cfg(not(substrate_runtime))]
-pub use {
-    equihash::assay_equihash_host::HostFunctions as EquihashHostFunctions,
-    hash_chain::assay_hash_chain_host::HostFunctions as HashChainHostFunctions,
-    randomx::assay_randomx_host::HostFunctions as RandomXHostFunctions,
-};
+const NODE_DIFFERS: &str = "the node's bounds are not this runtime's; upgrade the node";
 
 /// Hands a pallet's computation to the node. A runtime imports only the functions that it uses.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! RandomX, whose 256 MiB cache cannot live in Wasm.
 
-use crate::Native;
+use crate::{NODE_DIFFERS, Native};
 use assay_randomx::{Hash, Hasher, Input, Key, Version};
 use sp_runtime_interface::{
     pass_by::{PassFatPointerAndRead, PassPointerAndWrite},
@@ -29,10 +29,7 @@ impl Hasher for Native {
         let mut hash = Hash::default();
         let is_hashed = version == Version::V1
             && assay_randomx_host::hash_v1(key.bytes(), input.bytes(), &mut hash);
-        assert!(
-            is_hashed,
-            "v1 is the only version, and keys and inputs are in bounds by type; qed"
-        );
+        assert!(is_hashed, "{NODE_DIFFERS}");
         hash
     }
 }

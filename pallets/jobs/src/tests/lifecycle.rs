@@ -72,6 +72,20 @@ fn root_closes_a_job_early_and_funds_that_it_took_leave_none_stuck() {
 }
 
 #[test]
+fn a_small_remainder_reaches_a_creator_whose_account_is_gone() {
+    on_chain(|| {
+        let id = open(Terms { budget: 15, ..terms() });
+        assert_ok!(work(id, ALICE, 1));
+        assert_ok!(Balances::force_unreserve(RuntimeOrigin::root(), CREATOR, u64::MAX));
+        assert_ok!(Balances::force_set_balance(RuntimeOrigin::root(), CREATOR, 0));
+        assert_ok!(run(ALICE, Call::close { id }));
+        assert_eq!(Balances::free_balance(CREATOR), 5 + MINIMUM_BALANCE);
+        pass(11);
+        assert_ok!(run(CREATOR, Call::clear { id, max_items: 1 }));
+    });
+}
+
+#[test]
 fn the_budget_and_the_key_stay_until_the_deadline_has_passed() {
     on_chain(|| {
         let (id, key) = (open(terms()), Key::new(KEY).unwrap());

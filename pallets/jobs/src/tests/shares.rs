@@ -100,6 +100,10 @@ fn an_equihash_share_needs_its_parameters_its_difficulty_and_a_valid_solution() 
             run(ALICE, submit(easy, &shares)),
             Err(pallet_equihash::Error::<Test>::NoCollision.into())
         );
+
+        // What is cheap to find in a later share is found before the first is verified.
+        shares.push(Share { nonce: u64::MAX, solution: Default::default() });
+        assert_eq!(run(ALICE, submit(easy, &shares)), refused(Error::WrongSolutionLength));
     });
 }
 

@@ -173,6 +173,21 @@ fn after_a_price_rise_only_growth_needs_funds() {
 }
 
 #[test]
+fn a_deposit_that_root_took_does_not_keep_a_trie_from_being_destroyed() {
+    for taken in [500, u64::MAX] {
+        with_trie(|| {
+            let before = Balances::free_balance(OWNER) + held();
+            fill(3);
+            assert_ok!(Balances::force_unreserve(RuntimeOrigin::root(), OWNER, taken));
+            let refunded = Balances::reserved_balance(OWNER);
+            assert_ok!(run(Call::destroy { id: ID, max_pages: u32::MAX }));
+            System::assert_has_event(Event::Dismantled { id: ID, refunded, pages_left: 0 }.into());
+            assert_eq!((Tries::<Test>::get(ID), Balances::free_balance(OWNER)), (None, before));
+        });
+    }
+}
+
+#[test]
 fn the_state_check_finds_each_kind_of_damage() {
     use frame_support::storage::{TransactionOutcome, with_transaction_unchecked};
     with_trie(|| {
