@@ -65,7 +65,7 @@ impl Error {
     }
 
     /// Says first where the failure happened.
-    pub fn at(self, place: impl Display) -> Self {
+    pub(crate) fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 

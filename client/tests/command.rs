@@ -64,12 +64,29 @@ fn each_kind_of_failure_has_its_exit_code() {
 
 #[test]
 fn a_node_that_does_not_answer_is_a_local_fault() {
-    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
-    let client = Client::at(format!("ws://{}", silent.local_addr().unwrap()));
-    client.failure("randomx keys --timeout 0.2", 3, "Timeout");
-    let hanging_up = std::thread::spawn(move || silent.incoming().take(2).count());
+    let [silent, rude] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let client_of = |node: &TcpListener| Client::at(format!("ws://{}", node.local_addr().unwrap()));
+    client_of(&silent).failure("randomx keys --timeout 0.2", 3, "Timeout");
+    let client = client_of(&rude);
+    let hanging_up = std::thread::spawn(move || drop(rude.accept()));
     client.failure("randomx keys", 3, "NodeUnreachable");
     hanging_up.join().unwrap();
+}
+
+#[test]
+fn a_closed_pipe_causes_no_panic() {
+    let client = Client::offline();
+    for (arguments, code) in [
+        ("completions zsh", 3),
+        ("solve --params 96,5 --input 00 --nonces 9", 3),
+        ("verify zcash 00", 1),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = client.command(arguments);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(command.status().unwrap().code(), Some(code), "{arguments}");
+    }
 }
 
 #[test]

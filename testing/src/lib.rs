@@ -11,8 +11,10 @@ pub use record::Record;
 use std::{
     env,
     net::TcpListener,
+    ops::Range,
     path::PathBuf,
-    process::{Child, Command},
+    process::{self, Child, Command},
+    sync::atomic::{AtomicU32, Ordering},
 };
 pub use vectors::vectors;
 
@@ -24,10 +26,26 @@ pub fn program(name: &str) -> PathBuf {
     path
 }
 
-/// Ports on loopback that nothing listens on just now.
-pub fn free_ports<const COUNT: usize>() -> [u16; COUNT] {
-    let listeners = [(); COUNT].map(|()| TcpListener::bind("127.0.0.1:0").expect("a port is free"));
-    listeners.map(|listener| listener.local_addr().expect("it is bound").port())
+/// A port on loopback that nothing listens on, and that no other test of this program gets.
+pub fn free_port() -> u16 {
+    // Below the range that systems choose from, so that nothing takes it while a node starts or restarts.
+    const PORTS: Range<u32> = 16_384..32_768;
+    static TAKEN: AtomicU32 = AtomicU32::new(0);
+    let (first, count) = (process::id().wrapping_mul(256), PORTS.end - PORTS.start);
+    let next = |_| PORTS.start + first.wrapping_add(TAKEN.fetch_add(1, Ordering::Relaxed)) % count;
+    let is_free = |port: &u16| TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    PORTS.map(next).map(|port| port as u16).find(is_free).expect("a port is free")
+}
+
+/// Runs `command`, which must succeed, and gives the JSON that it printed and its peak memory in KiB.
+pub fn with_peak_memory(command: &Command) -> (Record, u64) {
+    let mut timed = Command::new("/usr/bin/time");
+    timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
+    let run = timed.env_remove("ASSAY_SIGNER").output().expect("GNU time is installed");
+    let [output, errors] = [&run.stdout, &run.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(run.status.success(), "{errors}");
+    let peak = errors.lines().last().and_then(|line| line.parse().ok());
+    (Record::parse(&output), peak.expect("the peak comes last"))
 }
 
 /// Sends a signal, such as `TERM`, to a process that the test started.

@@ -1,6 +1,6 @@
 //! Runs the real node, on loopback alone.
 
-use crate::{Client, Record, free_ports, program, send_signal};
+use crate::{Client, Record, free_port, program, send_signal};
 use serde_json::{Value, json};
 use std::{
     fs::{self, File},
@@ -37,8 +37,7 @@ impl Node {
     /// Starts a node with `arguments`, which are split at spaces, and waits until it answers.
     pub fn start(arguments: &str) -> Self {
         let folder = TempDir::new().expect("a folder can be made");
-        let [rpc, metrics, peers] = free_ports();
-        let ports = Ports { rpc, metrics, peers };
+        let ports = Ports { rpc: free_port(), metrics: free_port(), peers: free_port() };
         let process = spawn(arguments, &folder, ports);
         let mut node = Self { process, arguments: arguments.into(), folder, ports };
         node.wait_for_rpc();

@@ -8,7 +8,7 @@ use assay_client::memory::Memory;
 use assay_equihash::Params;
 use assay_peers::plot::{Point, speed_against_memory};
 use assay_solver::{Solver, with_nonce};
-use assay_testing::{Record, program};
+use assay_testing::{program, with_peak_memory};
 use std::{env, fs, process::Command, time::Instant};
 
 const PREFIX: [u8; 108] = [7; 108];
@@ -59,15 +59,14 @@ fn peak_of_command((mib, spills): (usize, bool), solutions: usize) -> f64 {
     let input = hex::encode(PREFIX);
     let flags =
         format!("solve --json --threads 1 --nonces {NONCES} --memory {mib}MiB --input {input}");
-    let mut command = Command::new("/usr/bin/time");
-    command.args(["-f", "%M"]).arg(program("assay")).args(flags.split(' '));
+    let mut command = Command::new(program("assay"));
+    command.args(flags.split(' '));
     if spills {
         command.arg("--spill").arg(env::temp_dir());
     }
-    let run = command.output().unwrap();
-    let reply = Record::parse(&String::from_utf8_lossy(&run.stdout));
+    let (reply, peak_kib) = with_peak_memory(&command);
     assert_eq!(reply.list("solutions").len(), solutions);
-    String::from_utf8_lossy(&run.stderr).lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
+    peak_kib as f64 / 1024.0
 }
 
 fn main() {

@@ -1,13 +1,14 @@
-//! The sum trie against the Go library, and what it costs on chain.
+//! The sum trie against the Go library.
 
-use assay_peers::{print_header, print_row, seconds_per_call};
+use assay_peers::{
+    print_header, print_row,
+    rows::{MILLION, million_leaves, row},
+    seconds_per_call,
+};
 use assay_reference::{median, readable};
-use assay_runtime::{Runtime, SumTrie, config::BlockWeights};
-use assay_sum_trie::{Batch, Change, Claim, Format, Leaf, MemoryTrie, Native, Query, Tally};
-use assay_testing::{Record, program};
+use assay_sum_trie::{Batch, Change, Claim, Leaf, MemoryTrie, Native, Query};
+use assay_testing::{Record, program, with_peak_memory};
 use fastrand::Rng;
-use frame_support::{dispatch::DispatchClass, weights::Weight};
-use sp_runtime::traits::TransactionExtension;
 use std::{
     fs::File,
     hint::black_box,
@@ -17,31 +18,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-const MILLION: u64 = 1_000_000;
 const FILLS: [u64; 3] = [MILLION / 10, MILLION, 10 * MILLION];
 const ROUNDS: usize = 5;
 /// As many as the Go program takes.
 const OPERATIONS: usize = 50_000;
 
-fn row(number: u64) -> (String, String, u64) {
-    (format!("key-{number}"), format!("value-{number}"), number % 1000 + 1)
-}
-
-fn leaf(number: u64) -> Leaf {
-    let (key, value, weight) = row(number);
-    Leaf::hashed(key.as_bytes(), value.as_bytes(), weight)
-}
-
 /// A finished program: the JSON that it printed, its seconds, and its peak memory in MB.
 fn run(program: &Path, arguments: &[&str]) -> (Record, f64, u64) {
     let started = Instant::now();
-    let result = Command::new("time").args(["-f", "%M"]).arg(program).args(arguments).output();
-    let (result, seconds) =
-        (result.expect("GNU time is installed"), started.elapsed().as_secs_f64());
-    let [output, errors] =
-        [&result.stdout, &result.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(result.status.success(), "{errors}");
-    (Record::parse(&output), seconds, errors.trim().parse::<u64>().unwrap() * 1024 / MILLION)
+    let (reply, peak_kib) = with_peak_memory(Command::new(program).args(arguments));
+    (reply, started.elapsed().as_secs_f64(), peak_kib * 1024 / MILLION)
 }
 
 /// The seconds for bare SHA-256 of as many blocks as `rows` need, in messages of one and two blocks.
@@ -88,40 +74,6 @@ fn operations(trie: &mut MemoryTrie, rng: &mut Rng) -> [f64; 3] {
     let update = time(&mut || set_all(1));
     set_all(0);
     [update, prove, verify]
-}
-
-fn steps_to_change(trie: &MemoryTrie, numbers: &[u64]) -> Tally {
-    let changes = numbers.iter().map(|number| Change::Set(Leaf { weight: 0, ..leaf(*number) }));
-    let mut steps = Tally::default();
-    drop(
-        trie.head()
-            .apply::<Native>(trie, &mut steps, &Batch::new(changes.collect()).unwrap())
-            .unwrap(),
-    );
-    steps
-}
-
-/// How many of `numbers` fit one block, taken in order, in batches as large as the runtime allows.
-fn updates_in_a_block(trie: &MemoryTrie, numbers: &[u64]) -> usize {
-    let limit = <Runtime as pallet_sum_trie::Config>::MaxBatchWeight::get();
-    let normal = BlockWeights::get().get(DispatchClass::Normal).clone();
-    let extensions =
-        assay_runtime::extensions(0).weight(&frame_system::Call::remark { remark: vec![] }.into());
-    let (mut left, mut updates) = (normal.max_total.unwrap(), 0);
-    loop {
-        let numbers = &numbers[updates..numbers.len().min(updates + 1000)];
-        let weight_of = |size: usize| {
-            SumTrie::batch_weight(size as u32, steps_to_change(trie, &numbers[..size]))
-        };
-        let with_overhead = |weight: Weight| weight + normal.base_extrinsic + extensions;
-        let fits = |size: &usize| {
-            weight_of(*size).all_lte(limit) && with_overhead(weight_of(*size)).all_lte(left)
-        };
-        match (1..=numbers.len()).collect::<Vec<_>>().partition_point(fits) {
-            0 => return updates,
-            size => (left, updates) = (left - with_overhead(weight_of(size)), updates + size),
-        }
-    }
 }
 
 /// One round's figures for one fill: seconds, peak MB, and a ratio.
@@ -182,8 +134,7 @@ fn main() {
     );
     files.iter().zip(FILLS).for_each(|(file, rows)| write_table(file, rows));
 
-    let (mut rng, mut trie) = (Rng::with_seed(1), MemoryTrie::new(Format::Sum));
-    trie.apply(&Batch::new((0..MILLION).map(leaf).map(Change::Set).collect()).unwrap()).unwrap();
+    let (mut rng, mut trie) = (Rng::with_seed(1), million_leaves());
     let (mut fills, mut operation_rounds) = (<[Fill; 3]>::default(), Vec::new());
     for _ in 0..ROUNDS {
         let builds = files.each_ref().map(|file| {
@@ -216,26 +167,4 @@ fn main() {
             operation_rounds.iter().map(|(ours, peer)| (ours[index], peer.number(name))).collect();
         print_row(name, &rounds);
     }
-
-    let singles: Vec<_> =
-        (0..10_001).map(|_| steps_to_change(&trie, &[rng.u64(..MILLION)])).collect();
-    // The trie's record is read and written besides its pages.
-    let [reads, writes] = [|it: &Tally| it.reads, |it: &Tally| it.writes]
-        .map(|count| 1.0 + median(singles.iter().map(|it| count(it) as f64)));
-    println!("\nOne update on chain: a median of {reads} reads and {writes} writes.");
-
-    let mut drawn = rng.choose_multiple(0..MILLION, 20_000);
-    rng.shuffle(&mut drawn);
-    // `trie import` sends leaves in the order of their paths, so that batches share fewer pages.
-    let all_fit_sorted = |count: &usize| {
-        let mut numbers = drawn[..*count].to_vec();
-        numbers.sort_by_cached_key(|number| leaf(*number).path);
-        updates_in_a_block(&trie, &numbers) == *count
-    };
-    let sorted =
-        100 * (100..=drawn.len()).step_by(100).collect::<Vec<_>>().partition_point(all_fit_sorted);
-    let unsorted = updates_in_a_block(&trie, &drawn);
-    println!(
-        "Updates of random leaves in one block, by weight: {sorted} sorted, {unsorted} unsorted."
-    );
 }

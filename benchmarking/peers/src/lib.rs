@@ -4,6 +4,7 @@
 //! each round.
 
 pub mod plot;
+pub mod rows;
 
 use assay_reference::{median, readable};
 use std::time::{Duration, Instant};

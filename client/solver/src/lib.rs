@@ -109,7 +109,7 @@ impl Solver {
         &self.plan
     }
 
-    /// The solutions found for `input`, in order: about two on average, and sometimes none.
+    /// The solutions found for `input`, in order: two or fewer on average, and often none.
     pub fn solve(
         &mut self,
         personalization: &Personalization,

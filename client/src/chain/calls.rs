@@ -18,7 +18,7 @@ use subxt::{
 };
 
 /// The time and the proof size of a call.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Weight {
     /// Picoseconds on the reference machine.
     #[codec(compact)]
@@ -44,7 +44,7 @@ impl Call {
     }
 
     /// The same call, sent through sudo.
-    pub fn as_root(&self) -> Self {
+    fn as_root(&self) -> Self {
         Self { needs_root: true, ..self.clone() }
     }
 

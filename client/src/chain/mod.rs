@@ -92,7 +92,7 @@ impl State<'_> {
     }
 
     /// What `account` has that is not held.
-    pub async fn free_balance(&self, account: [u8; 32]) -> Result<u128> {
+    async fn free_balance(&self, account: [u8; 32]) -> Result<u128> {
         type AccountInfo = ([u32; 4], u128);
         let key = [storage_prefix("System", "Account"), blake2_128_concat(account)].concat();
         Ok(self.storage::<AccountInfo>(key).await?.map_or(0, |(_counters, free)| free))

@@ -63,7 +63,7 @@ impl Sender<'_> {
     }
 
     /// Sends `calls` in order, enough at a time to keep blocks full. Stops at the first that fails.
-    pub async fn submit_all(
+    pub(super) async fn submit_all(
         &mut self,
         calls: impl IntoIterator<Item = &Call>,
         mut on_outcome: impl FnMut(Outcome) -> Result<()>,
@@ -92,8 +92,13 @@ impl Sender<'_> {
                 .ask("AccountNonceApi_account_nonce", self.signer.account())
                 .await
         };
-        let sent = self.nonce_after_pool().await?;
-        let mut seen = included().await?;
+        // The node reads its state and then its pool, and so misses a transaction that moves meanwhile.
+        let (sent, mut seen) = loop {
+            let (before, sent) = (included().await?, self.nonce_after_pool().await?);
+            if included().await? == before {
+                break (sent, before);
+            }
+        };
         while u64::from(seen) < sent {
             // The time limit is on each step forward, since there may be several blocks to go.
             let progress = async {
@@ -179,7 +184,12 @@ impl Sender<'_> {
             };
             self.last_block.insert(outcomes).of(hash)
         };
-        outcome.await.map_err(|error| name_if_sent(error, hash))
+        let outcome = outcome.await;
+        if outcome.as_ref().is_err_and(|error| error.receipt.is_none()) {
+            // Its nonce may be unused, and then any transaction with a later one would wait for ever.
+            self.next_nonce = 0;
+        }
+        outcome.map_err(|error| name_if_sent(error, hash))
     }
 }
 

@@ -80,7 +80,12 @@ impl State<'_> {
     }
 
     /// A copy of a trie, with the pages that lie on `paths`. Those must be sorted.
-    pub async fn mirror(&self, id: TrieId, trie: Trie, mut paths: Vec<Path>) -> Result<MemoryTrie> {
+    pub(super) async fn mirror(
+        &self,
+        id: TrieId,
+        trie: Trie,
+        mut paths: Vec<Path>,
+    ) -> Result<MemoryTrie> {
         const PAGES_PER_REQUEST: usize = 1000;
         let mut pages = HashMap::new();
         for depth in (0..MAX_DEPTH).step_by(PAGE_LEVELS) {

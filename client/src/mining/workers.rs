@@ -1,17 +1,14 @@
 //! The threads that hash.
 
 use super::{Task, ledger::Ledger};
-use crate::{
-    Error, Result,
-    memory::{Memory, release_idle_code},
-};
+use crate::{Error, Result, memory::Memory};
 use assay_equihash::Params;
 use assay_job::{PERSONALIZATION, Scheme, Share, equihash_proof};
 use assay_randomx::{
     Input, Key,
     engine::{self, Cache, Dataset, Machine, Settings},
 };
-use assay_solver::{Budget, Plan, Solver};
+use assay_solver::{Budget, Error::TooLittleMemory, Plan, Solver};
 use std::{
     fmt,
     panic::{self, AssertUnwindSafe},
@@ -19,6 +16,8 @@ use std::{
     thread,
 };
 
+/// The bytes that talking to a node adds to a program that only solves.
+const CONNECTION: usize = 5 << 20;
 /// RandomX's cache, and that with its dataset, each with room for the rest of the program.
 const LIGHT_MODE: Memory = Memory(288 << 20);
 const FAST_MODE: Memory = Memory(2_400 << 20);
@@ -37,10 +36,14 @@ impl Method {
         let threads = task.threads.get();
         match task.scheme {
             Scheme::Equihash { params } => {
-                let budget = task.memory.for_solver().with_threads(task.threads);
-                let plan = Plan::fastest(params, &budget)?;
+                let memory = Memory(task.memory.0.saturating_sub(CONNECTION));
+                let budget = memory.for_solver().with_threads(task.threads);
+                let plan = Plan::fastest(params, &budget).map_err(|error| match error {
+                    TooLittleMemory { least } => TooLittleMemory { least: least + CONNECTION },
+                    other => other,
+                })?;
                 // One solver cannot keep many threads busy on small parameters.
-                let room = (task.memory.0 - Memory::with_program(0).0) / plan.memory();
+                let room = (memory.0 - Memory::with_program(0).0) / plan.memory();
                 let solvers = (threads / plan.threads()).min(room).max(1);
                 Ok(Self::Equihash { params, budget, plan, solvers })
             }
@@ -101,7 +104,6 @@ fn on_threads(threads: usize, ledger: &Ledger, work: impl Fn() -> Result<()> + S
 
 fn solve(params: Params, budget: &Budget, task: &Task, ledger: &Ledger) -> Result<()> {
     let mut solver = Solver::new(params, budget)?;
-    release_idle_code();
     while let Some(nonce) = ledger.claim() {
         let input = task.challenge.input(nonce);
         let solutions = solver.solve(&PERSONALIZATION, &input)?;
@@ -120,7 +122,7 @@ fn solve(params: Params, budget: &Budget, task: &Task, ledger: &Ledger) -> Resul
 
 /// The memory that all threads hash with.
 fn expand(key: &[u8], is_fast: bool, threads: usize, ledger: &Ledger) -> Result<engine::Memory> {
-    let cache = Cache::new(Key::new(key)?, Settings::default())?;
+    let cache = Cache::new(Key::new(key)?, Settings::allowed_here())?;
     // Light mode gives the same hashes, so it serves if the dataset cannot be had after all.
     let dataset = is_fast.then(|| Dataset::new(&cache, threads, || !ledger.is_stopped()).ok()?);
     Ok(match dataset.flatten() {

@@ -2,7 +2,7 @@
 
 use super::{Form, Subject};
 use crate::{Error, Result, data::from_hex};
-use assay_sum_trie::{Claim, Digest, Leaf, Path, Proof, ProofError, Root, Witness};
+use assay_sum_trie::{Claim, Leaf, Path, Proof, ProofError, Root, Witness};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u64 = 1;
@@ -50,8 +50,7 @@ pub fn write(Witness { root, claim, proof }: &Witness, form: Form) -> File {
         _ => {}
     }
     let compact = (form == Form::Compact).then(|| proof.clone().compact(format));
-    let listed =
-        proof.side_nodes.iter().filter(|side| form == Form::Full || **side != Digest::EMPTY);
+    let listed = form.listed(proof);
     let leaf = claim.leaf();
     File {
         version: VERSION,

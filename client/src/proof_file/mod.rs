@@ -19,6 +19,13 @@ pub enum Form {
     Compact,
 }
 
+impl Form {
+    /// The side nodes of `proof` that this form lists.
+    fn listed(self, proof: &Proof) -> impl Iterator<Item = &Digest> {
+        proof.side_nodes.iter().filter(move |side| self == Self::Full || **side != Digest::EMPTY)
+    }
+}
+
 /// What a user wants a proof to show. The file supplies the rest of the [`Claim`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -20,7 +20,8 @@ const hex = (bytes: Uint8Array): string => `0x${Buffer.from(bytes).toString("hex
 function send(call: SubmittableExtrinsic<"promise">, expected: string): Promise<Fields> {
   return new Promise((resolve, reject) => {
     call
-      .signAndSend(alice, { era: 0, nonce: -1 }, ({ isInBlock, isFinalized, dispatchError, events }) => {
+      .signAndSend(alice, { era: 0, nonce: -1 }, ({ isInBlock, isFinalized, isError, status, dispatchError, events }) => {
+        if (isError) return reject(new Error(`the pool dropped it: ${status.type}`));
         if (!isInBlock && !isFinalized) return;
         const found = events.find(({ event }) => `${event.section}.${event.method}` === expected);
         if (found) return resolve(found.event.data as unknown as Fields);

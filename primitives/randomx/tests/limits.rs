@@ -83,15 +83,14 @@ fn any_number_of_keys_and_threads_takes_one_scratch_cache() {
 #[ignore = "needs Linux 6.3; scripts/test.sh runs it there"]
 fn where_a_jit_is_forbidden_that_is_said_and_the_interpreter_works() {
     in_own_process(|| {
+        assert_eq!(Settings::allowed_here(), Settings::default());
         let (refuse_exec_gain, unused) =
             (libc::c_ulong::from(libc::PR_MDWE_REFUSE_EXEC_GAIN), 0_u64);
         // SAFETY: this only keeps the process from making memory executable.
         let status =
             unsafe { libc::prctl(libc::PR_SET_MDWE, refuse_exec_gain, unused, unused, unused) };
         assert_eq!(status, 0);
-        let mut settings = Settings::default();
-        assert_eq!(Engine::new(settings).self_test(), Err(Fault::JitForbidden));
-        settings.jit = false;
-        assert_eq!(Engine::new(settings).self_test(), Ok(()));
+        assert_eq!(Engine::new(Settings::default()).self_test(), Err(Fault::JitForbidden));
+        assert_eq!(Engine::new(Settings::allowed_here()).self_test(), Ok(()));
     });
 }

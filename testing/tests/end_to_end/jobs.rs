@@ -2,8 +2,8 @@
 
 use crate::raw;
 use assay_runtime::{AccountId, RuntimeEvent, config::EXISTENTIAL_DEPOSIT};
-use assay_testing::{Client, Node, Record, send_signal};
-use sp_keyring::Sr25519Keyring::{self, Alice, Bob, Charlie};
+use assay_testing::{Client, Node, Record, send_signal, with_peak_memory};
+use sp_keyring::Sr25519Keyring::{self, Alice, Bob, Charlie, One};
 use std::{
     io::{BufRead, BufReader},
     process::Child,
@@ -114,8 +114,11 @@ fn a_miner_carries_on_through_a_restart_and_counts_each_share_once() {
         .spawn()
         .unwrap();
     node.wait_until(|_| total_work(&client) > 0);
+    send_signal(&miner, "STOP");
     node.restart("TERM");
-    assert!(total_work(&client) < 800);
+    let work_at_restart = total_work(&client);
+    send_signal(&miner, "CONT");
+    assert!(work_at_restart < 800);
     assert_eq!((outcome(miner).number("accepted"), total_work(&client)), (400, 800));
 }
 
@@ -161,4 +164,41 @@ fn a_miner_is_told_of_fees_and_of_a_job_that_ends_early() {
     client.failure("job mine 1", 1, "DeadlinePassed");
     assert_eq!(client.json("job close 1").number::<u128>("returned"), 4 * REWARD + 7);
     client.failure("job create --scheme randomx --difficulty 1 --reward 1 --budget 1", 2, "Usage");
+}
+
+#[test]
+fn a_miner_stays_within_the_least_memory_that_it_names() {
+    let node = Node::instant();
+    let client = node.client();
+    for (id, (params, mib, shares)) in [("200,9", 53, 3), ("96,5", 17, 200)].into_iter().enumerate()
+    {
+        create(&client, &format!("--scheme equihash --params {params} --difficulty 1"), shares);
+        let refusal = client.message(&format!("job mine {id} --memory 9MiB"), 2, "TooLittleMemory");
+        assert_eq!(refusal, format!("this needs at least {mib} MiB of memory"));
+        let (mined, peak_kib) =
+            with_peak_memory(&client.command(&format!("job mine {id} --memory {mib}MiB --json")));
+        assert!(
+            mined.number::<u128>("accepted") == shares && peak_kib <= mib << 10,
+            "{peak_kib} KiB"
+        );
+    }
+}
+
+#[test]
+fn a_miner_that_starts_poor_sends_longer_batches_as_it_earns() {
+    let node = Node::instant();
+    let client = node.client();
+    let (who, new_free) = (AccountId::from(One).into(), REWARD / 50);
+    raw::as_root(&node, pallet_balances::Call::force_set_balance { who, new_free });
+    create(&client, "--scheme equihash --params 48,5 --difficulty 1", 300);
+    client.json("job mine 0 --signer //One");
+
+    let events = (1..=node.height()).flat_map(|number| raw::events(&node, number));
+    let batches: Vec<_> = events
+        .filter_map(|event| match event {
+            RuntimeEvent::Jobs(pallet_jobs::Event::SharesAccepted { shares, .. }) => Some(shares),
+            _ => None,
+        })
+        .collect();
+    assert!(batches[0] < 64 && batches.contains(&64), "{batches:?}");
 }

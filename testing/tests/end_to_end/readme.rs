@@ -1,6 +1,6 @@
 //! The commands that the README shows.
 
-use assay_testing::{Client, free_ports, program};
+use assay_testing::{Client, free_port, program};
 use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 
 const README: &str = include_str!("../../../README.md");
@@ -17,7 +17,7 @@ fn every_command_in_the_readme_runs() {
     }
 
     // The programs are where the README says, and keep to loopback and to a port of their own.
-    let (client, [port]) = (Client::offline(), free_ports());
+    let (client, port) = (Client::offline(), free_port());
     let node_flags = format!(
         "--rpc-port {port} --base-path chain --no-telemetry --no-mdns --no-prometheus --listen-addr /ip4/127.0.0.1/tcp/0"
     );

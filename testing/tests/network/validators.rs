@@ -96,13 +96,11 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
     client.json(&format!("randomx add-key {seed}"));
     client.json("trie create");
 
-    thread::scope(|scope| {
+    let eves_job = thread::scope(|scope| {
         scope.spawn(|| send_proofs(&client));
         scope.spawn(|| use_a_trie(&client));
         scope.spawn(|| mine_a_job(&client, &format!("randomx --key {seed}"), "Dave"));
-        scope.spawn(|| {
-            raw::end_retention(&alice, mine_a_job(&client, "equihash --params 96,5", "Eve"));
-        });
+        let eves_job = scope.spawn(|| mine_a_job(&client, "equihash --params 96,5", "Eve"));
 
         let update = client.json("trie set 0 before crash 1 --wait finalized");
         let number = update.0["block"].as_u64().unwrap();
@@ -112,9 +110,10 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
         charlie.resume();
         has_update(&charlie, &update);
         charlie.wait_until(|node| node.finalized_height() >= missed);
+        eves_job.join().unwrap()
     });
-    let is_eves = |id: &u64| client.json(&format!("job show {id}")).text("scheme") == "equihash";
-    client.json(&format!("job clear {} --signer //Eve", (0..2).find(is_eves).unwrap()));
+    raw::end_retention(&alice, eves_job);
+    client.json(&format!("job clear {eves_job} --signer //Eve"));
     client.json(&format!("randomx remove-key {OLD_KEY}"));
 
     // From here on, Bob's hashes are truly those of fast mode.

@@ -1,4 +1,4 @@
-//! Ctrl-C, for commands that have something to finish first.
+//! Ctrl-C and SIGTERM, for commands that have something to finish first.
 
 use assay_client::{Error, Result};
 use std::{
@@ -11,15 +11,18 @@ use std::{
 };
 use tokio::signal::unix::{SignalKind, signal};
 
-const KILLED_BY_SIGINT: i32 = 130;
+/// A shell's exit code for a program that a signal ended is this plus the signal's number.
+const KILLED_BY_SIGNAL: i32 = 128;
 
-/// Tells of the first Ctrl-C. The second ends the program at once.
+/// Tells of the first signal. A second ends the program at once.
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
     pub fn catch() -> Result<Self> {
         let flag = Arc::new(AtomicBool::new(false));
-        watch(flag.clone()).map_err(|error| Error::local("LocalFault", error))?;
+        for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+            watch(kind, flag.clone()).map_err(|error| Error::local("LocalFault", error))?;
+        }
         Ok(Self(flag))
     }
 
@@ -29,17 +32,18 @@ impl Interrupt {
 }
 
 /// Listens on a thread of its own, since the command's may be busy for seconds on end.
-fn watch(flag: Arc<AtomicBool>) -> io::Result<()> {
+fn watch(kind: SignalKind, flag: Arc<AtomicBool>) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let mut signals = {
         let _context = runtime.enter();
-        signal(SignalKind::interrupt())?
+        signal(kind)?
     };
     let listen = move || {
-        runtime.block_on(signals.recv());
-        flag.store(true, Ordering::Relaxed);
-        runtime.block_on(signals.recv());
-        process::exit(KILLED_BY_SIGINT)
+        while runtime.block_on(signals.recv()).is_some() {
+            if flag.swap(true, Ordering::Relaxed) {
+                process::exit(KILLED_BY_SIGNAL + kind.as_raw_value());
+            }
+        }
     };
-    thread::Builder::new().spawn::<_, ()>(listen).map(drop)
+    thread::Builder::new().spawn(listen).map(drop)
 }

@@ -1,9 +1,14 @@
 //! The `assay` command.
 
+// Those macros panic on a closed pipe.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod commands;
+mod idle_code;
 mod interrupt;
 mod options;
 mod report;
+mod terminal;
 
 use assay_client::{Error, ErrorKind, Result};
 use clap::Parser;

@@ -1,8 +1,8 @@
 //! What a command prints: aligned lines for people, or one JSON object for programs.
 
+use crate::terminal::note;
 use assay_client::{Error, ErrorKind, Result, chain::Receipt};
 use assay_sum_trie::Root;
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 
@@ -134,7 +134,7 @@ pub fn print_failure(error: &Error, as_json: bool) {
         // If standard output is what failed, the exit code is all that is left.
         let _ = report.error(error).print(true);
     } else {
-        eprint!("error: {} ({})\n{}", error.message, error.code, report.lines());
+        note(format!("error: {} ({})\n{}", error.message, error.code, report.lines()).trim_end());
     }
 }
 
@@ -147,16 +147,4 @@ pub fn print_document(document: &impl serde::Serialize) -> Result<Report> {
     let text = serde_json::to_string_pretty(document).map_err(unwritable)?;
     writeln!(io::stdout(), "{text}").map_err(unwritable)?;
     Ok(Report::new())
-}
-
-/// A progress bar on standard error, which shows only on a terminal and goes when it is dropped.
-pub fn progress(len: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
-    ProgressBar::new(len)
-        .with_style(ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar()))
-}
-
-/// A line of its own on standard error, under the same conditions as a progress bar.
-pub fn status_line() -> ProgressBar {
-    ProgressBar::new_spinner()
 }

@@ -85,8 +85,7 @@ pub fn write(Witness { root, claim, proof }: &Witness, form: Form) -> Vec<u8> {
 }
 
 fn proof_value(format: Format, form: Form, proof: &Proof) -> Value {
-    let listed =
-        proof.side_nodes.iter().filter(|side| form == Form::Full || **side != Digest::EMPTY);
+    let listed = form.listed(proof);
     let mut fields = vec![
         List(listed.map(|side| Bytes(side.to_bytes(format))).collect()),
         Bytes(proof.other_leaf.as_ref().map_or(Vec::new(), |leaf| format.leaf_preimage(leaf))),

@@ -191,7 +191,7 @@ impl Drop for Machine {
     }
 }
 
-fn flags_for(settings: Settings) -> Result<c_int, Fault> {
+pub(super) fn flags_for(settings: Settings) -> Result<c_int, Fault> {
     let mut flags = randomx_get_flags();
     if Cpu::current().is_portable() {
         flags &= JIT | SECURE_JIT;

@@ -56,6 +56,14 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// The defaults, but with the interpreter if this system forbids the JIT compiler.
+    pub fn allowed_here() -> Self {
+        let jit = library::flags_for(Self::default()) != Err(Fault::JitForbidden);
+        Self { jit, ..Self::default() }
+    }
+}
+
 /// Caches and machines for every key in use.
 pub struct Engine {
     settings: Settings,

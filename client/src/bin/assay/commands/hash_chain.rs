@@ -2,7 +2,8 @@
 
 use crate::{
     options::Options,
-    report::{Report, print_document, progress},
+    report::{Report, print_document},
+    terminal::progress,
 };
 use assay_client::{Error, Result, chain::calls, chain_file::ChainFile, data};
 use assay_hash_chain::{Hash, MAX_SEGMENTS};

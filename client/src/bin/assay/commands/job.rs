@@ -7,6 +7,7 @@ use super::{
 use crate::{
     options::Options,
     report::{Report, print_document},
+    terminal::note,
 };
 use assay_client::{
     Error, Result,
@@ -146,6 +147,7 @@ pub async fn describe(state: State<'_>, id: JobId) -> Result<Report> {
         .amount("reward", terms.reward)
         .amount("budget", terms.budget)
         .amount("paid", terms.reward.saturating_mul(job.shares.into()))
+        .with("max_workers", terms.max_workers)
         .with("deadline", job.deadline);
     let report = match job.status {
         Status::Open => {
@@ -177,7 +179,7 @@ async fn prove(options: &Options, id: JobId) -> Result<Report> {
     let state = chain.latest().await?;
     let witness = state.prove(state.job(id).await?.trie, Query::Key(Path::of(&account))).await?;
     if witness.claim.leaf().is_none() {
-        eprintln!("warning: the signer has no share in job {id}, so this proves its absence");
+        note(format!("warning: the signer has no share in job {id}, so this proves its absence"));
     }
     let mut file = json::write(&witness, Form::Full);
     file.key = Some(hex::encode(account));

@@ -10,9 +10,14 @@ mod trie;
 mod trie_proofs;
 mod work;
 
-use crate::{Cli, options::Options, report::Report};
+use crate::{
+    Cli,
+    options::Options,
+    report::{Report, unwritable},
+};
 use assay_client::Result;
 use clap::CommandFactory;
+use std::io::{self, Write};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -51,12 +56,9 @@ impl Command {
             Self::Trie(command) => command.run(options).await,
             Self::Job(command) => command.run(options).await,
             Self::Completions { shell } => {
-                clap_complete::generate(
-                    shell,
-                    &mut Cli::command(),
-                    "assay",
-                    &mut std::io::stdout(),
-                );
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "assay", &mut script);
+                io::stdout().write_all(&script).map_err(unwritable)?;
                 Ok(Report::new())
             }
         }

@@ -1,10 +1,7 @@
 //! `randomx`: mining, and the chain's active keys.
 
 use super::{arguments::Hex, work::RandomX};
-use crate::{
-    options::Options,
-    report::{Report, progress},
-};
+use crate::{options::Options, report::Report, terminal::progress};
 use assay_client::{
     Error, Result,
     chain::{
@@ -13,7 +10,10 @@ use assay_client::{
     },
     data,
 };
-use assay_randomx::{Key, engine::Engine};
+use assay_randomx::{
+    Key,
+    engine::{Engine, Settings},
+};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -49,10 +49,11 @@ impl Command {
 fn mine(puzzle: &RandomX) -> Result<Report> {
     let prefix = data::read_bytes(&puzzle.input)?;
     let bar = progress(puzzle.difficulty.get().try_into().unwrap_or(u64::MAX), "expected hashes");
+    let engine = Engine::new(Settings::allowed_here());
     for nonce in bar.wrap_iter(0..=u64::MAX) {
         let input = [&prefix[..], &nonce.to_le_bytes()].concat();
         let proof = puzzle.proof(&input)?;
-        if let Ok(hash) = proof.judge(Engine::global().hash(proof.key, proof.input)?) {
+        if let Ok(hash) = proof.judge(engine.hash(proof.key, proof.input)?) {
             return Ok(Report::new().bytes("input", &input).bytes("hash", hash));
         }
     }

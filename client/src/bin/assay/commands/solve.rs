@@ -2,13 +2,12 @@
 
 use super::arguments::{Puzzle, Resources};
 use crate::{
+    idle_code::release_idle_code,
     interrupt::Interrupt,
-    report::{Listing, Report, progress},
+    report::{Listing, Report},
+    terminal::{note, progress},
 };
-use assay_client::{
-    Error, Result, data,
-    memory::{Memory, release_idle_code},
-};
+use assay_client::{Error, Result, data, memory::Memory};
 use assay_equihash::MAX_INPUT_LEN;
 use assay_solver::{NONCE_LEN, Solver, with_nonce};
 use serde_json::json;
@@ -28,7 +27,7 @@ pub struct Solve {
     /// What each 32-byte little-endian nonce is appended to: a file, `-` or hex.
     #[arg(long, value_name = "DATA")]
     input: String,
-    /// How many nonces to try, counted from 0. Each gives about two solutions.
+    /// How many nonces to try, counted from 0. Under 200,9 each gives about two solutions.
     #[arg(long, value_name = "N")]
     nonces: u64,
     #[command(flatten)]
@@ -49,7 +48,7 @@ impl Solve {
         let plan = solver.plan();
         let (threads, memory) = (plan.threads(), Memory::with_program(plan.memory()));
         let report = Report::new().with("method", plan.to_string()).with("threads", threads);
-        eprintln!("Solving with {plan}, in at most {memory}.");
+        note(format!("Solving with {plan}, in at most {memory}."));
 
         // Solutions are printed as they come: kept until the end, they would outgrow the budget.
         let mut listing = Listing::new("solutions", as_json);
@@ -77,7 +76,7 @@ impl Solve {
         release_idle_code();
         for input in bar.wrap_iter(0..self.nonces).map(|nonce| with_nonce(prefix, nonce)) {
             if interrupt.has_come() {
-                return Err(Error::local("Interrupted", "stopped by Ctrl-C"));
+                return Err(Error::local("Interrupted", "stopped by Ctrl-C or SIGTERM"));
             }
             for solution in solver.solve(&self.puzzle.personalization, &input)? {
                 let item = json!({"input": hex::encode(&input), "solution": hex::encode(solution)});

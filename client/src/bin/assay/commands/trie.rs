@@ -1,10 +1,7 @@
 //! `trie`: builds tries from files, and changes those on chain.
 
 use super::{arguments, trie_proofs};
-use crate::{
-    options::Options,
-    report::{Report, progress},
-};
+use crate::{options::Options, report::Report, terminal::progress};
 use assay_client::{
     Error, Result,
     chain::{

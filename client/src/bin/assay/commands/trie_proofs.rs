@@ -6,7 +6,8 @@ use super::{
 };
 use crate::{
     options::Options,
-    report::{Report, print_document, progress, unwritable},
+    report::{Report, print_document, unwritable},
+    terminal::progress,
 };
 use assay_client::{
     Error, Result,

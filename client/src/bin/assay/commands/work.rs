@@ -13,7 +13,7 @@ use assay_client::{
 use assay_equihash::zcash::{self, Network};
 use assay_randomx::{
     Hash, Input, Key, Version,
-    engine::{Engine, Fault, Settings},
+    engine::{Engine, Settings},
     monero::{HashingBlob, Seed},
 };
 use assay_work::{Difficulty, Work};
@@ -222,16 +222,8 @@ impl RandomX {
     }
 }
 
-/// Hashes on this machine, with the interpreter if it forbids the JIT compiler.
 fn judge(proof: &assay_randomx::Proof<'_>) -> Result<Hash> {
-    let hash_with = |jit: bool| {
-        let mut settings = Settings::default();
-        settings.jit = jit;
-        Engine::new(settings).hash(proof.key, proof.input)
-    };
-    let hash = hash_with(true).or_else(|fault| {
-        if fault == Fault::JitForbidden { hash_with(false) } else { Err(fault) }
-    })?;
+    let hash = Engine::new(Settings::allowed_here()).hash(proof.key, proof.input)?;
     proof
         .judge(hash)
         .map_err(|error| Error::from(error).advising(format!("it is {}", hex::encode(hash))))

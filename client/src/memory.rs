@@ -1,10 +1,7 @@
 //! Amounts of memory: what users write, and what this machine can spare.
 
-mod idle_code;
-
 use crate::{Error, Result};
 use assay_solver::Budget;
-pub use idle_code::release_idle_code;
 use std::{fmt, str::FromStr};
 use sysinfo::System;
 

@@ -12,7 +12,7 @@ pub fn release_idle_code() {
     for (start, end) in code.filter_map(|line| line.split(' ').next()?.split_once('-')) {
         if let [Ok(start), Ok(end)] = [start, end].map(|address| usize::from_str_radix(address, 16))
         {
-            // SAFETY: the range maps a file's code, which is never written, so each page comes back the same.
+            // SAFETY: the range maps a file's code, which this program never writes, so each page comes back the same.
             unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTNEED) };
         }
     }

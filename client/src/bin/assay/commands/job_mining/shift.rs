@@ -1,10 +1,11 @@
-//! `job mine`: sends shares as they are found, through node restarts and until Ctrl-C.
+//! Sends shares as they are found, through node restarts and until Ctrl-C.
 
-use super::{arguments::Resources, job::describe};
+use super::Mine;
 use crate::{
+    idle_code::release_idle_code,
     interrupt::Interrupt,
     options::Options,
-    report::{Report, status_line},
+    terminal::{note, status_line},
 };
 use assay_client::{
     Error, ErrorKind, Result,
@@ -30,28 +31,20 @@ const MAX_SETBACKS: u32 = 10;
 /// Hashing is nearly all of such a batch's fee, and a longer one finds no room in a busy block.
 const RANDOMX_BATCH: usize = 4;
 
-#[derive(clap::Args)]
-pub struct Mine {
-    id: JobId,
-    /// Stop once so many shares are accepted [default: mine until the job ends].
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    shares: Option<u64>,
-    #[command(flatten)]
-    resources: Resources,
-}
-
 /// One run of the command.
-struct Shift {
+pub struct Shift {
     id: JobId,
     job: Job,
     signer: Signer,
     miner: Miner,
     goal: u64,
+    longest_batch: usize,
+    /// Shorter than the longest while the signer cannot pay for more.
     batch_len: usize,
     /// What the signer had been paid for before this run.
     earlier_shares: u64,
-    accepted: u64,
-    fees: u128,
+    pub accepted: u64,
+    pub fees: u128,
     first_nonce: u64,
     unsent: Vec<Share>,
     interrupt: Interrupt,
@@ -60,46 +53,25 @@ struct Shift {
     line: ProgressBar,
 }
 
-impl Mine {
-    pub async fn run(self, options: &Options) -> Result<Report> {
-        let (signer, mut chain) = (options.signer()?, options.connect().await?);
-        let mut shift = self.begin(&chain, signer).await?;
-        let ending = loop {
-            match shift.work(&chain).await {
-                Err(error) if is_about_the_node(&error) => {
-                    chain = shift.reconnect(options, error).await?
-                }
-                ended => break ended.map_err(|error| shift.with_totals(error))?,
-            }
-        };
-        shift.line.finish_and_clear();
-        match ending {
-            Some(reason) if shift.accepted == 0 => return Err(reason),
-            Some(reason) => eprintln!("Stopped after {} shares: {reason}.", shift.accepted),
-            None => {}
-        }
-        let report =
-            describe(chain.latest().await?, self.id).await?.amount("accepted", shift.accepted);
-        Ok(report.amount("earned", shift.earned()).amount("fees", shift.fees))
-    }
-
-    async fn begin(&self, chain: &Chain, signer: Signer) -> Result<Shift> {
+impl Shift {
+    pub async fn begin(command: &Mine, chain: &Chain, signer: Signer) -> Result<Self> {
         let (id, account, sender) =
-            (self.id, signer.account(), chain.sender(signer.clone()).await?);
+            (command.id, signer.account(), chain.sender(signer.clone()).await?);
         sender.settle().await?;
         let state = chain.latest().await?;
         let (job, worker) = (state.job(id).await?, state.worker(id, account).await?);
         state.why_no_shares(&job, worker).await?.map_or(Ok(()), Err)?;
 
-        let (scheme, goal) = (&job.terms.scheme, self.shares.unwrap_or(u64::MAX));
+        let (scheme, goal) = (&job.terms.scheme, command.shares.unwrap_or(u64::MAX));
         let expected_shares = goal.min(job.shares_left());
         let longest =
             if matches!(scheme, Scheme::RandomX { .. }) { RANDOMX_BATCH } else { usize::MAX };
-        let longest = expected_shares.min(longest.min(state.max_shares(scheme).await?) as u64);
-        let (batch_len, fee) = sender.affordable_batch(id, scheme, longest as usize).await?;
+        let longest =
+            expected_shares.min(longest.min(state.max_shares(scheme).await?) as u64) as usize;
+        let (batch_len, fee) = sender.affordable_batch(id, scheme, longest).await?;
         let (fee, reward) = (fee / batch_len as u128, job.terms.reward);
         if fee > reward {
-            eprintln!("warning: fees of up to {fee} a share pass the reward of {reward}");
+            note(format!("warning: fees of up to {fee} a share pass the reward of {reward}"));
         }
 
         let task = Task {
@@ -107,13 +79,15 @@ impl Mine {
             difficulty: job.terms.share_difficulty().unwrap_or(Difficulty::ONE),
             challenge: state.challenge(id, &job, account).await?,
             expected_shares,
-            threads: self.resources.threads(),
-            memory: self.resources.memory(),
+            threads: command.resources.threads(),
+            memory: command.resources.memory(),
         };
         let interrupt = Interrupt::catch()?;
-        let miner = Miner::start(task).map_err(|error| self.resources.explain(error))?;
-        eprintln!("Mining {}. Ctrl-C sends what is found, and stops.", miner.method());
-        Ok(Shift {
+        let miner = Miner::start(task).map_err(|error| command.resources.explain(error))?;
+        note(format!("Mining {}. Ctrl-C sends what is found, and stops.", miner.method()));
+        release_idle_code();
+        Ok(Self {
+            longest_batch: longest,
             earlier_shares: worker.map_or(0, |worker| worker.shares),
             has_warned_of_fees: fee > reward,
             line: status_line(),
@@ -131,9 +105,25 @@ impl Mine {
             unsent: Vec::new(),
         })
     }
-}
 
-impl Shift {
+    /// Mines through any number of connections. Gives the last, and the reason if the job ended first.
+    pub async fn work_to_the_end(
+        &mut self,
+        mut chain: Chain,
+        options: &Options,
+    ) -> Result<(Chain, Option<Error>)> {
+        let ending = loop {
+            match self.work(&chain).await {
+                Err(error) if is_about_the_node(&error) => {
+                    chain = self.reconnect(options, error).await?
+                }
+                ended => break ended.map_err(|error| self.with_totals(error))?,
+            }
+        };
+        self.line.finish_and_clear();
+        Ok((chain, ending))
+    }
+
     /// Mines over one connection until the goal or Ctrl-C, or else gives the reason why the job ended.
     async fn work(&mut self, chain: &Chain) -> Result<Option<Error>> {
         let mut sender = chain.sender(self.signer.clone()).await?;
@@ -199,6 +189,7 @@ impl Shift {
                 self.accepted += u64::from(shares);
                 self.fees += outcome.receipt.fee;
                 self.setbacks = 0;
+                self.batch_len = self.longest_batch.min(2 * self.batch_len);
             }
             Err(error) if error.code == "CannotPayFee" && count > 1 => self.batch_len = count / 2,
             // The next look at the job tells what is left to do.
@@ -232,11 +223,11 @@ impl Shift {
         Err(self.with_totals(error))
     }
 
-    fn with_totals(&self, error: Error) -> Error {
+    pub fn with_totals(&self, error: Error) -> Error {
         error.advising(format!("{} shares were accepted before that", self.accepted))
     }
 
-    fn earned(&self) -> u128 {
+    pub fn earned(&self) -> u128 {
         self.job.terms.reward.saturating_mul(self.accepted.into())
     }
 
@@ -256,7 +247,7 @@ impl Shift {
     }
 
     fn say(&self, text: &str) {
-        self.line.suspend(|| eprintln!("{text}"));
+        self.line.suspend(|| note(text));
     }
 }
 

@@ -1,0 +1,68 @@
+//! What the sum trie costs on chain, by the committed weights. Nothing here is timed.
+
+use assay_peers::rows::{MILLION, leaf, million_leaves};
+use assay_reference::median;
+use assay_runtime::{Runtime, SumTrie, config::BlockWeights};
+use assay_sum_trie::{Batch, Change, Leaf, MemoryTrie, Native, Tally};
+use fastrand::Rng;
+use frame_support::{dispatch::DispatchClass, weights::Weight};
+use sp_runtime::traits::TransactionExtension;
+
+fn steps_to_change(trie: &MemoryTrie, numbers: &[u64]) -> Tally {
+    let changes = numbers.iter().map(|number| Change::Set(Leaf { weight: 0, ..leaf(*number) }));
+    let mut steps = Tally::default();
+    drop(
+        trie.head()
+            .apply::<Native>(trie, &mut steps, &Batch::new(changes.collect()).unwrap())
+            .unwrap(),
+    );
+    steps
+}
+
+/// How many of `numbers` fit one block, taken in order, in batches as large as the runtime allows.
+fn updates_in_a_block(trie: &MemoryTrie, numbers: &[u64]) -> usize {
+    let limit = <Runtime as pallet_sum_trie::Config>::MaxBatchWeight::get();
+    let normal = BlockWeights::get().get(DispatchClass::Normal).clone();
+    let extensions =
+        assay_runtime::extensions(0).weight(&frame_system::Call::remark { remark: vec![] }.into());
+    let (mut left, mut updates) = (normal.max_total.unwrap(), 0);
+    loop {
+        let numbers = &numbers[updates..numbers.len().min(updates + 1000)];
+        let weight_of = |size: usize| {
+            SumTrie::batch_weight(size as u32, steps_to_change(trie, &numbers[..size]))
+        };
+        let with_overhead = |weight: Weight| weight + normal.base_extrinsic + extensions;
+        let fits = |size: &usize| {
+            weight_of(*size).all_lte(limit) && with_overhead(weight_of(*size)).all_lte(left)
+        };
+        match (1..=numbers.len()).collect::<Vec<_>>().partition_point(fits) {
+            0 => return updates,
+            size => (left, updates) = (left - with_overhead(weight_of(size)), updates + size),
+        }
+    }
+}
+
+fn main() {
+    let (mut rng, trie) = (Rng::with_seed(1), million_leaves());
+    let singles: Vec<_> =
+        (0..10_001).map(|_| steps_to_change(&trie, &[rng.u64(..MILLION)])).collect();
+    // The trie's record is read and written besides its pages.
+    let [reads, writes] = [|it: &Tally| it.reads, |it: &Tally| it.writes]
+        .map(|count| 1.0 + median(singles.iter().map(|it| count(it) as f64)));
+    println!("One update on chain: a median of {reads} reads and {writes} writes.");
+
+    let mut drawn = rng.choose_multiple(0..MILLION, 20_000);
+    rng.shuffle(&mut drawn);
+    // `trie import` sends leaves in the order of their paths, so that batches share fewer pages.
+    let all_fit_sorted = |count: &usize| {
+        let mut numbers = drawn[..*count].to_vec();
+        numbers.sort_by_cached_key(|number| leaf(*number).path);
+        updates_in_a_block(&trie, &numbers) == *count
+    };
+    let sorted =
+        100 * (100..=drawn.len()).step_by(100).collect::<Vec<_>>().partition_point(all_fit_sorted);
+    let unsorted = updates_in_a_block(&trie, &drawn);
+    println!(
+        "Updates of random leaves in one block, by weight: {sorted} sorted, {unsorted} unsorted."
+    );
+}
