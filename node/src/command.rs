@@ -6,6 +6,7 @@ use crate::{
     randomx::Mode,
     service::{self, Base},
 };
+use assay_cpu::Cap;
 use assay_randomx::engine::Engine;
 use assay_reference::Profile;
 use assay_runtime::OpaqueBlock;
@@ -16,14 +17,7 @@ pub fn run() -> Result<()> {
     let mut cli = Cli::from_args();
     let profile =
         cli.profile.as_deref().map_or_else(|| Ok(Profile::of_runtime()), Profile::load)?;
-    // Weights must hold with the reference machine's instructions alone, and without huge pages.
-    let is_benchmark = matches!(cli.command, Some(Command::Benchmark(_)));
-    if let Some(cap) = cli.cpu_cap.or(is_benchmark.then(|| profile.cap())) {
-        cap.apply();
-    }
-    let mut settings = cli.randomx_mode.settings();
-    settings.huge_pages = !is_benchmark;
-    Engine::install(settings);
+    configure_verifiers(&cli, &profile);
 
     match cli.command.take() {
         None => run_node(&cli, &profile),
@@ -57,6 +51,22 @@ pub fn run() -> Result<()> {
             command.run(base.client, base.backend, Some(Box::new(revert_votes)))
         }),
     }
+}
+
+/// Weights must hold with the reference machine's instructions alone, in light mode without huge pages.
+fn configure_verifiers(cli: &Cli, profile: &Profile) {
+    let (cap, mode) = match cli.command {
+        // Anything faster than its probes would let an audit pass weights that are too low.
+        Some(Command::Benchmark(benchmark::Command::Audit(_))) => {
+            (Some(cli.cpu_cap.map_or(profile.cap(), |cap| cap.min(profile.cap()))), Mode::Light)
+        }
+        Some(Command::Benchmark(_)) => (cli.cpu_cap.or(Some(profile.cap())), cli.randomx_mode),
+        _ => (cli.cpu_cap, cli.randomx_mode),
+    };
+    cap.into_iter().for_each(Cap::apply);
+    let mut settings = mode.settings();
+    settings.huge_pages = !matches!(cli.command, Some(Command::Benchmark(_)));
+    Engine::install(settings);
 }
 
 fn run_node(cli: &Cli, profile: &Profile) -> Result<()> {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use std::{env, fs, process::Command};
 
+pub(crate) const UNKNOWN: &str = "unknown";
+
 /// A machine and a build. What cannot be found out is `unknown`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Machine {
@@ -34,7 +36,7 @@ impl Machine {
         let info = sc_sysinfo::gather_sysinfo();
         let known = |text: Option<String>| {
             let words = text.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
-            words.filter(|text| !text.is_empty()).unwrap_or("unknown".into())
+            words.filter(|text| !text.is_empty()).unwrap_or(UNKNOWN.into())
         };
         let folder = env::temp_dir();
         let disk = output("df", &["-h", "--output=fstype,size", &folder.to_string_lossy()]);

@@ -1,6 +1,6 @@
 //! A reference machine's speeds, as a TOML file.
 
-use crate::{Hardware, Machine, Speeds};
+use crate::{Hardware, Machine, Speeds, machine::UNKNOWN};
 use assay_cpu::Cap;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fmt, fs, path::Path};
@@ -128,14 +128,19 @@ impl Profile {
         self.nanoseconds[&kind].value / nanoseconds
     }
 
-    /// Whether `machine` is of the type that this describes.
-    pub fn describes(&self, machine: &Machine) -> bool {
+    fn describes(&self, machine: &Machine) -> bool {
         machine.product == self.product && machine.cpu == self.cpu
+    }
+
+    /// Whether `machine` is known to be of this type. One without a product name cannot be told from
+    /// others with its processor.
+    pub fn recognises(&self, machine: &Machine) -> bool {
+        self.describes(machine) && machine.product != UNKNOWN
     }
 
     /// Whether times taken on `machine` are measurements of the reference, and not estimates for it.
     pub fn is_measured_on(&self, machine: &Machine) -> bool {
-        self.describes(machine) && self.nanoseconds.values().all(|figure| figure.measured)
+        self.recognises(machine) && self.nanoseconds.values().all(|figure| figure.measured)
     }
 
     /// The profile of `machine` itself, with this one's cap and margin.
@@ -206,5 +211,8 @@ mod tests {
             assert!(measured.is_measured_on(machine) && !measured.is_measured_on(stranger));
             assert_eq!((measured.scale(Kind::Wasm, 2.0), measured.margin), (2.5, profile.margin));
         }
+
+        let nameless = Machine { product: UNKNOWN.into(), ..same };
+        assert!(!profile.measured(&nameless, &speeds, &BTreeMap::new()).is_measured_on(&nameless));
     }
 }

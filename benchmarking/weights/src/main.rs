@@ -16,6 +16,7 @@ use std::{
 };
 
 const RESULTS: &str = "benchmarking/results";
+const WEIGHTS: &str = "runtime/src/weights";
 
 /// Benchmarks the runtime, calibrates the results to a reference machine, and writes the weight files.
 #[derive(Parser)]
@@ -69,6 +70,10 @@ impl Cli {
             if self.render { new.runs.keys().cloned().collect() } else { self.measure(&mut new)? };
 
         self.write_all(&new)?;
+        old.runs
+            .keys()
+            .filter(|name| !new.runs.contains_key(*name))
+            .for_each(|name| self.forget(name));
         print!("{}", compare::table(&old, &new, &subjects));
         eprintln!("The weights are calibrated to: {}.", new.profile.name);
         eprintln!(
@@ -120,21 +125,30 @@ impl Cli {
             eprintln!("warning: {warning}; keep it idle, and run this again");
         }
 
-        // Without a product name, one machine cannot be told from others with its processor.
-        let is_recognised = results.profile.describes(&machine) && machine.product != "unknown";
-        if self.measure_profile || is_recognised {
+        if self.measure_profile || results.profile.recognises(&machine) {
             let typical = |kind: &Kind| (*kind, quiet(speeds.iter().map(|speeds| speeds[kind])));
             let typical: Speeds = Kind::ALL.iter().map(typical).collect();
+            // The folder for temporary files may be in memory, which no validator's disk could match.
+            fs::create_dir_all(&self.output)?;
             let score = |check: &Hardware| {
-                Ok((*check, check.measure(Duration::from_secs(2), &env::temp_dir())?))
+                Ok((*check, check.measure(Duration::from_secs(2), &self.output)?))
             };
             let hardware: BTreeMap<_, _> =
                 Hardware::ALL.iter().map(score).collect::<Result<_>>()?;
             results.profile = results.profile.measured(&machine, &typical, &hardware);
             eprintln!("This is the reference machine, so its profile now holds measured speeds.");
-            self.profile.iter().try_for_each(|path| write(path, &results.profile.to_toml()))?;
+        }
+        if let Some(path) = self.profile.as_ref().filter(|_| self.measure_profile) {
+            write(path, &results.profile.to_toml())?;
         }
         Ok(subjects)
+    }
+
+    /// Deletes any files of a pallet that has left the runtime, or `--render` would bring it back.
+    fn forget(&self, name: &str) {
+        for file in [format!("{RESULTS}/runs/{name}.json"), format!("{WEIGHTS}/{name}.rs")] {
+            let _ = fs::remove_file(self.output.join(file));
+        }
     }
 
     fn write_all(&self, results: &Results) -> Result<()> {
@@ -145,7 +159,7 @@ impl Cli {
         let folders = [
             (RESULTS, results.files()?),
             (RESULTS, vec![("report.html".into(), report::html(results, audit.as_ref()))]),
-            ("runtime/src/weights", render::files(results)),
+            (WEIGHTS, render::files(results)),
             (
                 "docs",
                 audit

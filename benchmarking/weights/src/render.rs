@@ -47,7 +47,7 @@ pub fn files(results: &Results) -> Vec<(String, String)> {
 pub(crate) fn provenance(profile: &Profile, run: &Run) -> Vec<String> {
     let (machine, reference) = (&run.machine, &profile.name);
     let mut lines = vec![
-        if profile.is_measured_on(machine) {
+        if run.is_on_reference(profile) {
             format!("These weights were measured on the reference machine: {reference}.")
         } else {
             format!("These weights are estimates for the reference machine: {reference}.")

@@ -8,6 +8,9 @@ use std::{collections::BTreeMap, fs, path::Path};
 /// The names of the two runs that are not of a pallet.
 pub(crate) const OVERHEAD: &str = "overhead";
 pub(crate) const STORAGE: &str = "storage";
+/// The benchmarks that those two must have.
+const CONSTANTS: [(&str, &str); 4] =
+    [(OVERHEAD, "block"), (OVERHEAD, "extrinsic"), (STORAGE, "read"), (STORAGE, "write")];
 
 /// Every run, by name, and the profile that they are calibrated to.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +66,12 @@ impl Run {
         profile.scale(kind, quiet(self.probes.iter().map(|speeds| speeds[&kind])))
     }
 
+    /// Whether it ran on `profile`'s machine: one that is recognised, or the very run that gave the profile.
+    pub fn is_on_reference(&self, profile: &Profile) -> bool {
+        let is_unscaled = |kind: &Kind| (self.scale(profile, *kind) - 1.0).abs() < 1e-9;
+        profile.is_measured_on(&self.machine) || Kind::ALL.iter().all(is_unscaled)
+    }
+
     /// A benchmark's picoseconds on `profile`'s machine, with the margin.
     pub fn calibrated(&self, profile: &Profile, benchmark: &Benchmark) -> Line {
         benchmark.fit(self.scale(profile, benchmark.kind) * profile.margin)
@@ -84,7 +93,13 @@ impl Results {
                 .map_err(|error| format!("{path:?}: {error}"))?;
             runs.insert(path.file_stem().unwrap_or_default().to_string_lossy().into(), run);
         }
-        Ok(Self { profile: Profile::load(&folder.join("profile.toml"))?, runs })
+        let results = Self { profile: Profile::load(&folder.join("profile.toml"))?, runs };
+        for (run, name) in CONSTANTS {
+            if results.runs.contains_key(run) && results.constant(run, name).is_none() {
+                return Err(format!("the {run} run in {folder:?} has no {name} benchmark").into());
+            }
+        }
+        Ok(results)
     }
 
     /// Each file of that folder, by its path in it.

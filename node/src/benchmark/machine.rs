@@ -1,6 +1,7 @@
 //! Tells whether this machine is as fast as the reference, on which weights are stated.
 
-use assay_reference::{Figure, Hardware, Kind, Probes, Profile, readable};
+use assay_randomx::engine::Fault;
+use assay_reference::{Figure, Hardware, Kind, Probes, Profile, Speeds, readable};
 use frame_benchmarking_cli::MachineCmd;
 use sc_cli::Result;
 use sc_service::Configuration;
@@ -28,8 +29,19 @@ impl Comparison<'_> {
     }
 }
 
+fn best_speeds(profile: &Profile) -> std::result::Result<Speeds, Fault> {
+    let mut probes = Probes::new(profile.cap());
+    let mut speeds = probes.all()?;
+    // The other probes take many turns. This one builds a single cache, which a neighbour can slow.
+    for _ in 0..2 {
+        let again = probes.now(Kind::RandomxCache)?;
+        speeds.entry(Kind::RandomxCache).and_modify(|best| *best = best.min(again));
+    }
+    Ok(speeds)
+}
+
 fn kinds_of_work(profile: &Profile) -> Result<Vec<Comparison<'_>>> {
-    let speeds = Probes::new(profile.cap()).all().map_err(|fault| fault.to_string())?;
+    let speeds = best_speeds(profile).map_err(|fault| fault.to_string())?;
     let comparisons = speeds.into_iter().map(|(kind, nanoseconds)| {
         let reference = &profile.nanoseconds[&kind];
         let [here, there] = [nanoseconds, reference.value].map(|time| readable(time / 1e9));

@@ -23,14 +23,17 @@ pub const QUICK_JOB: JobId = 0;
 pub const SLOW_JOB: JobId = 1;
 /// An open job under the first RandomX key.
 pub const RANDOMX_JOB: JobId = 2;
+/// An open job under that key, of which no hash is likely to be a share.
+pub const HARD_JOB: JobId = 3;
+const FIRST_CROWDED_JOB: JobId = 4;
 /// The workers in a crowded job: two full steps of clearing, the second of which takes the pages too.
 const CROWD: u32 = 512;
 const CROWDED_JOBS: u32 = 24;
-const FIRST_OWN_JOB: JobId = 3 + CROWDED_JOBS as JobId;
+const FIRST_OWN_JOB: JobId = FIRST_CROWDED_JOB + CROWDED_JOBS as JobId;
 
 /// One of Alice's jobs with a [`CROWD`] of workers, due to be cleared.
 pub fn crowded_job(number: u32) -> JobId {
-    3 + JobId::from(number % CROWDED_JOBS)
+    FIRST_CROWDED_JOB + JobId::from(number % CROWDED_JOBS)
 }
 
 /// A funded signer's RandomX job that is past its deadline.
@@ -58,6 +61,7 @@ pub fn add(population: Population) -> DispatchResult {
     hire(large(equihash(QUICK_PARAMS))?, population.signers / 2)?;
     large(equihash(Params::N200K9))?;
     large(randomx())?;
+    open(&alice, Terms { difficulty: u64::MAX, ..terms(randomx(), EXISTENTIAL_DEPOSIT, 1) })?;
     for _ in 0..CROWDED_JOBS {
         let id = large(randomx())?;
         hire(id, CROWD)?;

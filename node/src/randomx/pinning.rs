@@ -26,7 +26,7 @@ pub struct PinningImport<Inner> {
     inner: Inner,
     client: Arc<Client>,
     wake_builder: SyncSender<()>,
-    /// Authoring and syncing both import, and neither may unpin the keys that the other is using.
+    /// Authoring and syncing both import, and no import may lose its keys halfway.
     turn: Arc<futures::lock::Mutex<()>>,
 }
 

@@ -1,6 +1,7 @@
 //! Fills a block on top of genesis, and imports it as a node that got it from a peer would.
 
-use super::cases::Transaction;
+use super::case::Transaction;
+use crate::benchmark::extrinsics::inherents_at;
 use crate::service::Base;
 use assay_runtime::{OpaqueBlock, Runtime, RuntimeEvent, config::SLOT_MILLISECONDS, sign};
 use codec::{Decode, Encode};
@@ -15,7 +16,6 @@ use sp_blockchain::{ApplyExtrinsicFailed, HeaderBackend};
 use sp_consensus::BlockOrigin;
 use sp_consensus_aura::AURA_ENGINE_ID;
 use sp_core::{H256, storage::StorageKey};
-use sp_inherents::InherentData;
 use sp_runtime::{Digest, DigestItem, DispatchError};
 use std::{collections::HashMap, time::Instant};
 
@@ -54,10 +54,7 @@ impl Database {
 
     /// Takes `transactions` until the block has no room for the next.
     pub fn fill(&self, transactions: impl Iterator<Item = Transaction>) -> Result<FullBlock> {
-        let (genesis, mut inherents) = (self.genesis(), InherentData::new());
-        inherents
-            .put_data(sp_timestamp::INHERENT_IDENTIFIER, &SLOT_MILLISECONDS)
-            .map_err(|error| error.to_string())?;
+        let (genesis, inherents) = (self.genesis(), inherents_at(SLOT_MILLISECONDS)?);
         let mut builder = BlockBuilderBuilder::new(&*self.base.client)
             .on_parent_block(genesis)
             .with_parent_block_number(0)

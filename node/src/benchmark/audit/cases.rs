@@ -1,77 +1,17 @@
 //! The worst cases of each call: valid, and refused as late as a sender can make it.
 
-use super::{job_cases, trie_cases};
-use crate::benchmark::populated::{KEYS, Population, Signer};
+use super::{
+    case::{Case, Transaction, bounded},
+    job_cases, trie_cases,
+};
+use crate::benchmark::populated::{KEYS, Signer};
 use assay_equihash::{Params, samples, zcash};
 use assay_hash_chain::{MAX_SEGMENTS, Segment};
+use assay_randomx::{MAX_INPUT_LEN, MAX_KEY_LEN};
 use assay_reference::Kind;
-use assay_runtime::{Runtime, RuntimeCall, own_calls};
-use frame_support::{BoundedVec, traits::Get};
-use sp_core::H256;
+use assay_runtime::{Runtime, own_calls};
+use frame_support::traits::Get;
 use sp_runtime::DispatchError;
-
-/// A signed call, and how it should end.
-pub struct Transaction {
-    pub signer: Signer,
-    pub call: RuntimeCall,
-    pub refusal: Option<DispatchError>,
-}
-
-impl Transaction {
-    pub fn new(signer: Signer, call: impl Into<RuntimeCall>) -> Self {
-        Self { signer, call: call.into(), refusal: None }
-    }
-
-    pub fn refused(self, error: impl Into<DispatchError>) -> Self {
-        Self { refusal: Some(error.into()), ..self }
-    }
-}
-
-/// Gives a block's transactions by their number.
-pub type Transactions = Box<dyn Fn(u32) -> Transaction>;
-
-/// What one block is filled with.
-pub struct Case {
-    pub call: &'static str,
-    pub name: &'static str,
-    /// The kind of work that takes most of its time.
-    pub kind: Kind,
-    /// Takes the chain's population and its genesis hash.
-    pub transactions: Box<dyn Fn(Population, H256) -> Transactions>,
-}
-
-impl Case {
-    /// A case whose transactions share something that takes time to prepare.
-    pub fn with<Shared: 'static>(
-        (call, name, kind): (&'static str, &'static str, Kind),
-        prepare: impl Fn(Population) -> Shared + 'static,
-        transaction: impl Fn(&Shared, u32) -> Transaction + Copy + 'static,
-    ) -> Self {
-        let transactions = move |population, _| -> Transactions {
-            let shared = prepare(population);
-            Box::new(move |number| transaction(&shared, number))
-        };
-        Self { call, name, kind, transactions: Box::new(transactions) }
-    }
-
-    /// A case whose transactions hold work that is bound to the chain's genesis hash.
-    pub fn bound(
-        (call, name, kind): (&'static str, &'static str, Kind),
-        transaction: impl Fn(H256, u32) -> Transaction + Copy + 'static,
-    ) -> Self {
-        let transactions = move |_, genesis| -> Transactions {
-            Box::new(move |number| transaction(genesis, number))
-        };
-        Self { call, name, kind, transactions: Box::new(transactions) }
-    }
-
-    pub fn new(
-        title: (&'static str, &'static str, Kind),
-        transaction: impl Fn(u32) -> Transaction + Copy + 'static,
-    ) -> Self {
-        Self::with(title, drop, move |(), number| transaction(number))
-    }
-}
 
 /// The cases of the `wanted` calls, or of all. Every call in the metadata must have some.
 pub fn for_calls(wanted: &[String]) -> Result<Vec<Case>, String> {
@@ -90,18 +30,14 @@ fn select(mut cases: Vec<Case>, calls: &[String], wanted: &[String]) -> Result<V
     Ok(cases)
 }
 
-pub fn bounded<T: Clone, Limit: Get<u32>>(items: &[T]) -> BoundedVec<T, Limit> {
-    BoundedVec::truncate_from(items.into())
-}
-
 fn equihash() -> Vec<Case> {
     use pallet_equihash::{Call, Error};
-    let solution = |number, personalization| {
-        let proof = samples::proof(Params::N200K9);
+    let solution = |number, params: Params, personalization| {
+        let proof = samples::proof(params);
         let (input, solution) = (bounded(proof.input), bounded(proof.solution));
         Transaction::new(
             Signer::Funded(number),
-            Call::verify { n: 200, k: 9, personalization, input, solution },
+            Call::verify { n: params.n(), k: params.k(), personalization, input, solution },
         )
     };
     let header = |bytes: &[u8], number| {
@@ -128,10 +64,13 @@ fn equihash() -> Vec<Case> {
         ("Equihash.verify", "Equihash.verify_zcash_header", Kind::Equihash);
     vec![
         Case::new((verify, "valid, the slowest input", kind), move |number| {
-            solution(number, zcash::PERSONALIZATION)
+            solution(number, Params::N200K9, zcash::PERSONALIZATION)
+        }),
+        Case::new((verify, "valid, of 128 leaves", Kind::Wasm), move |number| {
+            solution(number, Params::N192K7, zcash::PERSONALIZATION)
         }),
         Case::new((verify, "refused after all hashing", kind), move |number| {
-            solution(number, [0; 8]).refused(Error::<Runtime>::NoCollision)
+            solution(number, Params::N200K9, [0; 8]).refused(Error::<Runtime>::NoCollision)
         }),
         Case::new((verify_header, "valid", kind), move |number| {
             header(samples::ZCASH_HEADER, number)
@@ -166,20 +105,43 @@ fn randomx() -> Vec<Case> {
             Call::verify_monero_header { seed, hashing_blob, difficulty },
         )
     };
-    let cases = |call, proof: fn(u32, u128) -> Transaction| {
+    let cases = |call,
+                 proof: fn(u32, u128) -> Transaction,
+                 unhashed: Call<Runtime>,
+                 error: Error<Runtime>| {
         let too_little =
             move |number| proof(number, u128::MAX).refused(Error::<Runtime>::InsufficientWork);
+        let error = DispatchError::from(error);
         [
             Case::new((call, "valid, over all keys", Kind::RandomxHash), move |number| {
                 proof(number, 1)
             }),
             Case::new((call, "refused after the hash", Kind::RandomxHash), too_little),
+            Case::with(
+                (call, "refused unhashed, the longest input", Kind::Wasm),
+                move |_| unhashed.clone(),
+                move |call, number| {
+                    Transaction::new(Signer::Funded(number), call.clone()).refused(error)
+                },
+            ),
         ]
     };
-    [cases("RandomX.verify", hash), cases("RandomX.verify_monero_header", header)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let longest = || bounded(&[16; MAX_INPUT_LEN]);
+    let unknown_key = Call::verify {
+        version: Version::V1,
+        key: bounded(&[0; MAX_KEY_LEN]),
+        input: longest(),
+        difficulty: 1,
+    };
+    let overlong =
+        Call::verify_monero_header { seed: KEYS[0], hashing_blob: longest(), difficulty: 1 };
+    [
+        cases("RandomX.verify", hash, unknown_key, Error::UnknownKey),
+        cases("RandomX.verify_monero_header", header, overlong, Error::TrailingBytes),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// Few changes of key can succeed in one block, so refusals fill the rest.

@@ -3,12 +3,12 @@
 //! A share is bound to its chain, so the valid Equihash ones are mined here, for the quickest parameters.
 //! The slowest are audited by their refusal, and by `Equihash.verify`, whose weight a share is charged.
 
-use super::cases::{Case, Transaction, bounded};
+use super::case::{Case, Transaction, bounded};
 use crate::benchmark::{
     populated::Signer,
     populated_jobs::{
-        QUICK_JOB, QUICK_PARAMS, RANDOMX_JOB, SEED, SLOW_JOB, closed_job, crowded_job, expired_job,
-        randomx, terms,
+        HARD_JOB, QUICK_JOB, QUICK_PARAMS, RANDOMX_JOB, SEED, SLOW_JOB, closed_job, crowded_job,
+        expired_job, randomx, terms,
     },
 };
 use assay_equihash::{Params, samples};
@@ -101,17 +101,21 @@ fn mine(genesis: H256, worker: Signer, count: u32) -> Vec<Share> {
 fn randomx_shares() -> Vec<Case> {
     const CALL: &str = "Jobs.submit_randomx";
     let most = u64::from(<<Runtime as Config>::MaxRandomXShares as Get<u32>>::get());
-    let submit = |number, nonces: Vec<u64>| {
-        let call = Call::submit_randomx { id: RANDOMX_JOB, nonces: bounded(&nonces) };
+    let submit = |number, id, nonces: Vec<u64>| {
+        let call = Call::submit_randomx { id, nonces: bounded(&nonces) };
         Transaction::new(Signer::Funded(number), call)
     };
     vec![
         // Single shares fill what the longest batch leaves of the block.
         Case::new((CALL, "valid, the most shares", RandomxHash), move |number| {
-            submit(number, (0..if number == 0 { most } else { 1 }).collect())
+            submit(number, RANDOMX_JOB, (0..if number == 0 { most } else { 1 }).collect())
+        }),
+        Case::new((CALL, "refused after hashing one share", RandomxHash), move |number| {
+            submit(number, HARD_JOB, vec![0])
+                .refused(pallet_randomx::Error::<Runtime>::InsufficientWork)
         }),
         Case::new((CALL, "refused for its last nonce", Storage), move |number| {
-            submit(number, vec![0, 0]).refused(Error::StaleNonce)
+            submit(number, RANDOMX_JOB, vec![0, 0]).refused(Error::StaleNonce)
         }),
     ]
 }

@@ -3,6 +3,7 @@
 //! This tests the benchmarks. It cannot test the profile, since both sides are scaled by it.
 
 mod block;
+mod case;
 mod cases;
 mod job_cases;
 mod trie_cases;
@@ -16,11 +17,11 @@ use assay_reference::{
     median, readable,
 };
 use block::Database;
-use cases::Case;
+use case::Case;
 use sc_cli::{CliConfiguration, ImportParams, Result, SharedParams};
 use sc_service::{BasePath, Configuration};
 use sp_core::storage::well_known_keys::CODE;
-use std::{fs, path::PathBuf};
+use std::{fs, iter, path::PathBuf};
 
 #[derive(Debug, clap::Parser)]
 pub struct AuditCmd {
@@ -104,9 +105,14 @@ impl AuditCmd {
             genesis.top.iter().map(|(key, value)| (key.len() + value.len()) as u64).sum();
         config.chain_spec.set_storage(genesis);
 
-        let cached = Database::open(&mut config, "cached")?;
+        let mut cached = Database::open(&mut config, "cached")?;
         config.trie_cache_maximum_size = None;
-        let uncached = Database::open(&mut config, "uncached")?;
+        let mut uncached = Database::open(&mut config, "uncached")?;
+        // A database's first import also compiles the runtime.
+        let empty = cached.fill(iter::empty())?;
+        for database in [&mut cached, &mut uncached] {
+            database.import(&empty)?;
+        }
         Engine::global().prepare().map_err(|fault| fault.to_string())?;
 
         let mut bench = Bench {

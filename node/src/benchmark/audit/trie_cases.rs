@@ -1,6 +1,6 @@
 //! The worst cases of the trie's calls. No two calls of a block touch the same deep pages.
 
-use super::cases::{Case, Transaction, bounded};
+use super::case::{Case, Transaction, bounded};
 use crate::benchmark::populated::{
     DEEP_TRIE, FIRST_EMPTY_TRIE, Population, Signer, WIDE_TRIE, deepest_path, set, wide_path,
 };

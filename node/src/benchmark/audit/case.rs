@@ -1,0 +1,75 @@
+//! What a block is filled with, and how each of its transactions should end.
+
+use crate::benchmark::populated::{Population, Signer};
+use assay_reference::Kind;
+use assay_runtime::RuntimeCall;
+use frame_support::{BoundedVec, traits::Get};
+use sp_core::H256;
+use sp_runtime::DispatchError;
+
+/// A signed call, and how it should end.
+pub struct Transaction {
+    pub signer: Signer,
+    pub call: RuntimeCall,
+    pub refusal: Option<DispatchError>,
+}
+
+impl Transaction {
+    pub fn new(signer: Signer, call: impl Into<RuntimeCall>) -> Self {
+        Self { signer, call: call.into(), refusal: None }
+    }
+
+    pub fn refused(self, error: impl Into<DispatchError>) -> Self {
+        Self { refusal: Some(error.into()), ..self }
+    }
+}
+
+/// Gives a block's transactions by their number.
+pub type Transactions = Box<dyn Fn(u32) -> Transaction>;
+
+/// What one block is filled with.
+pub struct Case {
+    pub call: &'static str,
+    pub name: &'static str,
+    /// The kind of work that takes most of its time.
+    pub kind: Kind,
+    /// Takes the chain's population and its genesis hash.
+    pub transactions: Box<dyn Fn(Population, H256) -> Transactions>,
+}
+
+impl Case {
+    /// A case whose transactions share something that takes time to prepare.
+    pub fn with<Shared: 'static>(
+        (call, name, kind): (&'static str, &'static str, Kind),
+        prepare: impl Fn(Population) -> Shared + 'static,
+        transaction: impl Fn(&Shared, u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        let transactions = move |population, _| -> Transactions {
+            let shared = prepare(population);
+            Box::new(move |number| transaction(&shared, number))
+        };
+        Self { call, name, kind, transactions: Box::new(transactions) }
+    }
+
+    /// A case whose transactions hold work that is bound to the chain's genesis hash.
+    pub fn bound(
+        (call, name, kind): (&'static str, &'static str, Kind),
+        transaction: impl Fn(H256, u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        let transactions = move |_, genesis| -> Transactions {
+            Box::new(move |number| transaction(genesis, number))
+        };
+        Self { call, name, kind, transactions: Box::new(transactions) }
+    }
+
+    pub fn new(
+        title: (&'static str, &'static str, Kind),
+        transaction: impl Fn(u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        Self::with(title, drop, move |(), number| transaction(number))
+    }
+}
+
+pub fn bounded<T: Clone, Limit: Get<u32>>(items: &[T]) -> BoundedVec<T, Limit> {
+    BoundedVec::truncate_from(items.into())
+}
