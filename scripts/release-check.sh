@@ -18,6 +18,7 @@ imports_of() {
 
 # Follows docs/embedding.md.
 check_runtime() {
+    build
     command -v node >/dev/null || scripts/setup.sh nodejs
     cp -r examples/runtime/. Cargo.lock "$OUTSIDE/"
     install -D -t "$OUTSIDE/src/weights" runtime/src/weights/pallet_{equihash,hash_chain,sum_trie}.rs
@@ -25,11 +26,22 @@ check_runtime() {
     sed -i "s|https://example.com/assay.git|$URL|" Cargo.toml
     cargo build --quiet --release
     cargo clippy --quiet --release -- -D warnings
-    imports_of "$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm" >imports
+    local blob=$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm
+    imports_of "$blob" >imports
     grep -q ext_hashing_sha2_256 imports
     # Any import from outside these interfaces of `sp-io` is a custom one.
     local stock='allocator|crypto|default_child_storage|hashing|logging|misc|offchain|panic_handler|storage|trie'
     diff /dev/null <(grep -Ev "^ext_($stock)_" imports)
+
+    cargo test --quiet --release --features std --target host-tuple -- --format pretty | tee tests
+    grep -q 'runtime_integrity_tests ... ok' tests
+    cargo build --quiet --release --features runtime-benchmarks
+    for pallet in pallet_{equihash,hash_chain,sum_trie}; do
+        assay-node benchmark pallet --runtime "$blob" --pallet "$pallet" --extrinsic '*' --steps 3 --repeat 1 \
+            --min-duration 0 --quiet --output "src/weights/$pallet.rs"
+        grep -q AUTO-GENERATED "src/weights/$pallet.rs"
+    done
+    cargo build --quiet --release
 }
 
 check_features() {
@@ -43,7 +55,7 @@ check_features() {
 check_install() {
     cd "$OUTSIDE"
     cargo install --quiet --locked --root . --git "$URL" assay-client
-        cargo tree --manifest-path "$CHECKOUT/client/Cargo.toml" -e normal,build --prefix none >needed
+    cargo tree --manifest-path "$CHECKOUT/client/Cargo.toml" -e normal,build --prefix none >needed
     grep -q ^subxt needed
     diff /dev/null <(grep -E '^(sc-|assay-(node|runtime))' needed)
     OPENSSL_NO_VENDOR=1 SKIP_FRAME_STORAGE_ACCESS_TEST_RUNTIME_WASM_BUILD=1 \

@@ -1,9 +1,10 @@
 //! The least runtime that executes blocks with Assay's pallets. A real one adds consensus and fees.
 
-#![no_std]
+#![cfg_attr(not(feature = "std"), no_std)]
 
 extern crate alloc;
 
+mod apis;
 mod config;
 mod gate;
 
@@ -15,13 +16,8 @@ mod weights {
     pub mod pallet_sum_trie;
 }
 
-use alloc::{borrow::Cow, vec::Vec};
-use frame_support::weights::Weight;
-use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
-use sp_runtime::{
-    AccountId32, DispatchError, ExtrinsicInclusionMode, MultiAddress, MultiSignature, generic,
-    traits::{BlakeTwo256, Block as BlockT},
-};
+use alloc::borrow::Cow;
+use sp_runtime::{AccountId32, MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
 
 type Balance = u128;
 type Checks = (
@@ -47,7 +43,7 @@ const VERSION: sp_version::RuntimeVersion = sp_version::RuntimeVersion {
     authoring_version: 1,
     spec_version: 1,
     impl_version: 1,
-    apis: RUNTIME_API_VERSIONS,
+    apis: apis::RUNTIME_API_VERSIONS,
     transaction_version: 1,
     system_version: 1,
 };
@@ -62,37 +58,3 @@ frame_support::construct_runtime!(
         Gate: gate = 5,
     }
 );
-
-sp_api::impl_runtime_apis! {
-    impl sp_api::Core<Block> for Runtime {
-        fn execute_block(block: <Block as BlockT>::LazyBlock) {
-            Executive::execute_block(block);
-        }
-
-        fn initialize_block(header: &<Block as BlockT>::Header) -> ExtrinsicInclusionMode {
-            Executive::initialize_block(header)
-        }
-
-        fn version() -> sp_version::RuntimeVersion {
-            VERSION
-        }
-    }
-
-    impl pallet_sum_trie::SumTrieApi<Block, Balance> for Runtime {
-        fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError> {
-            SumTrie::prove(id, query)
-        }
-
-        fn root(id: TrieId) -> Result<Root, DispatchError> {
-            SumTrie::root(id)
-        }
-
-        fn deposit_for(footprint: Footprint) -> Balance {
-            SumTrie::deposit_for(footprint)
-        }
-
-        fn batch_weight(changes: u32, steps: Tally) -> Weight {
-            SumTrie::batch_weight(changes, steps)
-        }
-    }
-}

@@ -1,0 +1,90 @@
+//! What a node may ask of the runtime.
+
+use crate::*;
+use alloc::{vec, vec::Vec};
+use frame_support::{genesis_builder_helper, weights::Weight};
+use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
+use sp_genesis_builder::{DEV_RUNTIME_PRESET, PresetId};
+use sp_runtime::{DispatchError, ExtrinsicInclusionMode, traits::Block as BlockT};
+
+#[cfg(feature = "runtime-benchmarks")]
+frame_benchmarking::define_benchmarks!(
+    [pallet_equihash, Equihash]
+    [pallet_hash_chain, HashChain]
+    [pallet_sum_trie, SumTrie]
+);
+
+sp_api::impl_runtime_apis! {
+    impl sp_api::Core<Block> for Runtime {
+        fn execute_block(block: <Block as BlockT>::LazyBlock) {
+            Executive::execute_block(block);
+        }
+
+        fn initialize_block(header: &<Block as BlockT>::Header) -> ExtrinsicInclusionMode {
+            Executive::initialize_block(header)
+        }
+
+        fn version() -> sp_version::RuntimeVersion {
+            VERSION
+        }
+    }
+
+    impl pallet_sum_trie::SumTrieApi<Block, Balance> for Runtime {
+        fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError> {
+            SumTrie::prove(id, query)
+        }
+
+        fn root(id: TrieId) -> Result<Root, DispatchError> {
+            SumTrie::root(id)
+        }
+
+        fn deposit_for(footprint: Footprint) -> Balance {
+            SumTrie::deposit_for(footprint)
+        }
+
+        fn batch_weight(changes: u32, steps: Tally) -> Weight {
+            SumTrie::batch_weight(changes, steps)
+        }
+    }
+
+    impl sp_genesis_builder::GenesisBuilder<Block> for Runtime {
+        fn preset_names() -> Vec<PresetId> {
+            vec![DEV_RUNTIME_PRESET.into()]
+        }
+
+        fn get_preset(id: &Option<PresetId>) -> Option<Vec<u8>> {
+            let defaults = |id: &PresetId| (id == DEV_RUNTIME_PRESET).then(|| b"{}".into());
+            genesis_builder_helper::get_preset::<RuntimeGenesisConfig>(id, defaults)
+        }
+
+        fn build_state(json: Vec<u8>) -> sp_genesis_builder::Result {
+            genesis_builder_helper::build_state::<RuntimeGenesisConfig>(json)
+        }
+    }
+
+    #[cfg(feature = "runtime-benchmarks")]
+    impl frame_benchmarking::Benchmark<Block> for Runtime {
+        fn benchmark_metadata(
+            extra: bool,
+        ) -> (Vec<frame_benchmarking::BenchmarkList>, Vec<frame_support::traits::StorageInfo>) {
+            use frame_benchmarking::BenchmarkList;
+            use frame_support::traits::StorageInfoTrait;
+
+            let mut list = Vec::<BenchmarkList>::new();
+            list_benchmarks!(list, extra);
+            (list, AllPalletsWithSystem::storage_info())
+        }
+
+        fn dispatch_benchmark(
+            config: frame_benchmarking::BenchmarkConfig,
+        ) -> Result<Vec<frame_benchmarking::BenchmarkBatch>, alloc::string::String> {
+            use frame_benchmarking::BenchmarkBatch;
+            use frame_support::traits::WhitelistedStorageKeys;
+
+            let whitelist = AllPalletsWithSystem::whitelisted_storage_keys();
+            let (params, mut batches) = ((&config, &whitelist), Vec::<BenchmarkBatch>::new());
+            add_benchmarks!(params, batches);
+            Ok(batches)
+        }
+    }
+}
