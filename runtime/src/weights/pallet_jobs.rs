@@ -2,7 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // They were measured on AMD EPYC with 2 cores, on 2026-12-25, in a release build.
-// Wasm execution is scaled by 1.81 to the reference's estimated speed, and by a margin of 1.25.
+// Wasm execution is scaled by 1.91 to the reference's estimated speed, and by a margin of 1.25.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
 
@@ -13,36 +13,36 @@ pub struct WeightInfo<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_jobs::WeightInfo for WeightInfo<T> {
     fn create() -> Weight {
-        Weight::from_parts(332_356_601, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
+        Weight::from_parts(356_425_866, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
     }
 
     fn credit() -> Weight {
-        Weight::from_parts(186_780_616, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
+        Weight::from_parts(197_535_245, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
     }
 
     /// `s` was measured up to 64.
     fn equihash_shares(s: u32) -> Weight {
-        Weight::from_parts(62_328_025, 0)
-            .saturating_add(Weight::from_parts(73_207_107, 0).saturating_mul(s.into()))
+        Weight::from_parts(64_374_314, 0)
+            .saturating_add(Weight::from_parts(78_454_922, 0).saturating_mul(s.into()))
     }
 
     /// `s` was measured up to 16.
     fn randomx_shares(s: u32) -> Weight {
-        Weight::from_parts(60_946_776, 0)
-            .saturating_add(Weight::from_parts(878_823, 0).saturating_mul(s.into()))
+        Weight::from_parts(62_103_767, 0)
+            .saturating_add(Weight::from_parts(948_131, 0).saturating_mul(s.into()))
     }
 
     fn close() -> Weight {
-        Weight::from_parts(269_189_880, 24_784).saturating_add(T::DbWeight::get().reads_writes(4, 4))
+        Weight::from_parts(291_431_445, 24_784).saturating_add(T::DbWeight::get().reads_writes(4, 4))
     }
 
     fn clear() -> Weight {
-        Weight::from_parts(126_240_756, 11_262).saturating_add(T::DbWeight::get().reads_writes(3, 3))
+        Weight::from_parts(132_376_256, 11_262).saturating_add(T::DbWeight::get().reads_writes(3, 3))
     }
 
     /// `w` was measured up to 256.
     fn clear_workers(w: u32) -> Weight {
-        Weight::from_parts(7_488_339, 990)
-            .saturating_add(Weight::from_parts(16_216_703, 2_535).saturating_add(T::DbWeight::get().reads_writes(1, 2)).saturating_mul(w.into()))
+        Weight::from_parts(9_201_227, 990)
+            .saturating_add(Weight::from_parts(16_404_444, 2_535).saturating_add(T::DbWeight::get().reads_writes(1, 2)).saturating_mul(w.into()))
     }
 }

@@ -2,7 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // They were measured on AMD EPYC with 2 cores, on 2026-12-25, in a release build.
-// Wasm execution is scaled by 2.09 to the reference's estimated speed, and by a margin of 1.25.
+// Wasm execution is scaled by 1.91 to the reference's estimated speed, and by a margin of 1.25.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
 
@@ -13,62 +13,62 @@ pub struct WeightInfo<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_sum_trie::WeightInfo for WeightInfo<T> {
     fn create() -> Weight {
-        Weight::from_parts(156_714_571, 10_779).saturating_add(T::DbWeight::get().reads_writes(3, 4))
+        Weight::from_parts(147_592_740, 10_779).saturating_add(T::DbWeight::get().reads_writes(3, 4))
     }
 
     fn update() -> Weight {
-        Weight::from_parts(177_310_077, 10_860).saturating_add(T::DbWeight::get().reads_writes(3, 4))
+        Weight::from_parts(173_842_368, 10_860).saturating_add(T::DbWeight::get().reads_writes(3, 4))
     }
 
     fn remove() -> Weight {
-        Weight::from_parts(166_583_522, 29_168).saturating_add(T::DbWeight::get().reads_writes(4, 4))
+        Weight::from_parts(169_232_107, 29_168).saturating_add(T::DbWeight::get().reads_writes(4, 4))
     }
 
     fn batch() -> Weight {
-        Weight::from_parts(178_329_295, 10_860).saturating_add(T::DbWeight::get().reads_writes(3, 4))
+        Weight::from_parts(173_386_827, 10_860).saturating_add(T::DbWeight::get().reads_writes(3, 4))
     }
 
     /// `c` was measured up to 4096.
     fn sort_changes(c: u32) -> Weight {
-        Weight::from_parts(62_941_285, 0)
-            .saturating_add(Weight::from_parts(3_001_414, 0).saturating_mul(c.into()))
+        Weight::from_parts(59_165_411, 0)
+            .saturating_add(Weight::from_parts(2_822_838, 0).saturating_mul(c.into()))
     }
 
     fn seal() -> Weight {
-        Weight::from_parts(37_541_638, 3_620).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(39_555_704, 3_620).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 
     fn destroy() -> Weight {
-        Weight::from_parts(145_409_330, 10_860).saturating_add(T::DbWeight::get().reads_writes(3, 3))
+        Weight::from_parts(148_642_153, 10_860).saturating_add(T::DbWeight::get().reads_writes(3, 3))
     }
 
     /// `d` was measured up to 256.
     fn verify_proof(d: u32) -> Weight {
-        Weight::from_parts(21_015_185, 0)
-            .saturating_add(Weight::from_parts(821_731, 0).saturating_mul(d.into()))
+        Weight::from_parts(22_715_015, 0)
+            .saturating_add(Weight::from_parts(774_147, 0).saturating_mul(d.into()))
     }
 
     /// `b` was measured up to 131072.
     fn proof_bytes(b: u32) -> Weight {
-        Weight::from_parts(66_022_400, 0)
-            .saturating_add(Weight::from_parts(30_192, 0).saturating_mul(b.into()))
+        Weight::from_parts(62_702_409, 0)
+            .saturating_add(Weight::from_parts(24_247, 0).saturating_mul(b.into()))
     }
 
     /// `n` was measured up to 255.
     fn visit_nodes(n: u32) -> Weight {
-        Weight::from_parts(3_456_495, 0)
-            .saturating_add(Weight::from_parts(1_556_182, 0).saturating_mul(n.into()))
+        Weight::from_parts(3_797_427, 0)
+            .saturating_add(Weight::from_parts(1_599_894, 0).saturating_mul(n.into()))
     }
 
     /// `p` was measured up to 256.
     fn read_pages(p: u32) -> Weight {
-        Weight::from_parts(10_542_226, 990)
-            .saturating_add(Weight::from_parts(17_182_595, 6_302).saturating_add(T::DbWeight::get().reads_writes(1, 0)).saturating_mul(p.into()))
+        Weight::from_parts(9_069_788, 990)
+            .saturating_add(Weight::from_parts(16_488_182, 6_302).saturating_add(T::DbWeight::get().reads_writes(1, 0)).saturating_mul(p.into()))
     }
 
     /// `p` was measured up to 256.
     fn write_pages(p: u32) -> Weight {
-        Weight::from_parts(2_445_133, 0)
-            .saturating_add(Weight::from_parts(24_260_470, 0).saturating_add(T::DbWeight::get().reads_writes(0, 1)).saturating_mul(p.into()))
+        Weight::from_parts(2_408_786, 0)
+            .saturating_add(Weight::from_parts(17_510_976, 0).saturating_add(T::DbWeight::get().reads_writes(0, 1)).saturating_mul(p.into()))
     }
 }

@@ -21,7 +21,7 @@ use case::Case;
 use sc_cli::{CliConfiguration, ImportParams, Result, SharedParams};
 use sc_service::{BasePath, Configuration};
 use sp_core::storage::well_known_keys::CODE;
-use std::{fs, iter, path::PathBuf};
+use std::{fs, mem, path::PathBuf};
 
 #[derive(Debug, clap::Parser)]
 pub struct AuditCmd {
@@ -105,14 +105,9 @@ impl AuditCmd {
             genesis.top.iter().map(|(key, value)| (key.len() + value.len()) as u64).sum();
         config.chain_spec.set_storage(genesis);
 
-        let mut cached = Database::open(&mut config, "cached")?;
+        let cached = Database::open(&mut config, "cached")?;
         config.trie_cache_maximum_size = None;
-        let mut uncached = Database::open(&mut config, "uncached")?;
-        // A database's first import also compiles the runtime.
-        let empty = cached.fill(iter::empty())?;
-        for database in [&mut cached, &mut uncached] {
-            database.import(&empty)?;
-        }
+        let uncached = Database::open(&mut config, "uncached")?;
         Engine::global().prepare().map_err(|fault| fault.to_string())?;
 
         let mut bench = Bench {
@@ -122,6 +117,7 @@ impl AuditCmd {
             profile,
             population,
             is_short: self.short,
+            is_warm: false,
         };
         let mut calls = Vec::new();
         for same_call in cases.chunk_by(|a, b| a.call == b.call) {
@@ -143,6 +139,7 @@ struct Bench<'a> {
     profile: &'a Profile,
     population: Population,
     is_short: bool,
+    is_warm: bool,
 }
 
 impl Bench<'_> {
@@ -153,6 +150,11 @@ impl Bench<'_> {
             .cached
             .fill((0..most_calls).map((case.transactions)(self.population, self.cached.genesis())))
             .map_err(in_case)?;
+
+        // The first full block after genesis takes several times as long as any other.
+        if !mem::replace(&mut self.is_warm, true) {
+            self.cached.import(&block).and(self.uncached.import(&block)).map_err(in_case)?;
+        }
 
         // A machine's speed changes by the second, so each import is scaled by the probes beside it.
         let mut before = self.probes.now(case.kind).map_err(|fault| fault.to_string())?;
