@@ -35,8 +35,9 @@ pub fn start(config: Configuration, instant_seal: bool) -> Result<TaskManager> {
     let registry = config.prometheus_registry().cloned();
     registry.as_ref().map(randomx::register_metrics).transpose()?;
 
+    let orderly = Arc::new(OrderlyPool::new(pool.clone(), instant_seal));
     let parts =
-        network::Parts { client: &client, backend: &backend, pool: &pool, grandpa: &grandpa };
+        network::Parts { client: &client, backend: &backend, pool: &orderly, grandpa: &grandpa };
     let (Network { service, sync, system_rpc, transactions }, votes) =
         network::start(&config, &tasks, parts, import_queue)?;
     let author = authoring::Author {
@@ -68,7 +69,7 @@ pub fn start(config: Configuration, instant_seal: bool) -> Result<TaskManager> {
         backend,
         task_manager: &mut tasks,
         keystore: keystore.clone(),
-        transaction_pool: Arc::new(OrderlyPool::new(pool.clone(), instant_seal)),
+        transaction_pool: orderly,
         rpc_builder: Box::new(move |_| rpc::methods(&client, &pool)),
         network: service,
         system_rpc_tx: system_rpc,

@@ -1,6 +1,6 @@
 //! The peer-to-peer network, on either of the SDK's back ends.
 
-use super::{Backend, Client, GrandpaLink, Pool, finality::Votes};
+use super::{Backend, Client, GrandpaLink, OrderlyPool, finality::Votes};
 use assay_runtime::OpaqueBlock;
 use sc_consensus::DefaultImportQueue;
 use sc_consensus_grandpa::warp_proof::NetworkProvider;
@@ -26,7 +26,7 @@ pub struct Network {
 pub struct Parts<'a> {
     pub client: &'a Arc<Client>,
     pub backend: &'a Arc<Backend>,
-    pub pool: &'a Arc<Pool>,
+    pub pool: &'a Arc<OrderlyPool>,
     pub grandpa: &'a GrandpaLink,
 }
 

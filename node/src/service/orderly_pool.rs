@@ -1,4 +1,4 @@
-//! The transaction pool as senders and new blocks reach it.
+//! The transaction pool as senders, peers and new blocks reach it.
 //!
 //! A transaction that arrives while the pool is taking a block in becomes ready only with the block after.
 //! Slots bring that block soon, but instant sealing never would. So there the two take turns.
