@@ -74,7 +74,13 @@ impl Run {
 
     /// A benchmark's picoseconds on `profile`'s machine, with the margin.
     pub fn calibrated(&self, profile: &Profile, benchmark: &Benchmark) -> Line {
-        benchmark.fit(self.scale(profile, benchmark.kind) * profile.margin)
+        let mut line = benchmark.fit(self.scale(profile, benchmark.kind) * profile.margin);
+        // That benchmark does all of its probe's work, so only a disturbed probe can make it the faster.
+        if benchmark.kind == Kind::RandomxHash {
+            let least = 1e3 * profile.nanoseconds[&benchmark.kind].value * profile.margin;
+            line.base = line.base.max(least.ceil() as u64);
+        }
+        line
     }
 
     /// The kinds of work that its benchmarks measure.

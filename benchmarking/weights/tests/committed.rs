@@ -148,14 +148,21 @@ fn each_kind_of_work_is_scaled_on_its_own() {
             "{line}"
         );
     }
+}
 
-    let run = &old.runs["pallet_randomx"];
-    let hash: &Benchmark = run.benchmarks.iter().find(|it| it.name == "hash").unwrap();
-    let probed = assay_reference::quiet(run.probes.iter().map(|speeds| speeds[&Kind::RandomxHash]));
-    let expected = hash.picoseconds(&hash.points[0]) / probed
-        * old.profile.nanoseconds[&Kind::RandomxHash].value
-        * old.profile.margin;
-    assert!((run.calibrated(&old.profile, hash).base as f64 - expected).abs() < 2.0);
+#[test]
+fn a_hash_is_scaled_by_its_probe_but_never_under_the_profiles_time() {
+    let Results { profile, mut runs } = results();
+    let mut run = runs.remove("pallet_randomx").unwrap();
+    let hash: Benchmark = run.benchmarks.iter().find(|it| it.name == "hash").unwrap().clone();
+    let with_margin = 1e3 * profile.nanoseconds[&Kind::RandomxHash].value * profile.margin;
+    for (probe_over_benchmark, expected) in [(0.5, 2.0 * with_margin), (1.2, with_margin)] {
+        let probed = probe_over_benchmark * hash.picoseconds(&hash.points[0]) / 1e3;
+        for speeds in &mut run.probes {
+            speeds.insert(Kind::RandomxHash, probed);
+        }
+        assert!((run.calibrated(&profile, &hash).base as f64 - expected).abs() < 2.0);
+    }
 }
 
 #[test]

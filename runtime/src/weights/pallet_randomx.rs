@@ -2,8 +2,8 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // They were measured on AMD EPYC with 2 cores, on 2026-12-25, in a release build.
-// Wasm execution is scaled by 1.91 to the reference's estimated speed, and by a margin of 1.25.
-// RandomX hashing is scaled by 1.52 to the reference's estimated speed, and by a margin of 1.25.
+// Wasm execution is scaled by 2.28 to the reference's estimated speed, and by a margin of 1.25.
+// RandomX hashing is scaled by 1.57 to the reference's estimated speed, and by a margin of 1.25.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
 
@@ -14,22 +14,22 @@ pub struct WeightInfo<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_randomx::WeightInfo for WeightInfo<T> {
     fn verify_hash() -> Weight {
-        Weight::from_parts(118_712_426, 1_762).saturating_add(T::DbWeight::get().reads_writes(1, 0))
+        Weight::from_parts(129_453_850, 1_762).saturating_add(T::DbWeight::get().reads_writes(1, 0))
     }
 
     fn verify_monero_header() -> Weight {
-        Weight::from_parts(169_783_049, 1_762).saturating_add(T::DbWeight::get().reads_writes(1, 0))
+        Weight::from_parts(195_106_299, 1_762).saturating_add(T::DbWeight::get().reads_writes(1, 0))
     }
 
     fn hash() -> Weight {
-        Weight::from_parts(59_508_732_459, 0)
+        Weight::from_parts(68_169_215_983, 0)
     }
 
     fn add_key() -> Weight {
-        Weight::from_parts(42_923_365, 3_524).saturating_add(T::DbWeight::get().reads_writes(2, 2))
+        Weight::from_parts(41_924_845, 3_524).saturating_add(T::DbWeight::get().reads_writes(2, 2))
     }
 
     fn remove_key() -> Weight {
-        Weight::from_parts(36_283_444, 1_762).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(34_250_109, 1_762).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 }
