@@ -1,7 +1,7 @@
 //! What a node may ask of the runtime.
 
 use crate::*;
-use alloc::{vec, vec::Vec};
+use alloc::vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
 use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, PresetId};

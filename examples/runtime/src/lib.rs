@@ -16,7 +16,7 @@ mod weights {
     pub mod pallet_sum_trie;
 }
 
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, vec::Vec};
 use sp_runtime::{AccountId32, MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
 
 type Balance = u128;
