@@ -35,6 +35,7 @@ check_runtime() {
 
     cargo test --quiet --release --features std --target host-tuple -- --format pretty | tee tests
     grep -q 'runtime_integrity_tests ... ok' tests
+    cargo check --quiet --release --features try-runtime
     cargo build --quiet --release --features runtime-benchmarks
     for pallet in pallet_{equihash,hash_chain,sum_trie}; do
         assay-node benchmark pallet --runtime "$blob" --pallet "$pallet" --extrinsic '*' --steps 3 --repeat 1 \
