@@ -84,7 +84,11 @@ fn largest_calls() -> Vec<RuntimeCall> {
         Jobs::create { terms, blocks: 1 }.into(),
         Jobs::submit_equihash { id, params: pallet_equihash::Params::N200K9, shares: full(share) }
             .into(),
-        Jobs::submit_randomx { id, nonces: full(0) }.into(),
+        Jobs::submit_randomx {
+            id,
+            shares: full(pallet_jobs::Share { nonce: 0, solution: [0; 32] }),
+        }
+        .into(),
         Jobs::close { id }.into(),
         Jobs::clear { id, max_items: u32::MAX }.into(),
     ]

@@ -4,7 +4,7 @@ use crate::{
     Benchmark, Line, Results, Run,
     results::{OVERHEAD, STORAGE},
 };
-use assay_reference::Profile;
+use assay_reference::{Kind, Profile};
 
 /// The name and the contents of each weight file.
 pub fn files(results: &Results) -> Vec<(String, String)> {
@@ -67,6 +67,9 @@ pub(crate) fn provenance(profile: &Profile, run: &Run) -> Vec<String> {
             profile.margin
         )
     }));
+    if run.kinds().any(|kind| kind == Kind::RandomxHash) {
+        lines.push("A hash is never priced under the reference's time with that margin.".into());
+    }
     lines
 }
 

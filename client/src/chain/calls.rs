@@ -1,9 +1,9 @@
 //! The chain's calls. Each is found in the metadata by name.
 
 use super::{TrieId, rpc::unexpected};
-use crate::Result;
+use crate::{Error, Result};
 use assay_equihash::zcash::Network;
-use assay_job::{JobId, Scheme, Share, Terms};
+use assay_job::{JobId, RandomXShare, Scheme, Share, Terms};
 use assay_randomx::{Key, monero::Seed};
 use assay_sum_trie::{Change, Claim, CompactProof, Format, Leaf, Path, Root};
 use assay_work::Difficulty;
@@ -167,14 +167,16 @@ pub fn create_job(terms: &Terms<u128>, blocks: u32) -> Call {
 }
 
 /// `Jobs.submit_equihash` or `Jobs.submit_randomx`.
-pub fn submit_shares(id: JobId, scheme: &Scheme, shares: &[Share]) -> Call {
-    match scheme {
+pub fn submit_shares(id: JobId, scheme: &Scheme, shares: &[Share]) -> Result<Call> {
+    Ok(match scheme {
         Scheme::Equihash { params } => Call::new("Jobs", "submit_equihash", (id, params, shares)),
         Scheme::RandomX { .. } => {
-            let nonces: Vec<_> = shares.iter().map(|share| share.nonce).collect();
-            Call::new("Jobs", "submit_randomx", (id, nonces))
+            let no_hash = |_| Error::refused("WrongSolutionLength", "a RandomX hash has 32 bytes");
+            let convert = |share| RandomXShare::try_from(share).map_err(no_hash);
+            let shares = shares.iter().map(convert).collect::<Result<Vec<_>>>()?;
+            Call::new("Jobs", "submit_randomx", (id, shares))
         }
-    }
+    })
 }
 
 /// `Jobs.close`.
@@ -185,4 +187,23 @@ pub fn close_job(id: JobId) -> Call {
 /// `Jobs.clear`.
 pub fn clear_job(id: JobId, max_items: u32) -> Call {
     Call::new("Jobs", "clear", (id, max_items))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_randomx_share_is_sent_only_with_a_whole_hash() {
+        let scheme =
+            Scheme::RandomX { version: assay_randomx::Version::V1, key: Default::default() };
+        let arguments = |len| {
+            let share = Share { nonce: 2, solution: vec![9; len].try_into().unwrap() };
+            submit_shares(1, &scheme, &[share]).map(|call| call.arguments)
+        };
+        assert_eq!(arguments(32).unwrap(), (1u64, vec![(2u64, [9u8; 32])]).encode());
+        for len in [0, 31, 33] {
+            assert_eq!(arguments(len).unwrap_err().code, "WrongSolutionLength");
+        }
+    }
 }

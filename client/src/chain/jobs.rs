@@ -3,6 +3,7 @@
 use super::{Sender, State, calls, storage_prefix};
 use crate::{Error, Result};
 use assay_job::{Challenge, JobId, Scheme, Share, Status, Worker};
+use assay_randomx::Hash;
 use std::{cmp::Reverse, iter};
 
 /// A job in the types of Assay's runtime.
@@ -70,12 +71,12 @@ impl Sender<'_> {
         let funds = self.chain.latest().await?.free_balance(self.signer.account()).await?;
         let solution = match scheme {
             Scheme::Equihash { params } => vec![0; params.solution_len()],
-            Scheme::RandomX { .. } => Vec::new(),
+            Scheme::RandomX { .. } => Hash::default().into(),
         };
         let share = Share { nonce: 0, solution: solution.try_into().unwrap_or_default() };
         for len in iter::successors(Some(longest.max(1)), |&len| (len > 1).then_some(len / 2)) {
             let (fee, ..) =
-                self.price(&calls::submit_shares(id, scheme, &vec![share.clone(); len])).await?;
+                self.price(&calls::submit_shares(id, scheme, &vec![share.clone(); len])?).await?;
             if fee < funds {
                 return Ok((len, fee));
             }

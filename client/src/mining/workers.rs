@@ -135,8 +135,8 @@ fn hash(memory: engine::Memory, task: &Task, ledger: &Ledger) -> Result<()> {
     let mut machine = Machine::new(memory)?;
     while let Some(nonce) = ledger.claim() {
         let hash = machine.hash(Input::new(&task.challenge.input(nonce))?);
-        let share = Share { nonce, solution: Default::default() };
-        ledger.report(nonce, 1, task.difficulty.is_met_by(&hash).then_some(share));
+        let share = Share { nonce, solution: hash };
+        ledger.report(nonce, 1, task.difficulty.is_met_by(&hash).then(|| share.into()));
     }
     Ok(())
 }

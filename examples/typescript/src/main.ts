@@ -3,7 +3,7 @@
 
 import { ApiPromise, Keyring, WsProvider } from "@polkadot/api";
 import type { SubmittableExtrinsic } from "@polkadot/api/types";
-import type { Bytes, Enum, Result, Struct, u16, u64 } from "@polkadot/types";
+import type { Bytes, Enum, Option, Result, Struct, u16, u64 } from "@polkadot/types";
 import type { Codec } from "@polkadot/types/types";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -55,11 +55,15 @@ const chain = await send(api.tx.hashChain.verify(hex(start), [{ iterations: 1000
 assert.equal(chain.end.toHex(), hex(end));
 console.log("Hash chain of", chain.iterations.toString());
 
-// A job. At difficulty 1 every nonce is a share.
+// A job. At difficulty 1 every nonce gives a share. A real miner hashes its inputs itself.
 const terms = { scheme: { RandomX: { version: "V1", key } }, difficulty: 1, reward: 5, budget: 10, maxWorkers: 1 };
 const job = await send(api.tx.jobs.create(terms, 100), "jobs.Created");
-const accepted = await send(api.tx.jobs.submitRandomx(job.id, [1, 2]), "jobs.SharesAccepted");
-assert.equal(accepted.paid.toString(), "10");
+const seed = (await api.call.jobsApi.job<Option<Struct>>(job.id)).unwrap().getT("seed");
+const nonce = api.createType("u64", 1);
+const parts = [Buffer.from("AssayJob"), api.genesisHash, job.id.toU8a(), seed.toU8a(), alice.publicKey, nonce.toU8a()];
+const mined = await send(api.tx.randomX.verify("V1", key, hex(Buffer.concat(parts)), 1), "randomX.HashVerified");
+const accepted = await send(api.tx.jobs.submitRandomx(job.id, [{ nonce, solution: mined.hash_ }]), "jobs.SharesAccepted");
+assert.equal(accepted.paid.toString(), "5");
 console.log("Job", job.id.toString(), "paid", accepted.paid.toString());
 
 // A sum trie. Keys and values stay off chain: the call takes their hashes.

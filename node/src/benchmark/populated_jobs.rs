@@ -77,7 +77,8 @@ pub fn add(population: Population) -> DispatchResult {
 
 fn open(creator: &AccountId, terms: Terms<Balance>) -> Result<JobId, DispatchError> {
     let id = pallet_jobs::NextId::<Runtime>::get();
-    Jobs::create(RuntimeOrigin::signed(creator.clone()), terms, 1_000)?;
+    Jobs::create(RuntimeOrigin::signed(creator.clone()), terms, 1_000)
+        .map_err(|failure| failure.error)?;
     edit(id, |job| job.seed = SEED);
     Ok(id)
 }
@@ -102,7 +103,7 @@ fn hire(id: JobId, workers: u32) -> DispatchResult {
 
 fn end_retention(id: JobId) -> DispatchResult {
     edit(id, |job| job.max_shares = 0);
-    Jobs::close(RuntimeOrigin::signed(Jobs::keeper()), id)?;
+    Jobs::close(RuntimeOrigin::signed(Jobs::keeper()), id).map_err(|failure| failure.error)?;
     edit(id, |job| {
         if let Status::Closed { kept_until, .. } = &mut job.status {
             *kept_until = 0;

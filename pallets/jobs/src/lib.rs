@@ -25,7 +25,7 @@ mod tests;
 mod weights;
 
 pub use api::*;
-pub use assay_job::{Challenge, Job, JobId, Scheme, Share, Status, Terms, Worker};
+pub use assay_job::{Challenge, Job, JobId, RandomXShare, Scheme, Share, Status, Terms, Worker};
 use frame_support::traits::fungible::Inspect;
 use frame_system::pallet_prelude::BlockNumberFor;
 pub use pallet::*;
@@ -291,7 +291,7 @@ pub mod pallet {
         /// The worker has no account, and the batch's reward is too small to open one.
         #[codec(index = 15)]
         RewardBelowMinimum,
-        /// The hash of a share's input and solution does not meet the difficulty.
+        /// A share does not meet the difficulty.
         #[codec(index = 16)]
         InsufficientWork,
         /// The job takes shares until its deadline, or until its budget is spent.
@@ -309,6 +309,9 @@ pub mod pallet {
         /// A share's solution has the wrong length for its parameters.
         #[codec(index = 21)]
         WrongSolutionLength,
+        /// A share's solution is not the RandomX hash of its input.
+        #[codec(index = 22)]
+        WrongHash,
     }
 
     #[pallet::hooks]
@@ -335,8 +338,11 @@ pub mod pallet {
             origin: OriginFor<T>,
             terms: Terms<BalanceOf<T>>,
             blocks: BlockNumberFor<T>,
-        ) -> DispatchResult {
-            Self::open::<T::Tries, T::RandomX>(ensure_signed(origin)?, terms, blocks).map(drop)
+        ) -> DispatchResultWithPostInfo {
+            let creator = ensure_signed(origin)?;
+            Bill::run(T::WeightInfo::create(), |bill| {
+                Self::open::<T::Tries, T::RandomX>(creator, terms, blocks, bill).map(drop)
+            })
         }
 
         /// Is paid for Equihash shares, whose nonces rise. One bad share refuses them all.
@@ -360,14 +366,14 @@ pub mod pallet {
         ///
         /// Shares past the end of the budget are not verified, and earn nothing.
         #[pallet::call_index(2)]
-        #[pallet::weight(Pallet::<T>::randomx_weight(nonces.len() as u32))]
+        #[pallet::weight(Pallet::<T>::randomx_weight(shares.len() as u32))]
         pub fn submit_randomx(
             origin: OriginFor<T>,
             id: JobId,
-            nonces: BoundedVec<u64, T::MaxRandomXShares>,
+            shares: BoundedVec<RandomXShare, T::MaxRandomXShares>,
         ) -> DispatchResultWithPostInfo {
-            let (who, batch) = (ensure_signed(origin)?, Batch::RandomX(&nonces));
-            Bill::run(Self::randomx_base(nonces.len() as u32), |bill| {
+            let (who, batch) = (ensure_signed(origin)?, Batch::RandomX(&shares));
+            Bill::run(Self::randomx_base(shares.len() as u32), |bill| {
                 Self::credit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
             })
         }
@@ -378,9 +384,11 @@ pub mod pallet {
         /// Root may close a job at any time, so that no job can keep a RandomX key active against its will.
         #[pallet::call_index(3)]
         #[pallet::weight(Pallet::<T>::close_weight())]
-        pub fn close(origin: OriginFor<T>, id: JobId) -> DispatchResult {
+        pub fn close(origin: OriginFor<T>, id: JobId) -> DispatchResultWithPostInfo {
             let is_root = frame_system::ensure_signed_or_root(origin)?.is_none();
-            Self::settle::<T::Tries, T::RandomX>(id, is_root)
+            Bill::run(T::WeightInfo::close(), |bill| {
+                Self::settle::<T::Tries, T::RandomX>(id, is_root, bill)
+            })
         }
 
         /// Deletes up to `max_items` or `MaxClearItems` workers, and once they are gone as many pages.

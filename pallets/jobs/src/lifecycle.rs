@@ -26,6 +26,7 @@ impl<T: Config> Pallet<T> {
         creator: T::AccountId,
         terms: Terms<BalanceOf<T>>,
         blocks: BlockNumberFor<T>,
+        bill: &mut Bill,
     ) -> Result<JobId, DispatchError> {
         let max_shares = Self::check_terms(&terms)?;
         ensure!(!blocks.is_zero() && blocks <= T::MaxDuration::get(), Error::<T>::InvalidDuration);
@@ -34,9 +35,13 @@ impl<T: Config> Pallet<T> {
         let id = NextId::<T>::get();
         let next_id = id.checked_add(1).ok_or(ArithmeticError::Overflow)?;
 
-        key_of::<T>(&terms.scheme)?.map_or(Ok(()), Keys::retain)?;
+        if let Some(key) = key_of::<T>(&terms.scheme)? {
+            bill.add(Keys::key_change_weight());
+            Keys::retain(key)?;
+        }
         let deposit = Self::deposit_for(terms.max_workers);
         Self::take_funds(id, &creator, terms.budget, deposit)?;
+        bill.add(Tries::create_weight());
         let trie = Tries::create_kept(&Self::keeper(), Format::Sum)?;
         let seed = (System::<T>::parent_hash(), id).using_encoded(sp_io::hashing::blake2_256);
 
@@ -73,6 +78,7 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn settle<Tries: KeepTries<T::AccountId>, Keys: ManageKeys>(
         id: JobId,
         is_forced: bool,
+        bill: &mut Bill,
     ) -> DispatchResult {
         let (job, now) = (Self::open_job(id)?, System::<T>::block_number());
         ensure!(
@@ -80,7 +86,11 @@ impl<T: Config> Pallet<T> {
             Error::<T>::JobStillOpen
         );
 
-        key_of::<T>(&job.terms.scheme)?.map_or(Ok(()), Keys::release)?;
+        if let Some(key) = key_of::<T>(&job.terms.scheme)? {
+            bill.add(Keys::key_change_weight());
+            Keys::release(key)?;
+        }
+        bill.add(Tries::seal_weight());
         let root = Tries::seal_kept(&Self::keeper(), job.trie)?;
         let returned = Self::return_budget(id, &job)?;
         let kept_until = now.saturating_add(T::Retention::get());

@@ -1,8 +1,8 @@
 //! Checks a batch of shares, and credits it. All that is cheap comes before the first hash.
 
 use crate::{
-    Challenge, Config, Error, Event, JobId, JobOf, Jobs, Pallet, Roster, Scheme, Share, Worker,
-    Workers, metering::Bill,
+    Challenge, Config, Error, Event, JobId, JobOf, Jobs, Pallet, RandomXShare, Roster, Scheme,
+    Share, Worker, Workers, metering::Bill,
 };
 use alloc::vec::Vec;
 use assay_job::equihash_proof;
@@ -15,7 +15,7 @@ use frame_support::{
 };
 use frame_system::{Pallet as System, pallet_prelude::BlockNumberFor};
 use pallet_equihash::{Params, VerifyEquihash};
-use pallet_randomx::{Input, Key, Proof, VerifyRandomX};
+use pallet_randomx::{Difficulty, Input, Key, Proof, VerifyRandomX};
 use pallet_sum_trie::KeepTries;
 use sp_runtime::{SaturatedConversion, Saturating};
 
@@ -23,14 +23,14 @@ use sp_runtime::{SaturatedConversion, Saturating};
 #[derive(Clone, Copy)]
 pub(crate) enum Batch<'a> {
     Equihash(Params, &'a [Share]),
-    RandomX(&'a [u64]),
+    RandomX(&'a [RandomXShare]),
 }
 
 impl Batch<'_> {
     fn nonces(self) -> Vec<u64> {
         match self {
             Self::Equihash(_, shares) => shares.iter().map(|share| share.nonce).collect(),
-            Self::RandomX(nonces) => nonces.into(),
+            Self::RandomX(shares) => shares.iter().map(|share| share.nonce).collect(),
         }
     }
 }
@@ -128,15 +128,25 @@ impl<T: Config> Pallet<T> {
                 }
                 Ok(())
             }
-            (Scheme::RandomX { version, key }, Batch::RandomX(nonces)) => {
+            (Scheme::RandomX { version, key }, Batch::RandomX(shares)) => {
                 let key = Key::new(key).map_err(|_| Error::<T>::InvalidKeyLength)?;
-                nonces.iter().take(count).try_for_each(|&nonce| {
-                    let input = challenge.input(nonce);
+                let shares = shares.iter().take(count);
+                for share in shares.clone() {
+                    ensure!(difficulty.is_met_by(&share.solution), Error::<T>::InsufficientWork);
+                }
+                for share in shares {
+                    let input = challenge.input(share.nonce);
                     let input = Input::new(&input).map_err(|_| "an account id is too long")?;
+                    // The stated hash meets the difficulty, so the true one need only be the same.
+                    let proof =
+                        Proof { version: *version, key, input, difficulty: Difficulty::ONE };
                     bill.add(RandomX::proof_weight());
-                    RandomX::verify_proof(&Proof { version: *version, key, input, difficulty })
-                        .map(drop)
-                })
+                    ensure!(
+                        RandomX::verify_proof(&proof)? == share.solution,
+                        Error::<T>::WrongHash
+                    );
+                }
+                Ok(())
             }
             _ => Err(Error::<T>::WrongScheme.into()),
         }

@@ -13,7 +13,7 @@ use assay_work::Difficulty;
 use bounded_collections::{BoundedVec, ConstU32};
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
-pub use share::{Challenge, PERSONALIZATION, Share, equihash_proof};
+pub use share::{Challenge, PERSONALIZATION, RandomXShare, Share, equihash_proof};
 
 /// Names a job. No id is used twice.
 pub type JobId = u64;

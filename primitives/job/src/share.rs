@@ -14,8 +14,10 @@
 use crate::JobId;
 use alloc::vec::Vec;
 use assay_equihash::{MAX_SOLUTION_LEN, Params, Personalization, Proof};
+use assay_randomx::Hash;
 use bounded_collections::{BoundedVec, ConstU32};
 use codec::{Decode, DecodeWithMemTracking, Encode};
+use core::array::TryFromSliceError;
 use scale_info::TypeInfo;
 
 /// The Equihash personalisation of every share, and the start of every input.
@@ -37,13 +39,33 @@ impl Challenge {
     }
 }
 
+/// Up to the longest solution of any scheme.
+type SolutionBytes = BoundedVec<u8, ConstU32<{ MAX_SOLUTION_LEN as u32 }>>;
+
 /// What a miner has found.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, DecodeWithMemTracking, TypeInfo)]
-pub struct Share {
+pub struct Share<Solution = SolutionBytes> {
     /// The end of its input.
     pub nonce: u64,
-    /// The packed indices of an Equihash solution. A RandomX share has none.
-    pub solution: BoundedVec<u8, ConstU32<{ MAX_SOLUTION_LEN as u32 }>>,
+    /// The packed indices of an Equihash solution, or the input's RandomX hash.
+    pub solution: Solution,
+}
+
+/// A RandomX share as it is sent. Without its hash, a copied or guessed nonce would pass now and then.
+pub type RandomXShare = Share<Hash>;
+
+impl From<RandomXShare> for Share {
+    fn from(Share { nonce, solution }: RandomXShare) -> Self {
+        Self { nonce, solution: BoundedVec::truncate_from(solution.into()) }
+    }
+}
+
+impl TryFrom<&Share> for RandomXShare {
+    type Error = TryFromSliceError;
+
+    fn try_from(Share { nonce, solution }: &Share) -> Result<Self, Self::Error> {
+        Ok(Self { nonce: *nonce, solution: solution[..].try_into()? })
+    }
 }
 
 /// The proof that an Equihash share makes. Its [`Proof::id`] must meet the difficulty.

@@ -4,6 +4,7 @@
 // They were measured on AMD EPYC with 2 cores, on 2026-12-25, in a release build.
 // Wasm execution is scaled by 2.28 to the reference's estimated speed, and by a margin of 1.25.
 // RandomX hashing is scaled by 1.57 to the reference's estimated speed, and by a margin of 1.25.
+// A hash is never priced under the reference's time with that margin.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
 

@@ -1,18 +1,20 @@
 //! The worst cases of the jobs' calls.
 //!
-//! A share is bound to its chain, so the valid Equihash ones are mined here, for the quickest parameters.
-//! The slowest are audited by their refusal, and by `Equihash.verify`, whose weight a share is charged.
+//! A share is bound to its chain, so the valid ones are mined here, those of Equihash for the quickest
+//! parameters. The slowest are audited by their refusal, and by `Equihash.verify`, whose weight a share
+//! is charged.
 
 use super::case::{Case, Transaction, bounded};
 use crate::benchmark::{
-    populated::Signer,
+    populated::{KEYS, Signer},
     populated_jobs::{
         HARD_JOB, QUICK_JOB, QUICK_PARAMS, RANDOMX_JOB, SEED, SLOW_JOB, closed_job, crowded_job,
         expired_job, randomx, terms,
     },
 };
 use assay_equihash::{Params, samples};
-use assay_job::{Challenge, PERSONALIZATION, Share};
+use assay_job::{Challenge, PERSONALIZATION, RandomXShare, Share};
+use assay_randomx::{Hasher, Input, Key, Version, engine::Engine};
 use assay_reference::Kind::{RandomxHash, Storage, Wasm};
 use assay_runtime::{Runtime, config::UNIT};
 use assay_solver::{Budget, Solver};
@@ -60,7 +62,7 @@ fn equihash_shares() -> Vec<Case> {
     const CALL: &str = "Jobs.submit_equihash";
     let most = <<Runtime as Config>::MaxEquihashShares as Get<u32>>::get();
     let valid = |genesis, number, count| {
-        let shares = bounded(&mine(genesis, Signer::Funded(number), count));
+        let shares = bounded(&solve(genesis, Signer::Funded(number), count));
         let call = Call::submit_equihash { id: QUICK_JOB, params: QUICK_PARAMS, shares };
         Transaction::new(Signer::Funded(number), call)
     };
@@ -86,7 +88,7 @@ fn equihash_shares() -> Vec<Case> {
     ]
 }
 
-fn mine(genesis: H256, worker: Signer, count: u32) -> Vec<Share> {
+fn solve(genesis: H256, worker: Signer, count: u32) -> Vec<Share> {
     let challenge = Challenge::new(&genesis, QUICK_JOB, &SEED, &worker.account());
     let Ok(mut solver) = Solver::new(QUICK_PARAMS, &Budget::new(usize::MAX)) else {
         return Vec::new();
@@ -101,21 +103,32 @@ fn mine(genesis: H256, worker: Signer, count: u32) -> Vec<Share> {
 fn randomx_shares() -> Vec<Case> {
     const CALL: &str = "Jobs.submit_randomx";
     let most = u64::from(<<Runtime as Config>::MaxRandomXShares as Get<u32>>::get());
-    let submit = |number, id, nonces: Vec<u64>| {
-        let call = Call::submit_randomx { id, nonces: bounded(&nonces) };
+    let submit = |number, id, shares: Vec<RandomXShare>| {
+        let call = Call::submit_randomx { id, shares: bounded(&shares) };
         Transaction::new(Signer::Funded(number), call)
     };
+    let stating = |nonce, byte| Share { nonce, solution: [byte; 32] };
     vec![
         // Single shares fill what the longest batch leaves of the block.
-        Case::new((CALL, "valid, the most shares", RandomxHash), move |number| {
-            submit(number, RANDOMX_JOB, (0..if number == 0 { most } else { 1 }).collect())
+        Case::bound((CALL, "valid, the most shares", RandomxHash), move |genesis, number| {
+            let count = if number == 0 { most } else { 1 };
+            submit(number, RANDOMX_JOB, hash(genesis, Signer::Funded(number), count))
         }),
         Case::new((CALL, "refused after hashing one share", RandomxHash), move |number| {
-            submit(number, HARD_JOB, vec![0])
-                .refused(pallet_randomx::Error::<Runtime>::InsufficientWork)
+            submit(number, RANDOMX_JOB, vec![stating(0, 0)]).refused(Error::WrongHash)
         }),
-        Case::new((CALL, "refused for its last nonce", Storage), move |number| {
-            submit(number, RANDOMX_JOB, vec![0, 0]).refused(Error::StaleNonce)
+        Case::new((CALL, "refused at the last cheap check", Storage), move |number| {
+            submit(number, HARD_JOB, vec![stating(0, 0xff)]).refused(Error::InsufficientWork)
         }),
     ]
+}
+
+fn hash(genesis: H256, worker: Signer, count: u64) -> Vec<RandomXShare> {
+    let challenge = Challenge::new(&genesis, RANDOMX_JOB, &SEED, &worker.account());
+    let share = |nonce| {
+        let input = challenge.input(nonce);
+        let (key, input) = (Key::new(&KEYS[0]).ok()?, Input::new(&input).ok()?);
+        Some(Share { nonce, solution: <Engine as Hasher>::hash(Version::V1, key, input) })
+    };
+    (0..count).filter_map(share).collect()
 }

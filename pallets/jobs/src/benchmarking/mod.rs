@@ -3,10 +3,10 @@
 mod stand_in;
 
 use crate::{
-    BalanceOf, Config, JobId, JobOf, Jobs, Pallet, Scheme, Share, Status, Terms, Workers,
-    metering::Bill, shares::Batch,
+    BalanceOf, Config, JobId, JobOf, Jobs, Pallet, RandomXShare, Scheme, Share, Status, Terms,
+    Workers, metering::Bill, shares::Batch,
 };
-use alloc::{vec, vec::Vec};
+use alloc::vec;
 use assay_pallet_common::carry;
 use frame_benchmarking::v2::*;
 use frame_support::{
@@ -20,6 +20,8 @@ use sp_runtime::{Saturating, traits::Bounded};
 use stand_in::StandIn;
 
 const PARAMS: Params = Params::N200K9;
+/// It has the hash that [`StandIn`] gives.
+const RANDOMX_SHARE: RandomXShare = Share { nonce: 0, solution: [0; 32] };
 
 fn randomx() -> Scheme {
     Scheme::RandomX { version: Version::V1, key: BoundedVec::truncate_from(vec![7; 256]) }
@@ -40,12 +42,13 @@ fn offer<T: Config>(scheme: Scheme) -> Result<(T::AccountId, Terms<BalanceOf<T>>
 
 fn open<T: Config>(scheme: Scheme) -> Result<(JobId, JobOf<T>), BenchmarkError> {
     let (creator, terms) = offer::<T>(scheme)?;
-    let id = Pallet::<T>::open::<StandIn, StandIn>(creator, terms, One::one())?;
+    let id =
+        Pallet::<T>::open::<StandIn, StandIn>(creator, terms, One::one(), &mut Bill::default())?;
     Ok((id, Jobs::<T>::get(id).ok_or("there is no job")?))
 }
 
 fn submit<T: Config>(id: JobId, worker: T::AccountId) -> DispatchResult {
-    let (batch, bill) = (Batch::RandomX(&[0]), &mut Bill::default());
+    let (batch, bill) = (Batch::RandomX(&[RANDOMX_SHARE]), &mut Bill::default());
     Pallet::<T>::credit::<StandIn, StandIn, StandIn>(worker, id, batch, bill)
 }
 
@@ -62,7 +65,12 @@ mod benchmarks {
         let (creator, terms) = offer::<T>(randomx())?;
         #[block]
         {
-            Pallet::<T>::open::<StandIn, StandIn>(creator, terms, One::one())?;
+            Pallet::<T>::open::<StandIn, StandIn>(
+                creator,
+                terms,
+                One::one(),
+                &mut Bill::default(),
+            )?;
         }
         assert_eq!(Jobs::<T>::iter().count(), 1);
         Ok(())
@@ -102,11 +110,11 @@ mod benchmarks {
     fn randomx_shares(s: Linear<0, { T::MaxRandomXShares::get() }>) -> Result<(), BenchmarkError> {
         let (id, job) = open::<T>(randomx())?;
         let challenge = Pallet::<T>::challenge(id, &job, &job.creator);
-        let nonces: Vec<u64> = (0..s.into()).collect();
+        let shares = vec![RANDOMX_SHARE; s as usize];
         #[block]
         {
-            let nonces = carry::<T, _>(nonces)?;
-            let (batch, bill) = (Batch::RandomX(&nonces), &mut Bill::default());
+            let shares = carry::<T, _>(shares)?;
+            let (batch, bill) = (Batch::RandomX(&shares), &mut Bill::default());
             Pallet::<T>::check_work::<StandIn, StandIn>(&job, &challenge, batch, usize::MAX, bill)?;
         }
         Ok(())
@@ -118,7 +126,7 @@ mod benchmarks {
         pass_deadline::<T>(&job);
         #[block]
         {
-            Pallet::<T>::settle::<StandIn, StandIn>(id, false)?;
+            Pallet::<T>::settle::<StandIn, StandIn>(id, false, &mut Bill::default())?;
         }
         assert!(Jobs::<T>::get(id).is_some_and(|job| job.status != Status::Open));
         Ok(())
@@ -128,7 +136,7 @@ mod benchmarks {
     fn clear() -> Result<(), BenchmarkError> {
         let (id, job) = open::<T>(randomx())?;
         pass_deadline::<T>(&job);
-        Pallet::<T>::settle::<StandIn, StandIn>(id, false)?;
+        Pallet::<T>::settle::<StandIn, StandIn>(id, false, &mut Bill::default())?;
         System::<T>::set_block_number(BlockNumberFor::<T>::max_value());
         #[block]
         {

@@ -34,6 +34,26 @@ fn terms_that_cannot_be_kept_are_refused() {
 }
 
 #[test]
+fn opening_and_closing_pay_for_a_key_and_a_trie_only_if_they_touch_them() {
+    on_chain(|| {
+        let create = |terms| weigh(CREATOR, Call::create { terms, blocks: 1 });
+        assert_eq!(create(Terms { reward: 0, ..terms() }), (refused(Error::ZeroReward), 1));
+        assert_eq!(
+            create(Terms { budget: FUNDS, ..terms() }),
+            (refused(Error::InsufficientFunds), 1 + KEY_TIME)
+        );
+
+        let schemes = [(Scheme::Equihash { params: PARAMS }, 0), (randomx(KEY), KEY_TIME)];
+        for (id, (scheme, key_time)) in (0..).zip(schemes) {
+            assert_eq!(create(Terms { scheme, ..terms() }), (Ok(()), 1 + key_time + TRIE_TIME));
+            assert_eq!(weigh(BOB, Call::close { id }), (refused(Error::JobStillOpen), 2));
+            pass(2);
+            assert_eq!(weigh(BOB, Call::close { id }), (Ok(()), 2 + key_time + TRIE_TIME));
+        }
+    });
+}
+
+#[test]
 fn a_lock_neither_funds_a_job_nor_stops_its_rewards() {
     on_chain(|| {
         let lock =

@@ -27,6 +27,9 @@ pub const HASH_TIME: u64 = 1_000;
 /// The times of a trie's update, and of each page that it writes.
 pub const UPDATE_TIME: u64 = 100;
 pub const PAGE_TIME: u64 = 100_000;
+/// The times of a change to a key's users, and of creating or sealing a trie.
+pub const KEY_TIME: u64 = 30;
+pub const TRIE_TIME: u64 = 400;
 
 frame_support::construct_runtime!(
     pub enum Test {
@@ -99,13 +102,13 @@ macro_rules! times {
         }
     };
 }
-times!(pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, hash() HASH_TIME, add_key() 0, remove_key() 0);
+times!(pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, hash() HASH_TIME, add_key() KEY_TIME, remove_key() KEY_TIME);
 times!(
-    pallet_sum_trie::WeightInfo: create() 0, update() UPDATE_TIME, remove() 0, batch() 0, sort_changes(_c) 0,
-    seal() 0, destroy() 0, verify_proof(_d) 0, proof_bytes(_b) 0, visit_nodes(_n) 0, read_pages(_p) 0,
+    pallet_sum_trie::WeightInfo: create() TRIE_TIME, update() UPDATE_TIME, remove() 0, batch() 0, sort_changes(_c) 0,
+    seal() TRIE_TIME, destroy() 0, verify_proof(_d) 0, proof_bytes(_b) 0, visit_nodes(_n) 0, read_pages(_p) 0,
     write_pages(p) u64::from(p) * PAGE_TIME
 );
-times!(WeightInfo: create() 0, credit() 10, equihash_shares(s) s.into(), randomx_shares(s) s.into(), close() 0, clear() 0, clear_workers(w) w.into());
+times!(WeightInfo: create() 1, credit() 10, equihash_shares(s) s.into(), randomx_shares(s) s.into(), close() 2, clear() 0, clear_workers(w) w.into());
 
 /// Runs `test` with [`KEY`] usable, and checks the pallet's invariants afterwards.
 pub fn on_chain(test: impl FnOnce()) {
@@ -170,7 +173,8 @@ pub fn mine(id: JobId, who: u64, count: usize) -> Vec<Share> {
         let input = challenge.input(nonce);
         let solution = match job.terms.scheme {
             Scheme::RandomX { .. } => {
-                difficulty.is_met_by(&sp_io::hashing::sha2_256(&input)).then(Vec::new)
+                let hash = sp_io::hashing::sha2_256(&input);
+                difficulty.is_met_by(&hash).then(|| hash.into())
             }
             Scheme::Equihash { .. } => {
                 let mut solutions = solver.solve(&PERSONALIZATION, &input).unwrap().into_iter();
@@ -184,9 +188,8 @@ pub fn mine(id: JobId, who: u64, count: usize) -> Vec<Share> {
 }
 
 pub fn submit(id: JobId, shares: &[Share]) -> Call<Test> {
-    if shares.iter().all(|share| share.solution.is_empty()) {
-        let nonces: Vec<_> = shares.iter().map(|share| share.nonce).collect();
-        return Call::submit_randomx { id, nonces: nonces.try_into().unwrap() };
+    if let Ok(shares) = shares.iter().map(RandomXShare::try_from).collect::<Result<Vec<_>, _>>() {
+        return Call::submit_randomx { id, shares: shares.try_into().unwrap() };
     }
     Call::submit_equihash { id, params: PARAMS, shares: shares.to_vec().try_into().unwrap() }
 }

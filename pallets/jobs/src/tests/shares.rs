@@ -7,7 +7,9 @@ fn both_schemes() -> [Terms<u64>; 2] {
 
 #[test]
 fn a_share_is_paid_once_and_only_to_its_finder_in_its_job_on_its_chain() {
-    for terms in both_schemes() {
+    // At a difficulty of 1, every RandomX nonce would do for anyone.
+    let easiest = both_schemes().map(|terms| Terms { difficulty: 1, ..terms });
+    for terms in both_schemes().into_iter().chain(easiest) {
         on_chain(|| {
             let (id, twin) = (open(terms.clone()), open(terms.clone()));
             // With one seed, only the id tells the two apart.
@@ -45,12 +47,14 @@ fn all_that_is_cheap_is_refused_before_any_hash() {
             params: PARAMS,
             shares: shares.clone().try_into().unwrap(),
         };
+        let too_high = Share { nonce: u64::MAX, solution: vec![0xff; 32].try_into().unwrap() };
         let penniless = 77;
         for (who, call, error) in [
             (ALICE, submit(9, &shares), Error::UnknownJob),
             (ALICE, submit(id, &[]), Error::NoShares),
             (ALICE, submit(id, &[second, first.clone()]), Error::StaleNonce),
-            (ALICE, submit(id, &[first.clone(), first]), Error::StaleNonce),
+            (ALICE, submit(id, &[first.clone(), first.clone()]), Error::StaleNonce),
+            (ALICE, submit(id, &[first, too_high]), Error::InsufficientWork),
             (ALICE, as_equihash, Error::WrongScheme),
             (penniless, submit(id, &mine(id, penniless, 2)), Error::RewardBelowMinimum),
         ] {
@@ -72,9 +76,11 @@ fn a_bad_share_refuses_its_batch_and_pays_for_the_hashes_up_to_it() {
     on_chain(|| {
         let id = open(terms());
         let mut shares = mine(id, ALICE, 5);
-        shares[2].nonce += 1;
-        let too_little = pallet_randomx::Error::<Test>::InsufficientWork;
-        assert_eq!(weigh(ALICE, submit(id, &shares)), (Err(too_little.into()), 15 + 3 * HASH_TIME));
+        shares[2].solution[0] ^= 1;
+        assert_eq!(
+            weigh(ALICE, submit(id, &shares)),
+            (refused(Error::WrongHash), 15 + 3 * HASH_TIME)
+        );
         assert_ok!(work(id, ALICE, 5));
     });
 }

@@ -180,7 +180,7 @@ impl Shift {
     }
 
     async fn send(&mut self, sender: &mut Sender<'_>, count: usize) -> Result<()> {
-        let call = calls::submit_shares(self.id, &self.job.terms.scheme, &self.unsent[..count]);
+        let call = calls::submit_shares(self.id, &self.job.terms.scheme, &self.unsent[..count])?;
         match sender.submit(&call).await {
             Ok(outcome) => {
                 let (_, _, shares): (JobId, [u8; 32], u32) =
