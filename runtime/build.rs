@@ -1,27 +1,32 @@
-//! Builds two Wasm blobs: the one that goes on chain, and one with the benchmarks.
+//! Builds two Wasm blobs: the one that goes on chain, and one with the benchmarks and `try-runtime`.
 //!
-//! The second lets the ordinary node run `benchmark pallet`, with no build of its own.
+//! The second lets the ordinary node run `benchmark pallet`, and the tests `try_state`, with no build
+//! of their own.
 
 fn main() {
     #[cfg(feature = "std")]
     {
         use substrate_wasm_builder::WasmBuilder;
 
-        point_to_the_workspace();
+        // The Wasm build looks for Cargo.lock above the target folder, which under `cargo install` is elsewhere.
+        tell_the_wasm_build(
+            "WASM_BUILD_WORKSPACE_HINT",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/.."),
+        );
+        // A test keeps this file true. Working the hash out here would build the executor and the blob twice.
+        tell_the_wasm_build("RUNTIME_METADATA_HASH", include_str!("metadata-hash.txt").trim());
         WasmBuilder::build_using_defaults();
         WasmBuilder::init_with_defaults()
             .enable_feature("runtime-benchmarks")
+            .enable_feature("try-runtime")
             .set_file_name("benchmark_wasm_binary.rs")
             .build();
     }
 }
 
-/// The Wasm build looks for Cargo.lock above the target folder, which under `cargo install` is elsewhere.
 #[cfg(feature = "std")]
 #[allow(unsafe_code)]
-fn point_to_the_workspace() {
+fn tell_the_wasm_build(variable: &str, value: &str) {
     // SAFETY: this program has no other thread yet.
-    unsafe {
-        std::env::set_var("WASM_BUILD_WORKSPACE_HINT", concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-    };
+    unsafe { std::env::set_var(variable, value) };
 }

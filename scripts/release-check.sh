@@ -5,7 +5,7 @@
 source "$(dirname "$0")/common.sh"
 
 scripts/setup.sh
-readonly CHECKOUT=$PWD URL=file://$PWD
+readonly CHECKOUT=$PWD URL=file://$PWD RELEASE=adf9aef
 # Outside the checkout, the builds still share its target folder and its compiler.
 export CARGO_TARGET_DIR=${PROGRAMS%/release}
 RUSTUP_TOOLCHAIN=$(basename "$(rustc --print sysroot)")
@@ -14,6 +14,22 @@ export RUSTUP_TOOLCHAIN
 imports_of() {
     node -e 'const code = new WebAssembly.Module(fs.readFileSync(process.argv[1]));
         for (const { name } of WebAssembly.Module.imports(code)) console.log(name)' "$1"
+}
+
+# The release's programs, tests and runtime were written against its libraries, and must compile with today's.
+check_api() {
+    local users=(benchmarking/peers/benches benchmarking/weights/{src/main.rs,tests} client/{src/bin,tests}
+        client/solver/{examples,tests} node/src primitives/{equihash,hash-chain,randomx,sum-trie}/tests
+        runtime/tests testing/tests)
+    local runtime=$OUTSIDE/pallets/released-runtime
+    git archive HEAD | tar -xm -C "$OUTSIDE"
+    (cd "$OUTSIDE" && rm -r "${users[@]}")
+    git archive "$RELEASE" "${users[@]}" | tar -xm -C "$OUTSIDE"
+    mkdir "$runtime"
+    git archive "$RELEASE:runtime" Cargo.toml build.rs src | tar -xm -C "$runtime"
+    sed -i 's/^name = "assay-runtime"/name = "released-runtime"/' "$runtime/Cargo.toml"
+    cd "$OUTSIDE"
+    SKIP_WASM_BUILD=1 cargo check --quiet --release --workspace --all-targets
 }
 
 # Follows docs/embedding.md.
@@ -75,7 +91,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- archive runtime fuzz import features install
+[[ $# -gt 0 ]] || set -- api archive runtime fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

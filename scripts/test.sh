@@ -11,5 +11,7 @@ build
 cargo test --release --workspace --locked --no-fail-fast "$@"
 
 if [[ $# -eq 0 && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
-    cargo test --release --workspace --locked --test limits -- --ignored
+    # One test mounts a small disk, in a namespace of its own.
+    unshare --user --map-root-user --mount true 2>/dev/null || set -- --skip full_disk
+    cargo test --release --workspace --locked --test limits -- --ignored "$@"
 fi

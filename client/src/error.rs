@@ -98,6 +98,12 @@ impl From<zcash::Error> for Error {
     }
 }
 
+impl From<zcash::VersionTooLow> for Error {
+    fn from(reason: zcash::VersionTooLow) -> Self {
+        Self::refused("VersionTooLow", reason)
+    }
+}
+
 impl From<assay_hash_chain::Error> for Error {
     fn from(reason: assay_hash_chain::Error) -> Self {
         use assay_hash_chain::Error::{TooManyIterations, TooManySegments};

@@ -2,6 +2,7 @@
 
 use crate::benchmark::Population;
 use assay_runtime::config::{TOKEN_DECIMALS, TOKEN_SYMBOL};
+use sc_chain_spec::ChainSpecBuilder;
 use sc_service::{ChainType, GenericChainSpec, NoExtension, Properties};
 use sp_core::storage::Storage;
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, LOCAL_TESTNET_RUNTIME_PRESET};
@@ -22,18 +23,18 @@ pub fn load(name: &str) -> Result<ChainSpec, String> {
         }
         path => return ChainSpec::from_json_file(path.into()),
     };
+    let builder = builder()?.with_id(id).with_name(title).with_chain_type(chain_type);
+    Ok(builder.with_genesis_config_preset_name(preset).build())
+}
+
+/// A specification so far with the built-in runtime and its token.
+pub fn builder() -> Result<ChainSpecBuilder<NoExtension, assay_host::HostFunctions>, String> {
     let runtime = assay_runtime::WASM_BINARY.ok_or("this node was built without its runtime")?;
     let properties = Properties::from_iter([
         ("tokenSymbol".into(), TOKEN_SYMBOL.into()),
         ("tokenDecimals".into(), TOKEN_DECIMALS.into()),
     ]);
-    Ok(ChainSpec::builder(runtime, None)
-        .with_id(id)
-        .with_name(title)
-        .with_chain_type(chain_type)
-        .with_genesis_config_preset_name(preset)
-        .with_properties(properties)
-        .build())
+    Ok(ChainSpec::builder(runtime, None).with_properties(properties))
 }
 
 /// The development chain's genesis state, with accounts, keys and tries for benchmarks to work on.

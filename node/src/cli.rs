@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{benchmark, chain_spec, randomx};
+use crate::{benchmark, chain_spec, new_chain, randomx};
 use assay_cpu::Cap;
 use sc_cli::SubstrateCli;
 use std::path::PathBuf;
@@ -58,6 +58,8 @@ pub enum Command {
     /// Make, inspect and insert keys.
     #[command(subcommand)]
     Key(sc_cli::KeySubcommand),
+    /// Write the specification of a new chain, from its validators, balances and sudo key.
+    NewChainSpec(new_chain::NewChainSpecCmd),
     /// Delete the chain's database.
     PurgeChain(sc_cli::PurgeChainCmd),
     /// Undo blocks that are not finalised.

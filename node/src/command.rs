@@ -4,10 +4,10 @@ use crate::{
     benchmark,
     cli::{Cli, Command},
     randomx::Mode,
-    service::{self, Base},
+    service::{self, Base, Disk},
 };
 use assay_cpu::Cap;
-use assay_randomx::engine::Engine;
+use assay_randomx::engine::{Engine, Settings};
 use assay_reference::Profile;
 use assay_runtime::OpaqueBlock;
 use sc_cli::{CliConfiguration, Result, SubstrateCli};
@@ -23,6 +23,7 @@ pub fn run() -> Result<()> {
         None => run_node(&cli, &profile),
         Some(Command::Benchmark(command)) => benchmark::run(&cli, command, &profile),
         Some(Command::Key(command)) => command.run(&cli),
+        Some(Command::NewChainSpec(command)) => command.run(),
         Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),
         Some(Command::BuildSpec(command)) => cli
             .create_runner(&command)?
@@ -80,11 +81,23 @@ fn run_node(cli: &Cli, profile: &Profile) -> Result<()> {
     if cli.instant_seal && config.chain_spec.chain_type() != ChainType::Development {
         return Err("--instant-seal makes unsigned blocks, so it needs --dev".into());
     }
+    if !Settings::allowed_here().jit {
+        return Err("this system forbids running generated code, which the node's Wasm executor \
+                    needs in every RandomX mode"
+            .into());
+    }
+    let disk = Disk::of(config);
+    disk.ensure_room()?;
     Engine::global().self_test().map_err(|fault| fault.to_string())?;
     if config.role.is_authority() && !cli.instant_seal && !cli.no_hardware_benchmarks {
         benchmark::warn_if_slow(profile)?;
     }
-    runner.run_node_until_exit(|config| async { Ok(service::start(config, cli.instant_seal)?) })
+    let ended = runner.run_node_until_exit(|config| async {
+        service::start(config, disk.clone(), cli.instant_seal)
+    });
+    // The service says only that a task of its own has ended.
+    disk.fault().map_or(Ok(()), Err)?;
+    Ok(ended?)
 }
 
 /// Opens the chain's database, without a network, for as long as `work` takes.

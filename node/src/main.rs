@@ -7,6 +7,7 @@ mod benchmark;
 mod chain_spec;
 mod cli;
 mod command;
+mod new_chain;
 mod randomx;
 mod rpc;
 mod service;

@@ -1,9 +1,9 @@
 //! What the node and clients may ask of the runtime.
 
 use crate::{
-    AccountId, Aura, Balance, Block, BlockNumber, Executive, Grandpa, InherentDataExt, Jobs, Nonce,
-    RandomX, Runtime, RuntimeGenesisConfig, SessionKeys, SumTrie, System, TransactionPayment,
-    VERSION, genesis,
+    AccountId, Aura, Balance, Block, BlockNumber, CallLimits, Executive, Grandpa, InherentDataExt,
+    Jobs, Nonce, RandomX, Runtime, RuntimeGenesisConfig, SessionKeys, SumTrie, System,
+    TransactionPayment, VERSION, genesis,
 };
 use alloc::vec::Vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
@@ -189,10 +189,12 @@ sp_api::impl_runtime_apis! {
 
     impl pallet_transaction_payment_rpc_runtime_api::TransactionPaymentApi<Block, Balance> for Runtime {
         fn query_info(extrinsic: <Block as BlockT>::Extrinsic, len: u32) -> RuntimeDispatchInfo<Balance> {
+            let len = CallLimits::length_of(&extrinsic.function, len).unwrap_or(len);
             TransactionPayment::query_info(extrinsic, len)
         }
 
         fn query_fee_details(extrinsic: <Block as BlockT>::Extrinsic, len: u32) -> FeeDetails<Balance> {
+            let len = CallLimits::length_of(&extrinsic.function, len).unwrap_or(len);
             TransactionPayment::query_fee_details(extrinsic, len)
         }
 

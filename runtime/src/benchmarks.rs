@@ -2,6 +2,7 @@
 
 use crate::*;
 use alloc::{string::String, vec::Vec};
+use codec::Encode;
 use frame_benchmarking::{BenchmarkBatch, BenchmarkConfig, BenchmarkList};
 use frame_support::traits::{StorageInfo, StorageInfoTrait, WhitelistedStorageKeys};
 
@@ -10,6 +11,13 @@ type SystemExtensions = frame_system_benchmarking::extensions::Pallet<Runtime>;
 
 impl frame_system_benchmarking::Config for Runtime {}
 impl pallet_transaction_payment::BenchmarkConfig for Runtime {}
+
+impl pallet_validator_set::BenchmarkHelper<SessionKeys> for Runtime {
+    fn generate_keys(owner: &[u8]) -> (SessionKeys, Vec<u8>) {
+        let generated = SessionKeys::generate(owner, None);
+        (generated.keys, generated.proof.encode())
+    }
+}
 
 frame_benchmarking::define_benchmarks!(
     [frame_system, SystemCalls]
@@ -25,6 +33,8 @@ frame_benchmarking::define_benchmarks!(
     [pallet_hash_chain, HashChain]
     [pallet_sum_trie, SumTrie]
     [pallet_jobs, Jobs]
+    [pallet_validator_set, ValidatorSet]
+    [pallet_call_limits, CallLimits]
 );
 
 pub fn list(extra: bool) -> (Vec<BenchmarkList>, Vec<StorageInfo>) {

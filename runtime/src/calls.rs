@@ -1,4 +1,4 @@
-//! The names of the calls that Assay itself defines, for the checks that must cover every one.
+//! The names of the runtime's calls, for the checks that must cover every one.
 
 use crate::RuntimeCall;
 use scale_info::{Type, TypeDef, TypeInfo, Variant};
@@ -6,14 +6,23 @@ use scale_info::{Type, TypeDef, TypeInfo, Variant};
 /// The SDK's pallets have indices below this, and Assay's own from it on.
 const FIRST_OWN_PALLET: u8 = 20;
 
-/// Each call of Assay's pallets as `Pallet.call`, from the types that the metadata is made of.
+/// Each call of every pallet as `Pallet.call`, from the types that the metadata is made of.
+pub fn all_calls() -> Vec<String> {
+    calls_from(0)
+}
+
+/// Those of Assay's own pallets.
 pub fn own_calls() -> Vec<String> {
+    calls_from(FIRST_OWN_PALLET)
+}
+
+fn calls_from(first_pallet: u8) -> Vec<String> {
     let calls_of = |pallet: Variant| {
         let calls = pallet.fields.iter().flat_map(|field| variants(field.ty.type_info()));
         calls.map(|call| format!("{}.{}", pallet.name, call.name)).collect::<Vec<_>>()
     };
     let pallets = variants(RuntimeCall::type_info()).into_iter();
-    pallets.filter(|pallet| pallet.index >= FIRST_OWN_PALLET).flat_map(calls_of).collect()
+    pallets.filter(|pallet| pallet.index >= first_pallet).flat_map(calls_of).collect()
 }
 
 fn variants(of: Type) -> Vec<Variant> {

@@ -1,6 +1,8 @@
-//! Genesis presets. Their keys are public, so they suit development alone.
+//! Genesis states. The presets' keys are public, so they suit development alone.
 
-use crate::{Balance, BalancesConfig, RuntimeGenesisConfig, SudoConfig, config::UNIT};
+use crate::{
+    AccountId, Balance, BalancesConfig, RuntimeGenesisConfig, SessionKeys, SudoConfig, config::UNIT,
+};
 use alloc::{string::ToString, vec::Vec};
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, LOCAL_TESTNET_RUNTIME_PRESET, PresetId};
 use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
@@ -16,27 +18,34 @@ const VALIDATORS: [(Sr25519Keyring, Ed25519Keyring); 3] = [
 /// Each preset, and how many of the validators it has.
 const PRESETS: [(&str, usize); 2] = [(DEV_RUNTIME_PRESET, 1), (LOCAL_TESTNET_RUNTIME_PRESET, 3)];
 
-pub fn preset_names() -> Vec<PresetId> {
+/// A chain's first state, as a JSON patch. Each validator's account is that of its Aura key.
+pub fn patch(
+    validators: &[SessionKeys],
+    balances: Vec<(AccountId, Balance)>,
+    sudo: AccountId,
+) -> serde_json::Value {
+    let authors: Vec<_> = validators.iter().map(|keys| keys.aura.clone()).collect();
+    let voters: Vec<_> = validators.iter().map(|keys| (keys.grandpa.clone(), 1)).collect();
+    frame_support::build_struct_json_patch!(RuntimeGenesisConfig {
+        balances: BalancesConfig { balances },
+        aura: pallet_aura::GenesisConfig { authorities: authors },
+        grandpa: pallet_grandpa::GenesisConfig { authorities: voters },
+        sudo: SudoConfig { key: Some(sudo) },
+    })
+}
+
+pub(crate) fn preset_names() -> Vec<PresetId> {
     PRESETS.iter().map(|(name, _)| PresetId::from(*name)).collect()
 }
 
-/// The preset as a JSON patch: the development accounts are funded, and Alice holds the sudo key.
-pub fn preset(id: &PresetId) -> Option<Vec<u8>> {
+/// The development accounts are funded, and Alice holds the sudo key.
+pub(crate) fn preset(id: &PresetId) -> Option<Vec<u8>> {
     let (_, count) = PRESETS.iter().find(|(name, _)| name == id)?;
-    let validators = VALIDATORS[..*count].iter();
-    let patch = frame_support::build_struct_json_patch!(RuntimeGenesisConfig {
-        balances: BalancesConfig {
-            balances: Sr25519Keyring::well_known()
-                .map(|account| (account.to_account_id(), ENDOWMENT))
-                .collect::<Vec<_>>(),
-        },
-        aura: pallet_aura::GenesisConfig {
-            authorities: validators.clone().map(|(key, _)| key.public().into()).collect::<Vec<_>>(),
-        },
-        grandpa: pallet_grandpa::GenesisConfig {
-            authorities: validators.map(|(_, key)| (key.public().into(), 1)).collect::<Vec<_>>(),
-        },
-        sudo: SudoConfig { key: Some(Sr25519Keyring::Alice.to_account_id()) },
+    let validators = VALIDATORS.map(|(aura, grandpa)| SessionKeys {
+        aura: aura.public().into(),
+        grandpa: grandpa.public().into(),
     });
-    Some(patch.to_string().into_bytes())
+    let balances = Sr25519Keyring::well_known().map(|who| (who.to_account_id(), ENDOWMENT));
+    let sudo = Sr25519Keyring::Alice.to_account_id();
+    Some(patch(&validators[..*count], balances.collect(), sudo).to_string().into_bytes())
 }

@@ -13,7 +13,7 @@ mod benchmarks;
 #[cfg(feature = "std")]
 mod calls;
 pub mod config;
-mod genesis;
+pub mod genesis;
 #[cfg(feature = "std")]
 mod signing;
 pub mod weights;
@@ -24,14 +24,14 @@ use sp_runtime::{AccountId32, MultiAddress, MultiSignature, generic, traits::Bla
 use sp_version::RuntimeVersion;
 #[cfg(feature = "std")]
 pub use {
-    calls::own_calls,
+    calls::{all_calls, own_calls},
     signing::{extensions, sign},
 };
 
 #[cfg(feature = "std")]
 include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));
 
-/// The same runtime with its benchmarks. It never goes on chain.
+/// The same runtime with its benchmarks and the `TryRuntime` API. It never goes on chain.
 #[cfg(feature = "std")]
 pub mod with_benchmarks {
     include!(concat!(env!("OUT_DIR"), "/benchmark_wasm_binary.rs"));
@@ -42,7 +42,7 @@ pub const VERSION: RuntimeVersion = RuntimeVersion {
     spec_name: Cow::Borrowed("assay"),
     impl_name: Cow::Borrowed("assay"),
     authoring_version: 1,
-    spec_version: 1,
+    spec_version: 2,
     impl_version: 1,
     apis: RUNTIME_API_VERSIONS,
     transaction_version: 1,
@@ -64,8 +64,10 @@ pub type UncheckedExtrinsic = generic::UncheckedExtrinsic<
     TxExtension,
 >;
 
-/// Only stock extensions, so that every client can sign without being configured.
-pub type TxExtension = (
+/// Clients see only the stock extensions, and so can sign without being configured.
+pub type TxExtension = pallet_call_limits::LimitCalls<Runtime, StockExtensions>;
+
+pub type StockExtensions = (
     frame_system::CheckNonZeroSender<Runtime>,
     frame_system::CheckSpecVersion<Runtime>,
     frame_system::CheckTxVersion<Runtime>,
@@ -123,6 +125,8 @@ mod runtime {
     pub type Sudo = pallet_sudo;
     #[runtime::pallet_index(7)]
     pub type Utility = pallet_utility;
+    #[runtime::pallet_index(8)]
+    pub type Session = pallet_session;
 
     #[runtime::pallet_index(20)]
     pub type Equihash = pallet_equihash;
@@ -134,4 +138,8 @@ mod runtime {
     pub type SumTrie = pallet_sum_trie;
     #[runtime::pallet_index(24)]
     pub type Jobs = pallet_jobs;
+    #[runtime::pallet_index(25)]
+    pub type ValidatorSet = pallet_validator_set;
+    #[runtime::pallet_index(26)]
+    pub type CallLimits = pallet_call_limits;
 }

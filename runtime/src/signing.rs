@@ -18,6 +18,7 @@ pub fn extensions(nonce: Nonce) -> TxExtension {
         pallet_transaction_payment::ChargeTransactionPayment::from(0),
         frame_metadata_hash_extension::CheckMetadataHash::new(false),
     )
+        .into()
 }
 
 /// Signs `call` for the chain that starts at `genesis`.

@@ -17,6 +17,7 @@ fn the_runtime_on_chain_has_no_benchmarking_code() {
         "Benchmark_benchmark_metadata",
         "ext_benchmarking_",
         "frame_benchmarking",
+        "TryRuntime_on_runtime_upgrade",
     ] {
         assert!(names(assay_runtime::with_benchmarks::WASM_BINARY, symbol), "{symbol}");
         assert!(!names(assay_runtime::WASM_BINARY, symbol), "{symbol}");

@@ -26,6 +26,7 @@ fn largest_calls() -> Vec<RuntimeCall> {
     use {
         pallet_equihash::Call as Equihash, pallet_jobs::Call as Jobs,
         pallet_randomx::Call as RandomX, pallet_sum_trie::Call as SumTrie,
+        pallet_validator_set::Call as ValidatorSet,
     };
     let (id, path, root) = (u64::MAX, Path::default(), Root::from_bytes(&[1; 48]).unwrap());
 
@@ -73,6 +74,7 @@ fn largest_calls() -> Vec<RuntimeCall> {
             .into(),
         RandomX::add_key { key: full(0) }.into(),
         RandomX::remove_key { key: full(0) }.into(),
+        RandomX::retire_key { key: full(0) }.into(),
         pallet_hash_chain::Call::verify { start: [0; 32], segments }.into(),
         SumTrie::create { format: Format::Sum }.into(),
         SumTrie::update { id, path, value_hash: [0; 32], weight: 0 }.into(),
@@ -91,6 +93,11 @@ fn largest_calls() -> Vec<RuntimeCall> {
         .into(),
         Jobs::close { id }.into(),
         Jobs::clear { id, max_items: u32::MAX }.into(),
+        Jobs::add_places { id, places: u32::MAX }.into(),
+        ValidatorSet::add_validator { who: [0; 32].into() }.into(),
+        ValidatorSet::remove_validator { who: [0; 32].into() }.into(),
+        ValidatorSet::rotate_keys {}.into(),
+        ValidatorSet::force_change { set_id: 0, finalized: 0, delay: 0 }.into(),
     ]
 }
 

@@ -18,10 +18,16 @@ use std::{
 };
 pub use vectors::vectors;
 
-/// One of the workspace's programs, from the build that the running test belongs to.
+/// A file that the release left, such as its runtime or its database.
+pub fn released(file: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "released/adf9aef", file].iter().collect()
+}
+
+/// One of the workspace's programs, from `ASSAY_PROGRAMS` or else the running test's own build.
 pub fn program(name: &str) -> PathBuf {
     let test = env::current_exe().expect("the test has a path");
-    let path = test.ancestors().nth(2).expect("tests are in PROFILE/deps").join(name);
+    let own_build = test.ancestors().nth(2).expect("tests are in PROFILE/deps");
+    let path = env::var_os("ASSAY_PROGRAMS").map_or(own_build.into(), PathBuf::from).join(name);
     assert!(path.exists(), "{path:?} is not built; run scripts/test.sh");
     path
 }

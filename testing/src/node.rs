@@ -6,8 +6,8 @@ use std::{
     fs::{self, File},
     io::{Read, Write},
     net::TcpStream,
-    path::Path,
-    process::{Child, Command},
+    path::{Path, PathBuf},
+    process::{Child, Command, ExitStatus},
     thread,
     time::{Duration, Instant},
 };
@@ -17,6 +17,8 @@ use tempfile::TempDir;
 pub struct Node {
     process: Child,
     arguments: String,
+    base_path: PathBuf,
+    /// Holds the log, and the database unless that has a place of its own.
     folder: TempDir,
     ports: Ports,
 }
@@ -36,10 +38,20 @@ impl Node {
 
     /// Starts a node with `arguments`, which are split at spaces, and waits until it answers.
     pub fn start(arguments: &str) -> Self {
+        Self::start_with(arguments, None)
+    }
+
+    /// As [`Self::start`], with the database under `base_path`.
+    pub fn start_in(base_path: &Path, arguments: &str) -> Self {
+        Self::start_with(arguments, Some(base_path))
+    }
+
+    fn start_with(arguments: &str, base_path: Option<&Path>) -> Self {
         let folder = TempDir::new().expect("a folder can be made");
+        let base_path = base_path.unwrap_or(folder.path()).to_owned();
         let ports = Ports { rpc: free_port(), metrics: free_port(), peers: free_port() };
-        let process = spawn(arguments, &folder, ports);
-        let mut node = Self { process, arguments: arguments.into(), folder, ports };
+        let process = spawn(arguments, &base_path, &folder, ports);
+        let mut node = Self { process, arguments: arguments.into(), base_path, folder, ports };
         node.wait_for_rpc();
         node
     }
@@ -50,9 +62,22 @@ impl Node {
         self.process.wait().expect("the node ends");
     }
 
+    /// Waits up to a minute for the node to end by itself.
+    #[track_caller]
+    pub fn wait_for_exit(&mut self) -> ExitStatus {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            if let Some(status) = self.process.try_wait().expect("the node is a child") {
+                return status;
+            }
+            assert!(Instant::now() < deadline, "the node is still up");
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
+
     /// Starts a stopped node again, on the same database and ports.
     pub fn resume(&mut self) {
-        self.process = spawn(&self.arguments, &self.folder, self.ports);
+        self.process = spawn(&self.arguments, &self.base_path, &self.folder, self.ports);
         self.wait_for_rpc();
     }
 
@@ -78,7 +103,7 @@ impl Node {
 
     /// The folder that its database is under.
     pub fn base_path(&self) -> &Path {
-        self.folder.path()
+        &self.base_path
     }
 
     /// A client of this node.
@@ -151,14 +176,19 @@ impl Drop for Node {
     }
 }
 
-fn spawn(arguments: &str, folder: &TempDir, Ports { rpc, metrics, peers }: Ports) -> Child {
+fn spawn(
+    arguments: &str,
+    base_path: &Path,
+    folder: &TempDir,
+    Ports { rpc, metrics, peers }: Ports,
+) -> Child {
     let process = Command::new(program("assay-node"))
         .args(arguments.split(' '))
         .args(["--no-telemetry", "--no-mdns"])
         .arg(format!("--listen-addr=/ip4/127.0.0.1/tcp/{peers}"))
         .args([format!("--rpc-port={rpc}"), format!("--prometheus-port={metrics}")])
         .arg("--base-path")
-        .arg(folder.path())
+        .arg(base_path)
         .stderr(File::create(folder.path().join("log")).expect("the log can be written"))
         .spawn();
     process.expect("the node starts")

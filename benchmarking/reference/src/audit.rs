@@ -3,9 +3,9 @@
 use crate::{Kind, Machine};
 use serde::{Deserialize, Serialize};
 
-/// Real blocks' times, held against their weights.
+/// Real blocks' times, held against their weights. With [`CaseWithHeap`], their heaps too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Audit {
+pub struct Audit<Block = Case> {
     /// The reference machine's name.
     pub reference: String,
     /// Whether this ran on that machine. If not, the scaled times are estimates.
@@ -17,18 +17,18 @@ pub struct Audit {
     /// The bytes of those items' keys and values.
     pub state_bytes: u64,
     /// Each call.
-    pub calls: Vec<Call>,
+    pub calls: Vec<Call<Block>>,
 }
 
 /// One call's results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Call {
+pub struct Call<Block = Case> {
     /// `Pallet.call`.
     pub call: String,
     /// The highest ratio of its cases. Above 1, its weight is too low.
     pub ratio: f64,
     /// Its blocks.
-    pub cases: Vec<Case>,
+    pub cases: Vec<Block>,
 }
 
 /// One block, full of one case.
@@ -52,7 +52,17 @@ pub struct Case {
     pub ratio_without_trie_cache: f64,
 }
 
-impl Audit {
+/// A [`Case`], and the memory that its block took.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CaseWithHeap {
+    /// Its times.
+    #[serde(flatten)]
+    pub times: Case,
+    /// The Wasm heap that an importer needs for the block.
+    pub heap_bytes: u64,
+}
+
+impl<Block> Audit<Block> {
     /// The calls whose weight is too low.
     pub fn underpriced(&self) -> Vec<&str> {
         self.calls.iter().filter(|call| call.ratio > 1.0).map(|call| call.call.as_str()).collect()

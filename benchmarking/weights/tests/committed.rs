@@ -4,14 +4,16 @@ use assay_reference::{Kind, audit::Audit};
 use assay_weights::{Benchmark, Results, compare, render, report};
 use std::{fs, path::PathBuf, process::Command};
 
-const OWN_RUNS: [&str; 7] = [
+const OWN_RUNS: [&str; 9] = [
     "overhead",
     "storage",
+    "pallet_call_limits",
     "pallet_equihash",
     "pallet_hash_chain",
     "pallet_jobs",
     "pallet_randomx",
     "pallet_sum_trie",
+    "pallet_validator_set",
 ];
 
 fn in_checkout(path: &str) -> PathBuf {
@@ -88,7 +90,9 @@ fn no_base_or_slope_is_lost_and_both_ends_of_each_range_are_covered() {
                     );
                 }
             }
-            assert!(benchmark.value(&benchmark.proof(), &benchmark.largest()) < 5 << 20, "{which}");
+            // That pallet needs GRANDPA, and so never runs on a parachain.
+            let proof_size = benchmark.value(&benchmark.proof(), &benchmark.largest());
+            assert!(proof_size < 5 << 20 || name == "pallet_validator_set", "{which}");
         }
     }
 }
@@ -104,7 +108,7 @@ fn reads_and_writes_are_those_of_the_code() {
         // The job, the escrow and its holds, and the creator.
         "close" => (4, 4),
         // The job, the creator and its holds.
-        "clear" => (3, 3),
+        "clear" | "add_places" => (3, 3),
         // Each worker's place; and its record.
         "clear_workers" => (256, 512),
         // Keys.
@@ -112,6 +116,21 @@ fn reads_and_writes_are_those_of_the_code() {
         "remove_key" => (1, 1),
         // Keys and LastAddition.
         "add_key" => (2, 2),
+        // Keys and Retired. A retired key that is in use stays in Keys.
+        "retire_key" => (2, 1),
+        "release_key" => (2, 2),
+        // The plan and the validators; for an addition also its keys.
+        "remove_validator" | "rotate_keys" => (2, 1),
+        "add_validator" => (3, 1),
+        // Those two, the set's id, its two handovers and NextForced.
+        "force_change" => (6, 1),
+        // Each of 32 validators' keys, and the sets of Session, Aura and GRANDPA.
+        "start_session" => (38, 15),
+        // Two owners of keys for each of 32 validators; and their keys and their marks.
+        "adopt_founders" => (67, 130),
+        // The keys, their mark, two owners, the account and its holds; and the two old owners.
+        "set_keys" => (6, 8),
+        "purge_keys" => (4, 5),
         // NextId, the account and its holds; and the record.
         "create" => (3, 4),
         // The record, the account and its holds; and a page, which is new or goes.
@@ -137,7 +156,7 @@ fn each_kind_of_work_is_scaled_on_its_own() {
     let (old, mut new) = (results(), results());
     new.profile.nanoseconds.get_mut(&Kind::RandomxHash).unwrap().value *= 2.0;
     let table = compare::table(&old, &new, &["pallet_randomx".into()]);
-    assert_eq!(table.lines().count(), 6);
+    assert_eq!(table.lines().count(), 8);
     for line in table.lines().skip(1) {
         assert!(
             line.ends_with(if line.starts_with("pallet_randomx::hash") {

@@ -116,6 +116,11 @@ pub fn remove_key(key: Key<'_>) -> Call {
     Call::new("RandomX", "remove_key", key.bytes()).as_root()
 }
 
+/// `RandomX.retire_key`, through sudo.
+pub fn retire_key(key: Key<'_>) -> Call {
+    Call::new("RandomX", "retire_key", key.bytes()).as_root()
+}
+
 /// `HashChain.verify`.
 pub fn verify_hash_chain(proof: &assay_hash_chain::Proof<'_>) -> Call {
     Call::new("HashChain", "verify", (proof.start, proof.segments))
@@ -177,6 +182,11 @@ pub fn submit_shares(id: JobId, scheme: &Scheme, shares: &[Share]) -> Result<Cal
             Call::new("Jobs", "submit_randomx", (id, shares))
         }
     })
+}
+
+/// `Jobs.add_places`.
+pub fn add_places(id: JobId, places: u32) -> Call {
+    Call::new("Jobs", "add_places", (id, places))
 }
 
 /// `Jobs.close`.

@@ -91,6 +91,11 @@ impl State<'_> {
         self.ask("RandomXApi_active_keys", ()).await
     }
 
+    /// Those of the active RandomX keys that take no new jobs.
+    pub async fn retired_randomx_keys(&self) -> Result<Vec<Vec<u8>>> {
+        Ok(self.storage(storage_prefix("RandomX", "Retired")).await?.unwrap_or_default())
+    }
+
     /// What `account` has that is not held.
     async fn free_balance(&self, account: [u8; 32]) -> Result<u128> {
         type AccountInfo = ([u32; 4], u128);

@@ -5,6 +5,7 @@ mod extrinsics;
 mod machine;
 mod populated;
 mod populated_jobs;
+mod populated_validators;
 
 use crate::{cli::Cli, service::Base};
 use assay_reference::Profile;
@@ -20,7 +21,7 @@ pub use {machine::warn_if_slow, populated::Population};
 #[derive(Debug, clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "one is made, once")]
 pub enum Command {
-    /// Hold the weight of each of Assay's calls against the time that full blocks of it take to import.
+    /// Hold the weight of each call against the time that full blocks of it take to import.
     Audit(audit::AuditCmd),
     #[command(flatten)]
     Sdk(BenchmarkCmd),

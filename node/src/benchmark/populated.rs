@@ -1,6 +1,6 @@
 //! The populated chain: a genesis state large enough for storage to cost what it really does.
 
-use super::populated_jobs;
+use super::{populated_jobs, populated_validators};
 use assay_runtime::{
     AccountId, Balance, Balances, Runtime, RuntimeOrigin, SumTrie,
     config::{EXISTENTIAL_DEPOSIT, UNIT},
@@ -30,6 +30,8 @@ pub enum Signer {
     Funded(u32),
     /// Can pay a fee, but no deposit.
     Poor(u32),
+    /// Is a validator, and has no funds.
+    Validator(u32),
 }
 
 impl Signer {
@@ -74,6 +76,7 @@ impl Population {
             pallet_randomx::Keys::<Runtime>::put(BoundedVec::truncate_from(
                 KEYS.iter().enumerate().map(active).collect(),
             ));
+            populated_validators::add();
             populated_jobs::add(self)
         });
         settled.map_err(|error| format!("cannot populate the chain: {error:?}"))

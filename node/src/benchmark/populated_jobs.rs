@@ -38,12 +38,17 @@ pub fn crowded_job(number: u32) -> JobId {
 
 /// A funded signer's RandomX job that is past its deadline.
 pub fn expired_job(signer: u32) -> JobId {
-    FIRST_OWN_JOB + 2 * JobId::from(signer)
+    FIRST_OWN_JOB + 3 * JobId::from(signer)
 }
 
 /// A funded signer's job that is due to be cleared.
 pub fn closed_job(signer: u32) -> JobId {
     expired_job(signer) + 1
+}
+
+/// A funded signer's job of one place, which takes shares.
+pub fn open_job(signer: u32) -> JobId {
+    expired_job(signer) + 2
 }
 
 pub fn randomx() -> Scheme {
@@ -71,7 +76,8 @@ pub fn add(population: Population) -> DispatchResult {
         let creator = Signer::Funded(number).account();
         let small = || open(&creator, terms(randomx(), UNIT, 1));
         edit(small()?, |job| job.deadline = 0);
-        end_retention(small()?)
+        end_retention(small()?)?;
+        small().map(drop)
     })
 }
 

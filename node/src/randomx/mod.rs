@@ -14,7 +14,7 @@ pub enum Mode {
     Light,
     /// As light, with a 2 GiB dataset for the newest key, built in the background.
     Fast,
-    /// For systems that forbid a JIT compiler. Too slow for a validator.
+    /// Without RandomX's JIT compiler, as a check on it. Too slow for a validator.
     Interpreted,
 }
 

@@ -1,7 +1,8 @@
 //! The parts of a node that need no network.
 
 use super::{
-    Backend, BlockImport, Client, GrandpaLink, HostFunctions, Pool, SelectChain, authoring,
+    Backend, BlockImport, Client, Disk, Executor, GrandpaLink, Pool, RoomCheckingImport,
+    SelectChain, authoring,
 };
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 use sc_consensus::DefaultImportQueue;
@@ -26,13 +27,17 @@ pub struct Base {
 
 impl Base {
     pub fn open(config: &Configuration) -> Result<(Self, TaskManager)> {
+        Self::open_on(config, Disk::of(config))
+    }
+
+    pub(super) fn open_on(config: &Configuration, disk: Disk) -> Result<(Self, TaskManager)> {
         let (worker, telemetry) = connect_telemetry(config)?.unzip();
         let handle = telemetry.as_ref().map(Telemetry::handle);
         let (client, backend, keys, tasks) =
             sc_service::new_full_parts::<OpaqueBlock, RuntimeApi, _>(
                 config,
                 handle.clone(),
-                sc_service::new_wasm_executor::<HostFunctions>(&config.executor),
+                Executor::new(&config.executor),
                 vec![Arc::new(GrandpaPruningFilter)],
             )?;
         if let Some(worker) = worker {
@@ -57,7 +62,8 @@ impl Base {
             select_chain.clone(),
             handle.clone(),
         )?;
-        let block_import = BlockImport::new(finality_import.clone(), client.clone())?;
+        let checked_import = RoomCheckingImport { inner: finality_import.clone(), disk };
+        let block_import = BlockImport::new(checked_import, client.clone())?;
         let slot_duration = sc_consensus_aura::slot_duration(&*client)?;
         let import_queue = sc_consensus_aura::import_queue::<AuthorityPair, _, _, _, _, _>(
             sc_consensus_aura::ImportQueueParams {

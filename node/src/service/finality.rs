@@ -24,6 +24,7 @@ pub struct Votes {
 
 pub struct Voter {
     pub link: GrandpaLink,
+    pub state: SharedVoterState,
     pub votes: Votes,
     pub network: Arc<dyn NetworkService>,
     pub sync: Arc<SyncingService<OpaqueBlock>>,
@@ -53,7 +54,7 @@ impl Voter {
             sync: self.sync,
             notification_service: self.votes.notifications,
             voting_rule: VotingRulesBuilder::default().build(),
-            shared_voter_state: SharedVoterState::empty(),
+            shared_voter_state: self.state,
             offchain_tx_pool_factory: OffchainTransactionPoolFactory::new(self.pool),
             prometheus_registry: self.registry,
             telemetry: self.telemetry,

@@ -2,34 +2,43 @@
 
 mod authoring;
 mod base;
+mod disk;
+mod executor;
 mod finality;
 mod instant_seal;
 mod network;
 mod orderly_pool;
+mod rpc_cores;
 
 use crate::{randomx, rpc};
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 pub use base::Base;
+pub use disk::Disk;
+use disk::RoomCheckingImport;
+use executor::Executor;
+pub use executor::HostFunctions;
 use network::Network;
 use orderly_pool::OrderlyPool;
+use sc_consensus_grandpa::{FinalityProofProvider, SharedVoterState};
 use sc_service::{Configuration, SpawnTasksParams, TaskManager, error::Result};
 use sc_telemetry::Telemetry;
 use std::sync::Arc;
 
-type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
-pub type Client =
-    sc_service::TFullClient<OpaqueBlock, RuntimeApi, sc_executor::WasmExecutor<HostFunctions>>;
+pub type Client = sc_service::TFullClient<OpaqueBlock, RuntimeApi, Executor>;
 pub type Pool = sc_transaction_pool::TransactionPoolHandle<OpaqueBlock, Client>;
-type Backend = sc_service::TFullBackend<OpaqueBlock>;
+pub type Backend = sc_service::TFullBackend<OpaqueBlock>;
 type SelectChain = sc_consensus::LongestChain<Backend, OpaqueBlock>;
 type GrandpaLink = sc_consensus_grandpa::LinkHalf<OpaqueBlock, Client, SelectChain>;
 type BlockImport = randomx::PinningImport<
-    sc_consensus_grandpa::GrandpaBlockImport<Backend, OpaqueBlock, Client, SelectChain>,
+    RoomCheckingImport<
+        sc_consensus_grandpa::GrandpaBlockImport<Backend, OpaqueBlock, Client, SelectChain>,
+    >,
 >;
 
-/// Starts a full node, which runs until the task manager is dropped.
-pub fn start(config: Configuration, instant_seal: bool) -> Result<TaskManager> {
-    let (base, mut tasks) = Base::open(&config)?;
+/// Starts a full node, which runs until the task manager is dropped or `disk` has a fault.
+pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<TaskManager> {
+    let (base, mut tasks) = Base::open_on(&config, disk.clone())?;
+    disk.watch(base.client.clone(), &tasks);
     let Base { client, backend, pool, keystore, import_queue, grandpa, mut telemetry, .. } = base;
     let handle = telemetry.as_ref().map(Telemetry::handle);
     let registry = config.prometheus_registry().cloned();
@@ -49,8 +58,21 @@ pub fn start(config: Configuration, instant_seal: bool) -> Result<TaskManager> {
         force_authoring: config.force_authoring,
         telemetry: handle.clone(),
     };
+    let authorities = grandpa.shared_authority_set().clone();
+    let methods = rpc::Methods {
+        client: client.clone(),
+        pool: pool.clone(),
+        voter_state: SharedVoterState::empty(),
+        justifications: grandpa.justification_stream(),
+        finality_proofs: FinalityProofProvider::new_for_service(
+            backend.clone(),
+            Some(authorities.clone()),
+        ),
+        authorities,
+    };
     let voter = finality::Voter {
         link: grandpa,
+        state: methods.voter_state.clone(),
         votes,
         network: service.clone(),
         sync: sync.clone(),
@@ -63,21 +85,22 @@ pub fn start(config: Configuration, instant_seal: bool) -> Result<TaskManager> {
     };
     let (is_authority, votes_on_finality) = (config.role.is_authority(), !config.disable_grandpa);
 
-    sc_service::spawn_tasks(SpawnTasksParams {
+    let params = SpawnTasksParams {
         config,
-        client: client.clone(),
+        client,
         backend,
         task_manager: &mut tasks,
         keystore: keystore.clone(),
         transaction_pool: orderly,
-        rpc_builder: Box::new(move |_| rpc::methods(&client, &pool)),
+        rpc_builder: Box::new(move |subscriptions| methods.build(subscriptions)),
         network: service,
         system_rpc_tx: system_rpc,
         tx_handler_controller: transactions,
         sync_service: sync.clone(),
         telemetry: telemetry.as_mut(),
         tracing_execute_block: None,
-    })?;
+    };
+    rpc_cores::confine(|| sc_service::spawn_tasks(params))?;
 
     // Only now is a development key in the keystore. A voter that starts without it never votes.
     if instant_seal {

@@ -46,6 +46,7 @@ impl<T: Config> VerifyEquihash for Pallet<T> {
     }
 
     fn verify_zcash(network: Network, header: &[u8]) -> Result<VerifiedHeader, DispatchError> {
+        zcash::check_version(header).map_err(Error::<T>::from)?;
         Ok(zcash::verify_header_with::<T::Verifier>(network, header).map_err(Error::<T>::from)?)
     }
 
@@ -89,8 +90,11 @@ impl<T: Config> Pallet<T> {
         network: Network,
         header: &[u8],
     ) -> DispatchResultWithPostInfo {
+        let without_hashing = T::WeightInfo::verify_zcash_header();
+        zcash::check_version(header)
+            .map_err(|error| Error::<T>::from(error).with_weight(without_hashing))?;
         let header = zcash::verify_header_with::<V>(network, header)
-            .map_err(|error| Self::refusal(error, T::WeightInfo::verify_zcash_header()))?;
+            .map_err(|error| Self::refusal(error, without_hashing))?;
         let (id, work) = (header.id(), header.work());
         Self::deposit_event(Event::ZcashHeaderVerified { who, id, work, network });
         Ok(().into())
@@ -127,5 +131,11 @@ impl<T> From<zcash::Error> for Error<T> {
             zcash::Error::HashAboveTarget => Self::HashAboveTarget,
             zcash::Error::Solution(error) => error.into(),
         }
+    }
+}
+
+impl<T> From<zcash::VersionTooLow> for Error<T> {
+    fn from(_: zcash::VersionTooLow) -> Self {
+        Self::VersionTooLow
     }
 }

@@ -139,6 +139,9 @@ pub mod pallet {
         /// The header's hash does not meet its target.
         #[codec(index = 11)]
         HashAboveTarget,
+        /// A Zcash header's version is at least 4.
+        #[codec(index = 12)]
+        VersionTooLow,
     }
 
     #[pallet::hooks]

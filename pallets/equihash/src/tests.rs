@@ -122,6 +122,7 @@ fn a_bad_header_pays_for_the_work_that_it_caused() {
                 [&ZCASH_HEADER[..], &[0]].concat(),
                 Error::<Test>::WrongHeaderLength,
             ),
+            (Network::Testnet, flip_bit(ZCASH_HEADER, 5), Error::VersionTooLow),
             (Network::Testnet, flip_bit(ZCASH_HEADER, 8 * 141), Error::WrongSolutionPrefix),
             (Network::Testnet, flip_bit(ZCASH_HEADER, 8 * 106), Error::InvalidTarget),
             (Network::Mainnet, ZCASH_HEADER.to_vec(), Error::TargetAboveLimit),

@@ -59,6 +59,12 @@ impl<T: Config> Pallet<T> {
         ensure!(fits, Error::<T>::InsufficientFunds);
         T::Currency::transfer(creator, &escrow, moved, Preserve)?;
         T::Currency::hold(&HoldReason::Budget.into(), &escrow, budget)?;
+        Self::take_deposit(creator, deposit)
+    }
+
+    pub(crate) fn take_deposit(creator: &T::AccountId, deposit: BalanceOf<T>) -> DispatchResult {
+        let spare = T::Currency::reducible_balance(creator, Preserve, Polite);
+        ensure!(deposit <= spare, Error::<T>::InsufficientFunds);
         T::Currency::hold(&HoldReason::Storage.into(), creator, deposit)
     }
 

@@ -239,6 +239,16 @@ pub mod pallet {
             /// The deposit that went back to the creator.
             refunded: BalanceOf<T>,
         },
+        /// A job takes more workers.
+        #[codec(index = 4)]
+        PlacesAdded {
+            /// The job.
+            id: JobId,
+            /// The most accounts that may now take part.
+            max_workers: u32,
+            /// What is now held for its storage, in all.
+            deposit: BalanceOf<T>,
+        },
     }
 
     #[pallet::error]
@@ -297,7 +307,7 @@ pub mod pallet {
         /// The job takes shares until its deadline, or until its budget is spent.
         #[codec(index = 17)]
         JobStillOpen,
-        /// Only a job's creator may clear it.
+        /// Only a job's creator may clear it, or add places to it.
         #[codec(index = 18)]
         NotCreator,
         /// The job must be closed, and kept for this chain's `Retention`, before it is cleared.
@@ -312,6 +322,9 @@ pub mod pallet {
         /// A share's solution is not the RandomX hash of its input.
         #[codec(index = 22)]
         WrongHash,
+        /// At least one place must be added.
+        #[codec(index = 23)]
+        NoPlaces,
     }
 
     #[pallet::hooks]
@@ -403,6 +416,13 @@ pub mod pallet {
         ) -> DispatchResultWithPostInfo {
             let (who, items) = (ensure_signed(origin)?, max_items.min(T::MaxClearItems::get()));
             Bill::run(T::WeightInfo::clear(), |bill| Self::sweep::<T::Tries>(&who, id, items, bill))
+        }
+
+        /// Lets `places` more workers into the sender's job, and holds the deposit for them.
+        #[pallet::call_index(5)]
+        #[pallet::weight(T::WeightInfo::add_places())]
+        pub fn add_places(origin: OriginFor<T>, id: JobId, places: u32) -> DispatchResult {
+            Self::do_add_places(&ensure_signed(origin)?, id, places)
         }
     }
 }

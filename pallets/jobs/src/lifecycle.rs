@@ -1,4 +1,4 @@
-//! Opening, closing and clearing a job.
+//! Opening, enlarging, closing and clearing a job.
 //!
 //! The other pallets are parameters, so that the benchmarks can time this one on its own. FRAME undoes
 //! the writes of a call that fails.
@@ -73,6 +73,27 @@ impl<T: Config> Pallet<T> {
         let shares: u64 = shares.try_into().map_err(|_| Error::TooMuchWork)?;
         ensure!(shares > 0, Error::BudgetBelowReward);
         shares.checked_mul(terms.difficulty).map(|_| shares).ok_or(Error::TooMuchWork)
+    }
+
+    pub(crate) fn do_add_places(who: &T::AccountId, id: JobId, places: u32) -> DispatchResult {
+        let mut job = Self::open_job(id)?;
+        ensure!(job.creator == *who, Error::<T>::NotCreator);
+        ensure!(System::<T>::block_number() <= job.deadline, Error::<T>::DeadlinePassed);
+        ensure!(job.shares_left() > 0, Error::<T>::BudgetSpent);
+        ensure!(places > 0, Error::<T>::NoPlaces);
+        let max_workers = job.terms.max_workers.checked_add(places);
+        let max_workers = max_workers.filter(|count| *count <= T::MaxWorkers::get());
+        let max_workers = max_workers.ok_or(Error::<T>::InvalidMaxWorkers)?;
+
+        // The old places keep the price at which they were bought.
+        let further_deposit =
+            Self::deposit_for(max_workers).saturating_sub(Self::deposit_for(job.terms.max_workers));
+        Self::take_deposit(who, further_deposit)?;
+        job.deposit.saturating_accrue(further_deposit);
+        job.terms.max_workers = max_workers;
+        Jobs::<T>::insert(id, &job);
+        Self::deposit_event(Event::PlacesAdded { id, max_workers, deposit: job.deposit });
+        Ok(())
     }
 
     pub(crate) fn settle<Tries: KeepTries<T::AccountId>, Keys: ManageKeys>(

@@ -18,6 +18,11 @@ pub trait WeightInfo {
     fn clear() -> Weight;
     /// Deleting `w` workers.
     fn clear_workers(w: u32) -> Weight;
+    /// The `add_places` call.
+    fn add_places() -> Weight {
+        // That too writes a job and holds a deposit, among other things.
+        Self::create()
+    }
 }
 
 assay_pallet_common::weightless!(

@@ -1,8 +1,8 @@
 //! The worst case is a full list of the longest keys, the wanted one last.
 
 use crate::{
-    ActiveKey, Call, Config, Hash, Hasher, Input, Key, KeyBytes, Keys, LastAddition, Pallet,
-    Version,
+    ActiveKey, Call, Config, Hash, Hasher, Input, Key, KeyBytes, Keys, LastAddition, ManageKeys,
+    Pallet, Retired, Version,
 };
 use alloc::vec;
 use assay_pallet_common::carry;
@@ -32,6 +32,19 @@ fn activate_keys<T: Config>(len: usize, count: usize) -> KeyBytes {
     LastAddition::<T>::set(Some(Zero::zero()));
     frame_system::Pallet::<T>::set_block_number(One::one());
     key(len, count)
+}
+
+/// Gives each of the most keys a user and retires all but the last, which it gives.
+fn retire_others<T: Config>() -> Result<KeyBytes, BenchmarkError> {
+    let last = activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS);
+    for active in Keys::<T>::get() {
+        let key = Key::new(&active.key).map_err(|_| "not a key")?;
+        Pallet::<T>::retain(key)?;
+        if active.key != last {
+            Pallet::<T>::retire(key)?;
+        }
+    }
+    Ok(last)
 }
 
 #[benchmarks]
@@ -105,6 +118,31 @@ mod benchmarks {
         #[extrinsic_call]
         _(origin as T::RuntimeOrigin, key);
 
+        assert_eq!(Keys::<T>::get().len(), MAX_ACTIVE_KEYS - 1);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn retire_key() -> Result<(), BenchmarkError> {
+        let origin =
+            T::KeyOrigin::try_successful_origin().map_err(|()| BenchmarkError::Weightless)?;
+        let key = retire_others::<T>()?;
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin, key);
+
+        assert_eq!(Retired::<T>::get().len(), MAX_ACTIVE_KEYS);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn release_key() -> Result<(), BenchmarkError> {
+        let last = retire_others::<T>()?;
+        let key = Key::new(&last).map_err(|_| "not a key")?;
+        Pallet::<T>::retire(key)?;
+        #[block]
+        {
+            Pallet::<T>::release(key)?;
+        }
         assert_eq!(Keys::<T>::get().len(), MAX_ACTIVE_KEYS - 1);
         Ok(())
     }

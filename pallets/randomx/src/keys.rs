@@ -1,6 +1,6 @@
 //! The list of active keys.
 
-use crate::{Config, Error, Event, Key, KeyBytes, Keys, LastAddition, Pallet, WeightInfo};
+use crate::{Config, Error, Event, Key, KeyBytes, Keys, LastAddition, Pallet, Retired, WeightInfo};
 use alloc::vec::Vec;
 use frame_support::pallet_prelude::*;
 use sp_runtime::ArithmeticError;
@@ -24,10 +24,10 @@ pub trait ManageKeys {
     /// Removes `key`, unless it is retained.
     fn deactivate(key: Key<'_>) -> DispatchResult;
 
-    /// Keeps an active `key` from being removed, until a matching [`Self::release`].
+    /// Keeps an active `key` from being removed, until a matching [`Self::release`]. A retired key is refused.
     fn retain(key: Key<'_>) -> DispatchResult;
 
-    /// Undoes one [`Self::retain`].
+    /// Undoes one [`Self::retain`]. A retired key goes with its last user.
     fn release(key: Key<'_>) -> DispatchResult;
 
     /// The most that any of the above takes.
@@ -60,15 +60,23 @@ impl<T: Config> ManageKeys for Pallet<T> {
     }
 
     fn retain(key: Key<'_>) -> DispatchResult {
-        Self::count_users(key, |users| users.checked_add(1).ok_or(ArithmeticError::Overflow))
+        ensure!(!Self::is_retired(key), Error::<T>::KeyRetired);
+        Self::count_users(key, |users| users.checked_add(1).ok_or(ArithmeticError::Overflow))?;
+        Ok(())
     }
 
     fn release(key: Key<'_>) -> DispatchResult {
-        Self::count_users(key, |users| users.checked_sub(1).ok_or(ArithmeticError::Underflow))
+        let users =
+            Self::count_users(key, |users| users.checked_sub(1).ok_or(ArithmeticError::Underflow))?;
+        if users == 0 && Self::is_retired(key) {
+            Retired::<T>::mutate(|retired| retired.retain(|other| other[..] != *key.bytes()));
+            Self::deactivate(key)?;
+        }
+        Ok(())
     }
 
     fn key_change_weight() -> Weight {
-        T::WeightInfo::add_key().max(T::WeightInfo::remove_key())
+        T::WeightInfo::add_key().max(T::WeightInfo::remove_key()).max(T::WeightInfo::release_key())
     }
 }
 
@@ -85,14 +93,39 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
+    pub(crate) fn retire(key: Key<'_>) -> DispatchResult {
+        let keys = Keys::<T>::get();
+        let active = &keys[position(&keys, key).ok_or(Error::<T>::UnknownKey)?];
+        if active.users == 0 {
+            return Self::deactivate(key);
+        }
+        ensure!(!Self::is_retired(key), Error::<T>::KeyRetired);
+        Retired::<T>::try_append(&active.key).map_err(|()| Error::<T>::TooManyKeys)?;
+        Self::deposit_event(Event::KeyRetired { key: active.key.clone() });
+        Ok(())
+    }
+
+    #[cfg(any(feature = "try-runtime", test))]
+    pub(crate) fn check_state() -> DispatchResult {
+        let keys = Keys::<T>::get();
+        let is_in_use = |key: &KeyBytes| keys.iter().any(|it| it.key == *key && it.users > 0);
+        ensure!(Retired::<T>::get().iter().all(is_in_use), "a retired key has no user");
+        Ok(())
+    }
+
+    fn is_retired(key: Key<'_>) -> bool {
+        Retired::<T>::get().iter().any(|retired| retired[..] == *key.bytes())
+    }
+
+    /// Changes the number of a key's users, and gives the new one.
     fn count_users(
         key: Key<'_>,
         change: fn(u32) -> Result<u32, ArithmeticError>,
-    ) -> DispatchResult {
+    ) -> Result<u32, DispatchError> {
         Keys::<T>::try_mutate(|keys| {
             let index = position(keys, key).ok_or(Error::<T>::UnknownKey)?;
             keys[index].users = change(keys[index].users)?;
-            Ok(())
+            Ok(keys[index].users)
         })
     }
 }

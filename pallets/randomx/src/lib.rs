@@ -82,7 +82,7 @@ pub mod pallet {
         #[pallet::no_default]
         type Hasher: Hasher;
 
-        /// Who may add and remove keys.
+        /// Who may add, retire and remove keys.
         #[pallet::no_default_bounds]
         type KeyOrigin: EnsureOrigin<Self::RuntimeOrigin>;
 
@@ -101,6 +101,11 @@ pub mod pallet {
     /// The last block in which a key was added, even one that is gone again.
     #[pallet::storage]
     pub type LastAddition<T: Config> = StorageValue<_, BlockNumberFor<T>>;
+
+    /// The active keys that take no new users. Each goes when its last user does.
+    #[pallet::storage]
+    pub type Retired<T: Config> =
+        StorageValue<_, BoundedVec<KeyBytes, ConstU32<{ MAX_ACTIVE_KEYS as u32 }>>, ValueQuery>;
 
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]
@@ -143,6 +148,12 @@ pub mod pallet {
         /// A key is no longer usable.
         #[codec(index = 3)]
         KeyRemoved {
+            /// The key.
+            key: KeyBytes,
+        },
+        /// A key takes no new users, and goes when its last one does.
+        #[codec(index = 4)]
+        KeyRetired {
             /// The key.
             key: KeyBytes,
         },
@@ -195,6 +206,9 @@ pub mod pallet {
         /// The Monero block has no valid coinbase transaction.
         #[codec(index = 14)]
         InvalidCoinbase,
+        /// The key is retired, and takes no new users.
+        #[codec(index = 15)]
+        KeyRetired,
     }
 
     #[pallet::hooks]
@@ -203,6 +217,11 @@ pub mod pallet {
             let heaviest = Self::proof_weight().max(Self::monero_header_weight());
             let extrinsic = assay_pallet_common::max_extrinsic::<T>();
             assert!(heaviest.all_lte(extrinsic), "a RandomX proof does not fit an extrinsic");
+        }
+
+        #[cfg(feature = "try-runtime")]
+        fn try_state(_: BlockNumberFor<T>) -> Result<(), sp_runtime::TryRuntimeError> {
+            Self::check_state()
         }
     }
 
@@ -257,6 +276,15 @@ pub mod pallet {
         pub fn remove_key(origin: OriginFor<T>, key: KeyBytes) -> DispatchResult {
             T::KeyOrigin::ensure_origin(origin)?;
             Self::deactivate(Key::new(&key).map_err(Error::<T>::from)?)
+        }
+
+        /// Removes `key` once no other pallet is using it, which may be at once. Until then it still
+        /// verifies proofs, but takes no new users, such as jobs.
+        #[pallet::call_index(4)]
+        #[pallet::weight(T::WeightInfo::retire_key().max(T::WeightInfo::remove_key()))]
+        pub fn retire_key(origin: OriginFor<T>, key: KeyBytes) -> DispatchResult {
+            T::KeyOrigin::ensure_origin(origin)?;
+            Self::retire(Key::new(&key).map_err(Error::<T>::from)?)
         }
     }
 }

@@ -58,6 +58,7 @@ fn with_seed_active(test: impl FnOnce()) {
         assert_ok!(add(&SEED));
         next_block();
         test();
+        assert_ok!(RandomX::check_state());
     });
 }
 
@@ -222,4 +223,48 @@ fn a_key_stays_until_its_last_user_releases_it() {
         assert_noop!(RandomX::release(key), ArithmeticError::Underflow);
         assert_ok!(remove(&SEED));
     });
+}
+
+fn retire(key: &[u8]) -> DispatchResult {
+    RandomX::retire_key(RuntimeOrigin::root(), bounded(key))
+}
+
+#[test]
+fn a_retired_key_takes_no_new_user_and_goes_with_its_last() {
+    with_seed_active(|| {
+        let key = Key::new(&SEED).unwrap();
+        assert_ok!(RandomX::retain(key).and(RandomX::retain(key)));
+        assert_ok!(retire(&SEED));
+        System::assert_last_event(Event::KeyRetired { key: bounded(&SEED) }.into());
+        assert_noop!(retire(&SEED), Error::<Test>::KeyRetired);
+        for _ in 0..2 {
+            assert_noop!(RandomX::retain(key), Error::<Test>::KeyRetired);
+            assert_eq!(verify(&SEED, b"input", 1).0, Ok(()));
+            assert_ok!(RandomX::release(key));
+        }
+        System::assert_last_event(Event::KeyRemoved { key: bounded(&SEED) }.into());
+        assert!(RandomX::active_keys().is_empty());
+
+        assert_ok!(add(&SEED));
+        assert_ok!(RandomX::retain(key));
+    });
+}
+
+#[test]
+fn retiring_a_key_without_users_removes_it() {
+    with_seed_active(|| {
+        assert_noop!(
+            RandomX::retire_key(RuntimeOrigin::signed(7), bounded(&SEED)),
+            DispatchError::BadOrigin
+        );
+        assert_ok!(retire(&SEED));
+        assert!(RandomX::active_keys().is_empty());
+        assert_noop!(retire(&SEED), Error::<Test>::UnknownKey);
+    });
+}
+
+#[test]
+fn weights_from_before_retiring_still_cover_it() {
+    assert_eq!(<() as WeightInfo>::retire_key().ref_time(), 7);
+    assert_eq!(RandomX::key_change_weight().ref_time(), 7);
 }

@@ -14,6 +14,15 @@ pub trait WeightInfo {
     fn add_key() -> Weight;
     /// The `remove_key` call.
     fn remove_key() -> Weight;
+    /// The `retire_key` call, for a key that is in use.
+    fn retire_key() -> Weight {
+        // That reads and writes as many lists of keys, or more.
+        Self::add_key().saturating_add(Self::remove_key())
+    }
+    /// Releasing a retired key's last user, which removes it.
+    fn release_key() -> Weight {
+        Self::retire_key()
+    }
 }
 
 assay_pallet_common::weightless!(

@@ -2,7 +2,7 @@
 //!
 //! | Offset | Bytes | Field |
 //! | --- | --- | --- |
-//! | 0 | 4 | version |
+//! | 0 | 4 | version, signed |
 //! | 4 | 32 | parent's hash |
 //! | 36 | 32 | Merkle root |
 //! | 68 | 32 | block commitments |
@@ -27,6 +27,9 @@ pub const INPUT_LEN: usize = 140;
 pub const SOLUTION_PREFIX: [u8; 3] = [0xfd, 0x40, 0x05];
 /// The bytes in a header.
 pub const HEADER_LEN: usize = INPUT_LEN + SOLUTION_PREFIX.len() + Params::N200K9.solution_len();
+
+/// The lowest version of a header. Miners have used higher ones.
+pub const MIN_VERSION: i32 = 4;
 
 /// The most bytes that a chain takes as a header. The room to spare lets it refuse padding by name.
 pub const MAX_SUBMITTED_LEN: usize = 2048;
@@ -56,7 +59,8 @@ impl Network {
 /// Why a header is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// The header is not [`HEADER_LEN`] bytes long.
+    /// The header is not [`HEADER_LEN`] bytes long, or of a version that has no such format.
+    /// [`check_version`] tells the two apart.
     #[error("a Zcash header is {HEADER_LEN} bytes long")]
     WrongHeaderLength,
     /// The solution's length is not written as [`SOLUTION_PREFIX`].
@@ -74,6 +78,20 @@ pub enum Error {
     /// The Equihash solution is invalid.
     #[error(transparent)]
     Solution(#[from] crate::Error),
+}
+
+/// A header's version is below [`MIN_VERSION`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a Zcash header's version is at least {MIN_VERSION}")]
+pub struct VersionTooLow;
+
+/// Names the refusal of a header's version, for which [`Error`] has no variant of its own.
+///
+/// What is not of a header's length has no version, and passes.
+pub fn check_version(header: &[u8]) -> Result<(), VersionTooLow> {
+    let version = header.first_chunk().map(|bytes| i32::from_le_bytes(*bytes));
+    let is_too_low = header.len() == HEADER_LEN && version < Some(MIN_VERSION);
+    if is_too_low { Err(VersionTooLow) } else { Ok(()) }
 }
 
 /// A header whose work has been checked.
@@ -122,7 +140,7 @@ impl VerifiedHeader {
     }
 }
 
-/// Checks a header's encoding, target, hash and solution, in that order.
+/// Checks a header's version, encoding, target, hash and solution, in that order.
 pub fn verify_header(network: Network, header: &[u8]) -> Result<VerifiedHeader, Error> {
     verify_header_with::<InProcess>(network, header)
 }
@@ -132,6 +150,7 @@ pub fn verify_header_with<V: Verifier>(
     network: Network,
     header: &[u8],
 ) -> Result<VerifiedHeader, Error> {
+    check_version(header).map_err(|VersionTooLow| Error::WrongHeaderLength)?;
     let header: &[u8; HEADER_LEN] = header.try_into().map_err(|_| Error::WrongHeaderLength)?;
     if !header[INPUT_LEN..].starts_with(&SOLUTION_PREFIX) {
         return Err(Error::WrongSolutionPrefix);

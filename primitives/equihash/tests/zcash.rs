@@ -2,7 +2,7 @@
 
 use assay_equihash::{
     samples::ZCASH_HEADER,
-    zcash::{Error, INPUT_LEN, Network, verify_header},
+    zcash::{Error, INPUT_LEN, Network, VersionTooLow, check_version, verify_header},
 };
 use assay_testing::flip_bit;
 use assay_work::TargetError;
@@ -63,4 +63,17 @@ fn each_network_has_its_easiest_target() {
         with_bits(Network::Mainnet, 0x0492_3456),
         Err(Error::InvalidTarget(TargetError::Negative))
     );
+}
+
+#[test]
+fn a_version_is_signed_and_at_least_4() {
+    let with_version = |version: i32| [&version.to_le_bytes(), &ZCASH_HEADER[4..]].concat();
+    for version in [i32::MIN, -1, 0, 3] {
+        let header = with_version(version);
+        assert_eq!(check_version(&header), Err(VersionTooLow));
+        assert_eq!(verify_header(Network::Testnet, &header), Err(Error::WrongHeaderLength));
+    }
+    for version in [4, 5, 0x2000_0000, i32::MAX] {
+        assert_eq!(check_version(&with_version(version)), Ok(()));
+    }
 }

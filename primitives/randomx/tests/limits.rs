@@ -80,6 +80,16 @@ fn any_number_of_keys_and_threads_takes_one_scratch_cache() {
 }
 
 #[test]
+fn no_page_is_writable_and_executable_at_once() {
+    in_own_process(|| {
+        // The engine keeps the key's cache and its machine, each with the code compiled for it.
+        Engine::global().hash(Key::new(b"key").unwrap(), Input::new(b"input").unwrap()).unwrap();
+        let maps = fs::read_to_string("/proc/self/maps").unwrap();
+        assert!(maps.contains(" r-xp ") && !maps.contains(" rwx"), "{maps}");
+    });
+}
+
+#[test]
 #[ignore = "needs Linux 6.3; scripts/test.sh runs it there"]
 fn where_a_jit_is_forbidden_that_is_said_and_the_interpreter_works() {
     in_own_process(|| {

@@ -1,10 +1,7 @@
 //! Assay's own pallets.
 
-use super::{MAX_PROOF_SIZE, SLOT_MILLISECONDS, UNIT};
-use crate::{
-    AccountId, Balances, BlockNumber, Equihash, RandomX, Runtime, RuntimeHoldReason, SumTrie,
-    weights,
-};
+use super::{MAX_PROOF_SIZE, UNIT, chain::DAY};
+use crate::{AccountId, Balances, Equihash, RandomX, Runtime, RuntimeHoldReason, SumTrie, weights};
 use frame_support::{
     PalletId, parameter_types,
     traits::{ConstU32, ConstU128},
@@ -46,8 +43,6 @@ impl pallet_sum_trie::Config for Runtime {
     type MaxProofLength = ConstU32<{ 128 << 10 }>;
     type WeightInfo = weights::pallet_sum_trie::WeightInfo<Self>;
 }
-
-const DAY: BlockNumber = (24 * 60 * 60 * 1_000 / SLOT_MILLISECONDS) as BlockNumber;
 
 parameter_types! {
     pub const JobsId: PalletId = PalletId(*b"asy/jobs");

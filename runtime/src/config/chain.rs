@@ -1,14 +1,14 @@
-//! Blocks, time, consensus and administration.
+//! Blocks, their limits, time and administration.
 
 use crate::{
-    Aura, Balance, Block, Nonce, OriginCaller, PalletInfo, Runtime, RuntimeCall, RuntimeEvent,
-    RuntimeOrigin, RuntimeTask, VERSION, weights,
+    Aura, Balance, Block, BlockNumber, Nonce, OriginCaller, PalletInfo, Runtime, RuntimeCall,
+    RuntimeEvent, RuntimeOrigin, RuntimeTask, VERSION, weights,
 };
 use frame_support::{
     derive_impl,
     dispatch::DispatchClass,
     parameter_types,
-    traits::{ConstBool, ConstU16, ConstU32, ConstU64},
+    traits::{ConstU16, ConstU32, ConstU64},
     weights::{Weight, constants::WEIGHT_REF_TIME_PER_SECOND},
 };
 use frame_system::limits;
@@ -16,6 +16,8 @@ use sp_runtime::Perbill;
 use sp_version::RuntimeVersion;
 
 pub const SLOT_MILLISECONDS: u64 = 6_000;
+pub(super) const DAY: BlockNumber = (24 * 60 * 60 * 1_000 / SLOT_MILLISECONDS) as BlockNumber;
+/// The bound on an importer's heap in `docs/security.md` grows with this.
 pub const MAX_BLOCK_LEN: u32 = 5 << 20;
 /// A parachain's limit. No proofs are made of this chain's blocks, but each call must fit it.
 pub const MAX_PROOF_SIZE: u64 = 5 << 20;
@@ -24,7 +26,6 @@ const MAX_BLOCK_WEIGHT: Weight = Weight::from_parts(2 * WEIGHT_REF_TIME_PER_SECO
 const NORMAL_SHARE: Perbill = Perbill::from_percent(75);
 /// What the largest extrinsic must leave for hooks and inherents.
 const HOOKS_SHARE: Perbill = Perbill::from_percent(5);
-const MAX_AUTHORITIES: u32 = 32;
 
 parameter_types! {
     pub const Version: RuntimeVersion = VERSION;
@@ -60,31 +61,19 @@ impl frame_system::Config for Runtime {
     type ExtensionsWeightInfo = weights::frame_system_extensions::WeightInfo<Self>;
 }
 
+impl pallet_call_limits::Config for Runtime {
+    type MaxNesting = ConstU32<16>;
+    // A header that announces the most validators takes 2.5 KiB.
+    type ReservedLength = ConstU32<4096>;
+    type WeightInfo = weights::pallet_call_limits::WeightInfo<Self>;
+}
+
 impl pallet_timestamp::Config for Runtime {
     type Moment = u64;
     type OnTimestampSet = Aura;
     // Aura already holds each block's time to a later slot than its parent's.
     type MinimumPeriod = ConstU64<0>;
     type WeightInfo = weights::pallet_timestamp::WeightInfo<Self>;
-}
-
-impl pallet_aura::Config for Runtime {
-    type AuthorityId = sp_consensus_aura::sr25519::AuthorityId;
-    type MaxAuthorities = ConstU32<MAX_AUTHORITIES>;
-    type SlotDuration = ConstU64<SLOT_MILLISECONDS>;
-    type AllowMultipleBlocksPerSlot = ConstBool<false>;
-    type DisabledValidators = ();
-}
-
-// The authorities are fixed and have no stake, so there is nothing to report equivocations to.
-impl pallet_grandpa::Config for Runtime {
-    type RuntimeEvent = RuntimeEvent;
-    type MaxAuthorities = ConstU32<MAX_AUTHORITIES>;
-    type MaxNominators = ConstU32<0>;
-    type MaxSetIdSessionEntries = ConstU64<0>;
-    type KeyOwnerProof = sp_core::Void;
-    type EquivocationReportSystem = ();
-    type WeightInfo = weights::Grandpa<Self>;
 }
 
 impl pallet_sudo::Config for Runtime {

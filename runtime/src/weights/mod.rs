@@ -4,6 +4,7 @@ pub mod frame_system;
 pub mod frame_system_extensions;
 pub mod overhead;
 pub mod pallet_balances;
+pub mod pallet_call_limits;
 pub mod pallet_equihash;
 pub mod pallet_grandpa;
 pub mod pallet_hash_chain;
@@ -14,6 +15,7 @@ pub mod pallet_sum_trie;
 pub mod pallet_timestamp;
 pub mod pallet_transaction_payment;
 pub mod pallet_utility;
+pub mod pallet_validator_set;
 pub mod storage;
 
 use core::marker::PhantomData;

@@ -2,7 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // They were measured on AMD EPYC with 2 cores, on 2026-12-26, in a release build.
-// Wasm execution is scaled by 1.61 to the reference's estimated speed, and by a margin of 1.25.
+// Wasm execution is scaled by 1.56 to the reference's estimated speed, and by a margin of 1.25.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
 
@@ -13,36 +13,40 @@ pub struct WeightInfo<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_jobs::WeightInfo for WeightInfo<T> {
     fn create() -> Weight {
-        Weight::from_parts(432_708_889, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
+        Weight::from_parts(394_398_191, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
+    }
+
+    fn add_places() -> Weight {
+        Weight::from_parts(178_901_429, 11_262).saturating_add(T::DbWeight::get().reads_writes(3, 3))
     }
 
     fn credit() -> Weight {
-        Weight::from_parts(205_034_083, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
+        Weight::from_parts(227_044_882, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
     }
 
     /// `s` was measured up to 64.
     fn equihash_shares(s: u32) -> Weight {
-        Weight::from_parts(65_736_211, 0)
-            .saturating_add(Weight::from_parts(89_837_867, 0).saturating_mul(s.into()))
+        Weight::from_parts(74_068_798, 0)
+            .saturating_add(Weight::from_parts(80_710_643, 0).saturating_mul(s.into()))
     }
 
     /// `s` was measured up to 16.
     fn randomx_shares(s: u32) -> Weight {
-        Weight::from_parts(85_385_622, 0)
-            .saturating_add(Weight::from_parts(1_302_801, 0).saturating_mul(s.into()))
+        Weight::from_parts(73_502_198, 0)
+            .saturating_add(Weight::from_parts(1_727_525, 0).saturating_mul(s.into()))
     }
 
     fn close() -> Weight {
-        Weight::from_parts(359_028_140, 24_784).saturating_add(T::DbWeight::get().reads_writes(4, 4))
+        Weight::from_parts(315_745_972, 24_784).saturating_add(T::DbWeight::get().reads_writes(4, 4))
     }
 
     fn clear() -> Weight {
-        Weight::from_parts(166_990_725, 11_262).saturating_add(T::DbWeight::get().reads_writes(3, 3))
+        Weight::from_parts(152_508_786, 11_262).saturating_add(T::DbWeight::get().reads_writes(3, 3))
     }
 
     /// `w` was measured up to 256.
     fn clear_workers(w: u32) -> Weight {
-        Weight::from_parts(11_718_195, 990)
-            .saturating_add(Weight::from_parts(19_999_407, 2_535).saturating_add(T::DbWeight::get().reads_writes(1, 2)).saturating_mul(w.into()))
+        Weight::from_parts(13_562_400, 990)
+            .saturating_add(Weight::from_parts(18_313_217, 2_535).saturating_add(T::DbWeight::get().reads_writes(1, 2)).saturating_mul(w.into()))
     }
 }

@@ -1,13 +1,19 @@
 //! The real client against the real node.
 
 mod caches;
+#[path = "../support/calls.rs"]
+mod calls;
 mod compatibility;
 mod instant_seal;
 mod jobs;
+mod new_chain;
 mod node_commands;
 #[path = "../support/raw.rs"]
 mod raw;
 mod readme;
+mod released_commands;
+mod released_proofs;
+mod squatting;
 mod tries;
 mod upgrade;
 mod weights;

@@ -23,7 +23,8 @@ pub fn run(name: &str, folder: &Path, arguments: &str) -> Result<String, String>
 fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
     let folder = TempDir::new().unwrap();
     for pallet in
-        ["equihash", "hash_chain", "jobs", "randomx", "sum_trie"].map(|it| format!("pallet_{it}"))
+        ["call_limits", "equihash", "hash_chain", "jobs", "randomx", "sum_trie", "validator_set"]
+            .map(|it| format!("pallet_{it}"))
     {
         let briefly = "--steps 2 --repeat 1 --min-duration 0";
         node(

@@ -21,9 +21,14 @@ fn a_short_audit_reaches_the_intended_outcome_of_every_case() {
         Record::parse(&node(&TempDir::new().unwrap(), "benchmark audit --short --json").unwrap());
     let calls = audit.list("calls");
     assert!(calls.iter().any(|call| call.text("call") == "SumTrie.batch"));
-    assert!(
-        calls.iter().all(|call| call.number::<f64>("ratio") > 0.0 && call.list("cases").len() >= 2)
-    );
+    assert!(calls.iter().any(|call| call.text("call") == "Utility.batch"));
+    for call in calls {
+        let (name, cases) = (call.text("call"), call.list("cases"));
+        assert!(call.number::<f64>("ratio") > 0.0, "{name}");
+        assert!(cases.iter().all(|case| case.number::<u64>("heap_bytes") > 0), "{name}");
+        let pallets = ["Equihash.", "RandomX.", "HashChain.", "SumTrie.", "Jobs."];
+        assert!(cases.len() >= 2 || !pallets.iter().any(|it| name.starts_with(it)), "{name}");
+    }
 }
 
 #[test]

@@ -1,6 +1,23 @@
 //! What an operator sees: real slots, peers and crashes, on loopback. These take some minutes.
 
+#[path = "../support/calls.rs"]
+mod calls;
+mod finality;
 mod flood;
 #[path = "../support/raw.rs"]
 mod raw;
+mod released_chain;
 mod validators;
+#[path = "../support/wasm.rs"]
+mod wasm;
+
+use assay_testing::Node;
+
+/// Starts a node of the chain of three validators.
+fn join(flags: &str, peers: &[&Node]) -> Node {
+    let boot_nodes: String =
+        peers.iter().map(|peer| format!(" --bootnodes {}", peer.address())).collect();
+    Node::start(&format!(
+        "--chain local --no-hardware-benchmarks --unsafe-force-node-key-generation {flags}{boot_nodes}"
+    ))
+}

@@ -1,24 +1,18 @@
 //! Three unlike validators, a crash, and a latecomer.
 
-use crate::raw;
+use crate::{
+    join,
+    raw::{self, block_at},
+};
 use assay_equihash::{Params, samples};
-use assay_runtime::{Block, Header, RuntimeCall, UncheckedExtrinsic, own_calls};
+use assay_runtime::{RuntimeCall, own_calls};
 use assay_testing::{Client, Node, Record};
 use frame_support::traits::GetCallMetadata;
 use hex::encode;
-use serde_json::json;
 use std::{collections::BTreeSet, thread};
 
 const OLD_KEY: &str = "0a";
 const SEED: [u8; 32] = [7; 32];
-
-fn join(flags: &str, peers: &[&Node]) -> Node {
-    let boot_nodes: String =
-        peers.iter().map(|peer| format!(" --bootnodes {}", peer.address())).collect();
-    Node::start(&format!(
-        "--chain local --no-hardware-benchmarks --unsafe-force-node-key-generation {flags}{boot_nodes}"
-    ))
-}
 
 fn send_proofs(client: &Client) {
     let send = |command: String| client.json(&format!("submit {command} --signer //Bob"));
@@ -51,23 +45,10 @@ fn mine_a_job(client: &Client, scheme: &str, signer: &str) -> u64 {
     let id =
         send(format!("create --scheme {scheme} --difficulty 2 --reward 5 --budget 15")).0["id"]
             .clone();
+    send(format!("add-places {id} 1"));
     send(format!("mine {id} --threads 1"));
     assert_eq!(send(format!("close {id}")).text("total_work"), "6");
     id.as_u64().unwrap()
-}
-
-fn block_at(node: &Node, number: u64) -> Block {
-    let block =
-        node.rpc("chain_getBlock", json!([raw::hash_at(node, number)])).get("result").get("block");
-    let header: Header = serde_json::from_value(block.get("header").0).unwrap();
-    Block {
-        header,
-        extrinsics: block
-            .list("extrinsics")
-            .iter()
-            .map(raw::decode::<UncheckedExtrinsic>)
-            .collect(),
-    }
 }
 
 fn call_name(call: &RuntimeCall) -> String {
@@ -114,7 +95,8 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
     });
     raw::end_retention(&alice, eves_job);
     client.json(&format!("job clear {eves_job} --signer //Eve"));
-    client.json(&format!("randomx remove-key {OLD_KEY}"));
+    client.json(&format!("randomx retire-key {OLD_KEY}"));
+    client.failure(&format!("randomx remove-key {OLD_KEY}"), 1, "UnknownKey");
 
     // From here on, Bob's hashes are truly those of fast mode.
     bob.wait_until(|node| node.metric("assay_randomx_dataset_builds_total") > 0.0);
@@ -136,6 +118,8 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
     assert_eq!(newcomer.metric("assay_randomx_cache_builds_total"), 2.0);
 
     let calls = blocks.iter().flat_map(|block| &block.extrinsics).map(|it| call_name(&it.function));
-    let missing = &own_calls().into_iter().collect::<BTreeSet<_>>() - &calls.collect();
+    // The tests of finality send those.
+    let wanted = own_calls().into_iter().filter(|call| !call.starts_with("ValidatorSet."));
+    let missing = &wanted.collect::<BTreeSet<_>>() - &calls.collect();
     assert!(missing.is_empty(), "{missing:?}");
 }

@@ -1,12 +1,15 @@
 //! The chain in the runtime's own types, for what the client has no command for.
 
-use assay_runtime::{AccountId, Runtime, RuntimeCall, RuntimeEvent, sign};
+#![allow(dead_code, reason = "each test program takes what it needs")]
+
+use crate::calls::{sign, sudo};
+use assay_runtime::{AccountId, Block, Runtime, RuntimeCall, RuntimeEvent};
 use assay_testing::{Node, Record};
 use codec::{Decode, Encode};
 use frame_support::storage::storage_prefix;
 use frame_system::EventRecord;
 use serde_json::json;
-use sp_core::{H256, bytes};
+use sp_core::{Bytes, H256, bytes};
 use sp_keyring::Sr25519Keyring;
 
 pub fn decode<T: Decode>(hex: &Record) -> T {
@@ -41,26 +44,43 @@ pub fn nonce(node: &Node, who: Sr25519Keyring) -> u32 {
     read(node, &key, node.height())
 }
 
+/// Every key under `prefix` with its value, now.
+pub fn pairs(node: &Node, prefix: &[u8]) -> Vec<(Vec<u8>, Vec<u8>)> {
+    let reply = node.rpc("state_getPairs", json!([bytes::to_hex(prefix, false)])).get("result");
+    let pairs: Vec<(Bytes, Bytes)> = serde_json::from_value(reply.0).unwrap();
+    pairs.into_iter().map(|(key, value)| (key.0, value.0)).collect()
+}
+
+pub fn block_at(node: &Node, number: u64) -> Block {
+    let reply = node.rpc("chain_getBlock", json!([hash_at(node, number)]));
+    let block = reply.get("result").get("block");
+    Block {
+        header: serde_json::from_value(block.get("header").0).unwrap(),
+        extrinsics: block.list("extrinsics").iter().map(decode).collect(),
+    }
+}
+
+pub fn spec_version(node: &Node) -> u32 {
+    node.rpc("state_getRuntimeVersion", json!([])).get("result").number("specVersion")
+}
+
 /// Hands a transaction to the pool, and gives the node's whole reply.
 pub fn send(node: &Node, who: Sr25519Keyring, nonce: u32, call: impl Into<RuntimeCall>) -> Record {
-    let transaction = sign(hash_at(node, 0), &who.pair(), nonce, call.into()).encode();
-    node.rpc("author_submitExtrinsic", json!([bytes::to_hex(&transaction, false)]))
+    let transaction = sign(hash_at(node, 0), spec_version(node), who, nonce, call.into(), None);
+    node.rpc("author_submitExtrinsic", json!([bytes::to_hex(&transaction.encode(), false)]))
+}
+
+/// Sends `call`, and waits until it is in a block.
+pub fn submit(node: &Node, who: Sr25519Keyring, call: impl Into<RuntimeCall>) {
+    let nonce = node.rpc("system_accountNextIndex", json!([AccountId::from(who)])).number("result");
+    let reply = send(node, who, nonce, call);
+    assert!(reply.has("result"), "{reply:?}");
+    node.wait_until(|node| self::nonce(node, who) > nonce);
 }
 
 /// Dispatches `call` as root, and waits until it is in a block.
 pub fn as_root(node: &Node, call: impl Into<RuntimeCall>) {
-    let alice = AccountId::from(Sr25519Keyring::Alice);
-    let nonce =
-        node.rpc("system_accountNextIndex", json!([alice])).0["result"].as_u64().unwrap() as u32;
-    let (call, weight) = (Box::new(call.into()), Default::default());
-    let reply = send(
-        node,
-        Sr25519Keyring::Alice,
-        nonce,
-        pallet_sudo::Call::sudo_unchecked_weight { call, weight },
-    );
-    assert!(reply.has("result"), "{reply:?}");
-    node.wait_until(|node| self::nonce(node, Sr25519Keyring::Alice) > nonce);
+    submit(node, Sr25519Keyring::Alice, sudo(call));
 }
 
 /// Ends the retention time of a closed job, which would take a week.

@@ -2,21 +2,27 @@
 
 use super::case::Transaction;
 use crate::benchmark::extrinsics::inherents_at;
-use crate::service::Base;
-use assay_runtime::{OpaqueBlock, Runtime, RuntimeEvent, config::SLOT_MILLISECONDS, sign};
+use crate::service::{Base, HostFunctions};
+use assay_runtime::{OpaqueBlock, RuntimeEvent, config::SLOT_MILLISECONDS, sign};
 use codec::{Decode, Encode};
 use frame_support::storage::storage_prefix;
 use frame_system::{ConsumedWeight, EventRecord, Phase};
 use sc_block_builder::BlockBuilderBuilder;
 use sc_cli::Result;
-use sc_client_api::StorageProvider;
+use sc_client_api::{Backend, StorageProvider, TrieCacheContext};
 use sc_consensus::{BlockImport, BlockImportParams, ForkChoiceStrategy, ImportResult, StateAction};
+use sc_executor::{DEFAULT_HEAP_ALLOC_STRATEGY, WasmExecutor, with_externalities_safe};
 use sc_service::{Configuration, DatabaseSource, PruningMode, TaskManager};
 use sp_blockchain::{ApplyExtrinsicFailed, HeaderBackend};
 use sp_consensus::BlockOrigin;
 use sp_consensus_aura::AURA_ENGINE_ID;
-use sp_core::{H256, storage::StorageKey};
+use sp_core::{
+    H256,
+    storage::{StorageKey, well_known_keys::CODE},
+    traits::{ReadRuntimeVersionExt, RuntimeCode, WrappedRuntimeCode},
+};
 use sp_runtime::{Digest, DigestItem, DispatchError};
+use sp_state_machine::{Ext, OverlayedChanges};
 use std::{collections::HashMap, time::Instant};
 
 /// A block, and how each of its signed calls should end.
@@ -34,6 +40,8 @@ impl FullBlock {
 /// A client on a ParityDb of its own, whose best block stays genesis.
 pub struct Database {
     base: Base,
+    /// The client's own does not tell how much heap a call took.
+    executor: WasmExecutor<HostFunctions>,
     imports: u32,
     last_import: H256,
     _tasks: TaskManager,
@@ -45,7 +53,8 @@ impl Database {
         // A pruning node puts off writing a block's state until it is final. This one writes it at once.
         config.state_pruning = Some(PruningMode::ArchiveAll);
         let (base, tasks) = Base::open(config)?;
-        Ok(Self { base, imports: 0, last_import: H256::zero(), _tasks: tasks })
+        let executor = sc_service::new_wasm_executor(&config.executor);
+        Ok(Self { base, executor, imports: 0, last_import: H256::zero(), _tasks: tasks })
     }
 
     pub fn genesis(&self) -> H256 {
@@ -101,6 +110,33 @@ impl Database {
         }
     }
 
+    /// Executes the block with an importer's heap, and gives how many bytes of that it reached.
+    pub fn heap_for(&self, FullBlock { block, .. }: &FullBlock) -> Result<u64> {
+        let code = self.base.client.storage(self.genesis(), &StorageKey(CODE.into()))?;
+        let code = WrappedRuntimeCode(code.ok_or("the chain has no runtime")?.0.into());
+        let code = RuntimeCode { code_fetcher: &code, heap_pages: None, hash: Vec::new() };
+        let state = self.base.backend.state_at(self.genesis(), TrieCacheContext::Trusted)?;
+        let mut changes = OverlayedChanges::default();
+        let mut extensions = sp_externalities::Extensions::new();
+        extensions.register(ReadRuntimeVersionExt::new(self.executor.clone()));
+
+        let block = block.encode();
+        let executed = self.executor.with_instance(
+            &code,
+            &mut Ext::new(&mut changes, &state, Some(&mut extensions)),
+            DEFAULT_HEAP_ALLOC_STRATEGY.double(),
+            |_, mut instance, _, mut state| {
+                with_externalities_safe(&mut **state, move || {
+                    let (result, heap) =
+                        instance.call_with_allocation_stats("Core_execute_block", &block);
+                    result.map(|_| heap)
+                })
+            },
+        );
+        let heap = executed.map_err(|error| error.to_string())?;
+        Ok(heap.ok_or("the executor kept no count of its heap")?.address_space_used.into())
+    }
+
     /// Checks that each call of the last import ended as it should, and gives the block's weight in seconds.
     ///
     /// A case that fails early by mistake would take no time, and pass.
@@ -108,13 +144,7 @@ impl Database {
         let mut refusals = vec![None; block.block.extrinsics.len()];
         for record in self.read::<Vec<EventRecord<RuntimeEvent, H256>>>("Events")? {
             if let Phase::ApplyExtrinsic(index) = record.phase
-                && let RuntimeEvent::System(frame_system::Event::ExtrinsicFailed {
-                    dispatch_error: error,
-                    ..
-                })
-                | RuntimeEvent::Sudo(pallet_sudo::Event::<Runtime>::Sudid {
-                    sudo_result: Err(error),
-                }) = record.event
+                && let Some(error) = refusal_in(record.event)
             {
                 refusals[index as usize] = Some(error);
             }
@@ -135,5 +165,23 @@ impl Database {
         let value =
             self.base.client.storage(self.last_import, &key)?.ok_or("the block left no record")?;
         Ok(T::decode(&mut &value.0[..])?)
+    }
+}
+
+/// The error that `event` reports, of a call or of one that it wrapped.
+fn refusal_in(event: RuntimeEvent) -> Option<DispatchError> {
+    use {
+        frame_system::Event as System, pallet_sudo::Event as Sudo, pallet_utility::Event as Utility,
+    };
+    match event {
+        RuntimeEvent::System(System::ExtrinsicFailed { dispatch_error: error, .. })
+        | RuntimeEvent::Utility(
+            Utility::BatchInterrupted { error, .. } | Utility::ItemFailed { error },
+        ) => Some(error),
+        RuntimeEvent::Sudo(
+            Sudo::Sudid { sudo_result: result } | Sudo::SudoAsDone { sudo_result: result },
+        )
+        | RuntimeEvent::Utility(Utility::DispatchedAs { result }) => result.err(),
+        _ => None,
     }
 }

@@ -19,6 +19,11 @@ impl Transaction {
         Self { signer, call: call.into(), refusal: None }
     }
 
+    /// `call`, sent through sudo.
+    pub fn by_root(call: impl Into<RuntimeCall>) -> Self {
+        Self::new(Signer::Alice, pallet_sudo::Call::sudo { call: Box::new(call.into()) })
+    }
+
     pub fn refused(self, error: impl Into<DispatchError>) -> Self {
         Self { refusal: Some(error.into()), ..self }
     }

@@ -1,22 +1,40 @@
 //! The worst cases of each call: valid, and refused as late as a sender can make it.
 
 use super::{
+    balance_cases,
     case::{Case, Transaction, bounded},
-    job_cases, trie_cases,
+    job_cases, system_cases, trie_cases, validator_cases, wrapper_cases,
 };
 use crate::benchmark::populated::{KEYS, Signer};
 use assay_equihash::{Params, samples, zcash};
 use assay_hash_chain::{MAX_SEGMENTS, Segment};
 use assay_randomx::{MAX_INPUT_LEN, MAX_KEY_LEN};
 use assay_reference::Kind;
-use assay_runtime::{Runtime, own_calls};
+use assay_runtime::{Runtime, all_calls};
 use frame_support::traits::Get;
 use sp_runtime::DispatchError;
 
-/// The cases of the `wanted` calls, or of all. Every call in the metadata must have some.
+/// Each needs a proof of key ownership, which on this chain has no encoding. So no block can hold one.
+const UNSENDABLE: [&str; 2] =
+    ["Grandpa.report_equivocation", "Grandpa.report_equivocation_unsigned"];
+
+/// The cases of the `wanted` calls, or of all. Every other call in the metadata must have some.
 pub fn for_calls(wanted: &[String]) -> Result<Vec<Case>, String> {
-    let cases = [equihash(), randomx(), keys(), hash_chain(), trie_cases::all(), job_cases::all()];
-    select(cases.into_iter().flatten().collect(), &own_calls(), wanted)
+    let cases = [
+        equihash(),
+        randomx(),
+        keys(),
+        hash_chain(),
+        trie_cases::all(),
+        job_cases::all(),
+        validator_cases::all(),
+        system_cases::all(),
+        balance_cases::all(),
+        wrapper_cases::all(),
+    ];
+    let mut calls = all_calls();
+    calls.retain(|call| !UNSENDABLE.contains(&call.as_str()));
+    select(cases.into_iter().flatten().collect(), &calls, wanted)
 }
 
 fn select(mut cases: Vec<Case>, calls: &[String], wanted: &[String]) -> Result<Vec<Case>, String> {
@@ -147,11 +165,10 @@ fn randomx() -> Vec<Case> {
 /// Few changes of key can succeed in one block, so refusals fill the rest.
 fn keys() -> Vec<Case> {
     use pallet_randomx::{Call, Error};
-    let sudo = |call: Call<Runtime>| {
-        Transaction::new(Signer::Alice, pallet_sudo::Call::sudo { call: Box::new(call.into()) })
-    };
+    let sudo = |call: Call<Runtime>| Transaction::by_root(call);
     let add = move |byte: u8| sudo(Call::add_key { key: bounded(&[byte; 60]) });
     let remove = move |index: u32| sudo(Call::remove_key { key: bounded(&KEYS[index as usize]) });
+    let retire = move |index: u32| sudo(Call::retire_key { key: bounded(&KEYS[index as usize]) });
     vec![
         Case::new(("RandomX.add_key", "valid once, then refused", Kind::Wasm), move |number| {
             match number {
@@ -172,6 +189,17 @@ fn keys() -> Vec<Case> {
         ),
         Case::new(("RandomX.remove_key", "refused at the last check", Kind::Wasm), move |_| {
             remove(0).refused(Error::<Runtime>::KeyInUse)
+        }),
+        Case::new(
+            ("RandomX.retire_key", "valid for each key, then refused", Kind::Wasm),
+            move |number| match number {
+                ..4 => retire(3 - number),
+                _ => retire(0).refused(Error::<Runtime>::KeyRetired),
+            },
+        ),
+        Case::new(("RandomX.retire_key", "refused for the longest key", Kind::Wasm), move |_| {
+            sudo(Call::retire_key { key: bounded(&[1; MAX_KEY_LEN]) })
+                .refused(Error::<Runtime>::UnknownKey)
         }),
     ]
 }

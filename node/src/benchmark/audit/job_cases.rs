@@ -9,7 +9,7 @@ use crate::benchmark::{
     populated::{KEYS, Signer},
     populated_jobs::{
         HARD_JOB, QUICK_JOB, QUICK_PARAMS, RANDOMX_JOB, SEED, SLOW_JOB, closed_job, crowded_job,
-        expired_job, randomx, terms,
+        expired_job, open_job, randomx, terms,
     },
 };
 use assay_equihash::{Params, samples};
@@ -33,12 +33,19 @@ fn lifetime() -> Vec<Case> {
     let create = |signer| {
         Transaction::new(signer, Call::create { terms: terms(randomx(), UNIT, 100), blocks: 1 })
     };
+    let add_places = |number, places| {
+        Transaction::new(Signer::Funded(number), Call::add_places { id: open_job(number), places })
+    };
     let close = |number, id| Transaction::new(Signer::Funded(number), Call::close { id });
     let clear = |signer, id, max_items| Transaction::new(signer, Call::clear { id, max_items });
     vec![
         Case::new(("Jobs.create", "valid", Storage), move |number| create(Signer::Funded(number))),
         Case::new(("Jobs.create", "refused for its funds", Storage), move |number| {
             create(Signer::Poor(number)).refused(Error::InsufficientFunds)
+        }),
+        Case::new(("Jobs.add_places", "valid", Storage), move |number| add_places(number, 1)),
+        Case::new(("Jobs.add_places", "refused for its deposit", Storage), move |number| {
+            add_places(number, 9_999).refused(Error::InsufficientFunds)
         }),
         Case::new(("Jobs.close", "valid", Storage), move |number| {
             close(number, expired_job(number))

@@ -1,19 +1,24 @@
-//! Holds each call's weight against the time that a real block full of it takes to import.
+//! Holds each call's weight against the time that a real block full of it takes to import, and that
+//! block's heap against the limit.
 //!
 //! This tests the benchmarks. It cannot test the profile, since both sides are scaled by it.
 
+mod balance_cases;
 mod block;
 mod case;
 mod cases;
 mod job_cases;
+mod system_cases;
 mod trie_cases;
+mod validator_cases;
+mod wrapper_cases;
 
 use super::populated::Population;
 use crate::chain_spec;
 use assay_randomx::engine::Engine;
 use assay_reference::{
     Machine, Probes, Profile,
-    audit::{self, Audit},
+    audit::{self, CaseWithHeap},
     median, readable,
 };
 use block::Database;
@@ -22,6 +27,11 @@ use sc_cli::{CliConfiguration, ImportParams, Result, SharedParams};
 use sc_service::{BasePath, Configuration};
 use sp_core::storage::well_known_keys::CODE;
 use std::{fs, mem, path::PathBuf};
+
+type Audit = audit::Audit<CaseWithHeap>;
+
+/// Half of what an importer has, since an audit tries one kind of call at a time and a block can mix them.
+const MAX_HEAP_MIB: u64 = 128;
 
 #[derive(Debug, clap::Parser)]
 pub struct AuditCmd {
@@ -81,6 +91,11 @@ impl AuditCmd {
         } else {
             print(&audit);
         }
+        let is_too_large = |case: &CaseWithHeap| case.heap_bytes > MAX_HEAP_MIB << 20;
+        if let Some(call) = audit.calls.iter().find(|call| call.cases.iter().any(is_too_large)) {
+            let call = &call.call;
+            return Err(format!("a block of {call} takes over {MAX_HEAP_MIB} MiB of heap").into());
+        }
         match audit.underpriced().join(", ") {
             calls if calls.is_empty() || self.short => Ok(()),
             calls => Err(format!("blocks take longer than their weight for: {calls}").into()),
@@ -123,7 +138,7 @@ impl AuditCmd {
         for same_call in cases.chunk_by(|a, b| a.call == b.call) {
             let cases =
                 same_call.iter().map(|case| bench.measure(case)).collect::<Result<Vec<_>>>()?;
-            let ratio = cases.iter().map(|case| case.ratio).fold(0.0, f64::max);
+            let ratio = cases.iter().map(|case| case.times.ratio).fold(0.0, f64::max);
             calls.push(audit::Call { call: same_call[0].call.into(), ratio, cases });
         }
         let (reference, measured_on_reference) =
@@ -143,7 +158,7 @@ struct Bench<'a> {
 }
 
 impl Bench<'_> {
-    fn measure(&mut self, case: &Case) -> Result<audit::Case> {
+    fn measure(&mut self, case: &Case) -> Result<CaseWithHeap> {
         let (imports, most_calls) = if self.is_short { (1, 4) } else { (5, u32::MAX) };
         let in_case = |error: sc_cli::Error| format!("{}, {}: {error}", case.call, case.name);
         let block = self
@@ -177,8 +192,9 @@ impl Bench<'_> {
         let weight_seconds = self.cached.check_outcomes(&block).map_err(in_case)?;
 
         let ratio = reference_seconds / weight_seconds;
-        log::info!("{}, {}: {ratio:.2}", case.call, case.name);
-        Ok(audit::Case {
+        let heap_bytes = self.cached.heap_for(&block).map_err(in_case)?;
+        log::info!("{}, {}: {ratio:.2}, in {} MiB", case.call, case.name, heap_bytes >> 20);
+        let times = audit::Case {
             case: case.name.into(),
             kind: case.kind,
             extrinsics: block.calls() as u64,
@@ -187,7 +203,8 @@ impl Bench<'_> {
             weight_seconds,
             ratio,
             ratio_without_trie_cache: uncached_seconds / weight_seconds,
-        })
+        };
+        Ok(CaseWithHeap { times, heap_bytes })
     }
 }
 
@@ -200,15 +217,16 @@ fn print(audit: &Audit) {
     );
     println!("Scaled times are {basis} the reference machine: {}.\n", audit.reference);
     println!(
-        "{:<30} {:<40} {:>6} {:>9} {:>9} {:>9} {:>6} {:>9}",
-        "Call", "Case", "Calls", "Import", "Scaled", "Weight", "Ratio", "No cache"
+        "{:<39} {:<40} {:>6} {:>9} {:>9} {:>9} {:>6} {:>9} {:>9}",
+        "Call", "Case", "Calls", "Import", "Scaled", "Weight", "Ratio", "No cache", "Heap, MiB"
     );
     for call in &audit.calls {
-        for case in &call.cases {
+        for CaseWithHeap { times: case, heap_bytes } in &call.cases {
+            let heap = *heap_bytes as f64 / f64::from(1 << 20);
             let [here, scaled, weight] =
                 [case.seconds, case.reference_seconds, case.weight_seconds].map(readable);
             println!(
-                "{:<30} {:<40} {:>6} {here:>9} {scaled:>9} {weight:>9} {:>6.2} {:>9.2}",
+                "{:<39} {:<40} {:>6} {here:>9} {scaled:>9} {weight:>9} {:>6.2} {:>9.2} {heap:>9.1}",
                 call.call, case.case, case.extrinsics, case.ratio, case.ratio_without_trie_cache
             );
         }

@@ -77,6 +77,21 @@ mod benchmarks {
     }
 
     #[benchmark]
+    fn add_places() -> Result<(), BenchmarkError> {
+        let (creator, terms) = offer::<T>(randomx())?;
+        let (terms, bill) = (Terms { max_workers: 1, ..terms }, &mut Bill::default());
+        let id = Pallet::<T>::open::<StandIn, StandIn>(creator.clone(), terms, One::one(), bill)?;
+        #[block]
+        {
+            Pallet::<T>::do_add_places(&creator, id, T::MaxWorkers::get().saturating_less_one())?;
+        }
+        assert!(
+            Jobs::<T>::get(id).is_some_and(|job| job.terms.max_workers == T::MaxWorkers::get())
+        );
+        Ok(())
+    }
+
+    #[benchmark]
     fn credit() -> Result<(), BenchmarkError> {
         // Not whitelisted: a proxy or a multisig can send the call, so the fee may not have read it.
         let ((id, job), worker) = (open::<T>(randomx())?, account::<T::AccountId>("worker", 0, 0));

@@ -195,3 +195,61 @@ fn the_invariants_notice_each_kind_of_damage() {
         }
     });
 }
+
+#[test]
+fn a_creator_adds_places_to_a_full_job_for_their_deposit() {
+    on_chain(|| {
+        let id = open(Terms { max_workers: 1, ..terms() });
+        let add = |who, places| run(who, Call::add_places { id, places });
+        assert_ok!(work(id, ALICE, 1));
+        assert_eq!(work(id, BOB, 1), refused(Error::JobFull));
+        assert_eq!(add(BOB, 1), refused(Error::NotCreator));
+        assert_eq!(add(CREATOR, 0), refused(Error::NoPlaces));
+        for places in [100, u32::MAX] {
+            assert_eq!(add(CREATOR, places), refused(Error::InvalidMaxWorkers));
+        }
+
+        assert_ok!(add(CREATOR, 99));
+        let deposit = Mining::deposit_for(100);
+        System::assert_last_event(Event::PlacesAdded { id, max_workers: 100, deposit }.into());
+        assert_eq!(held(CREATOR)[1], deposit);
+        assert_ok!(work(id, BOB, 1));
+
+        pass(11);
+        assert_eq!(add(CREATOR, 1), refused(Error::DeadlinePassed));
+        assert_ok!(run(BOB, Call::close { id }));
+        assert_eq!(add(CREATOR, 1), refused(Error::JobClosed));
+        pass(11);
+        while Mining::job(id).is_some() {
+            assert_ok!(run(CREATOR, Call::clear { id, max_items: 4 }));
+        }
+        assert_eq!(held(CREATOR), [0, 0]);
+    });
+}
+
+#[test]
+fn places_need_funds_and_a_budget() {
+    on_chain(|| {
+        let spare = FUNDS - 2 * MINIMUM_BALANCE - Mining::deposit_for(2);
+        let id = open(Terms { budget: spare, reward: spare, ..terms() });
+        let add = || run(CREATOR, Call::add_places { id, places: 1 });
+        assert_eq!(add(), refused(Error::InsufficientFunds));
+        assert_ok!(work(id, ALICE, 1));
+        assert_eq!(add(), refused(Error::BudgetSpent));
+    });
+}
+
+#[test]
+fn a_retired_key_serves_its_jobs_and_goes_with_the_last() {
+    on_chain(|| {
+        let id = open(terms());
+        assert_ok!(RandomX::retire_key(RuntimeOrigin::root(), KEY.to_vec().try_into().unwrap()));
+        assert_eq!(
+            run(BOB, Call::create { terms: terms(), blocks: 1 }),
+            Err(pallet_randomx::Error::<Test>::KeyRetired.into())
+        );
+        assert_ok!(work(id, ALICE, 1));
+        assert_ok!(Mining::close(RuntimeOrigin::root(), id));
+        assert!(RandomX::active_keys().is_empty());
+    });
+}

@@ -102,7 +102,7 @@ macro_rules! times {
         }
     };
 }
-times!(pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, hash() HASH_TIME, add_key() KEY_TIME, remove_key() KEY_TIME);
+times!(pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, hash() HASH_TIME, add_key() KEY_TIME, remove_key() KEY_TIME, release_key() KEY_TIME);
 times!(
     pallet_sum_trie::WeightInfo: create() TRIE_TIME, update() UPDATE_TIME, remove() 0, batch() 0, sort_changes(_c) 0,
     seal() TRIE_TIME, destroy() 0, verify_proof(_d) 0, proof_bytes(_b) 0, visit_nodes(_n) 0, read_pages(_p) 0,

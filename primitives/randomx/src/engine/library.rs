@@ -18,7 +18,7 @@ use std::{
 
 const FULL_MEMORY: c_int = 4;
 const JIT: c_int = 8;
-/// Never writable and executable at once. The library asks for it where the system does.
+/// Never writable and executable at once. The library itself asks for it only where the system does.
 const SECURE_JIT: c_int = 16;
 const CACHE_LEN: usize = 256 << 20;
 const DATASET_ITEM_LEN: usize = 64;
@@ -199,9 +199,10 @@ pub(super) fn flags_for(settings: Settings) -> Result<c_int, Fault> {
     if !settings.jit {
         flags &= !(JIT | SECURE_JIT);
     }
-    // The library would jump into memory that it failed to make executable.
     if flags & (JIT | SECURE_JIT) == JIT {
+        // The library would jump into memory that it failed to make executable.
         check_jit_is_allowed()?;
+        flags |= SECURE_JIT;
     }
     Ok(flags)
 }
@@ -215,7 +216,7 @@ fn check_jit_is_allowed() -> Result<(), Fault> {
         if page == MAP_FAILED {
             return Err(Fault::OutOfMemory);
         }
-        let is_allowed = libc::mprotect(page, 1, writable | PROT_EXEC) == 0;
+        let is_allowed = libc::mprotect(page, 1, PROT_READ | PROT_EXEC) == 0;
         libc::munmap(page, 1);
         is_allowed.then_some(()).ok_or(Fault::JitForbidden)
     }

@@ -28,7 +28,7 @@ pub enum Fault {
     #[error("RandomX is out of memory: each key needs 256 MiB, and fast mode 2 GiB more")]
     OutOfMemory,
     /// The system does not let a program run code that it has written.
-    #[error("this system forbids RandomX's JIT compiler; use interpreted mode")]
+    #[error("this system forbids RandomX's JIT compiler")]
     JitForbidden,
     /// Too many threads are waiting to hash under keys that are not pinned.
     #[error("too many RandomX hashes are waiting for keys that are not active")]

@@ -37,6 +37,12 @@ pub enum Command {
     Mine(Mine),
     /// Show a job, and its workers from the one with the most work.
     Show { id: JobId },
+    /// Let more workers into the signer's job. The signer puts up their deposit.
+    AddPlaces {
+        id: JobId,
+        #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+        places: u32,
+    },
     /// Seal a job that is past its deadline or has spent its budget, and return what was not paid.
     Close { id: JobId },
     /// Print a proof of the signer's work. Its key and its value are both the account, in hex.
@@ -85,6 +91,7 @@ impl Command {
             Self::Create(create) => create.run(options).await,
             Self::Mine(mine) => mine.run(options).await,
             Self::Show { id } => describe(options.connect().await?.latest().await?, id).await,
+            Self::AddPlaces { id, places } => add_places(options, id, places).await,
             Self::Close { id } => close(options, id).await,
             Self::Prove { id } => prove(options, id).await,
             Self::Clear { id } => {
@@ -101,7 +108,9 @@ impl Create {
         let Self { difficulty, reward, budget, max_workers, .. } = self;
         let terms = Terms { scheme: self.scheme()?, difficulty, reward, budget, max_workers };
         let advise = |error: Error| match error.code.as_str() {
-            "UnknownKey" => error.advising("see `assay randomx keys` and `assay randomx add-key`"),
+            "UnknownKey" | "KeyRetired" => {
+                error.advising("see `assay randomx keys` and `assay randomx add-key`")
+            }
             _ => error,
         };
         let outcome =
@@ -164,6 +173,13 @@ pub async fn describe(state: State<'_>, id: JobId) -> Result<Report> {
         json!({"account": hex::encode(account), "shares": shares, "work": work})
     });
     Ok(report.amount("total_work", job.total_work()).with("workers", workers.collect::<Vec<_>>()))
+}
+
+async fn add_places(options: &Options, id: JobId, places: u32) -> Result<Report> {
+    let outcome = options.submit(&calls::add_places(id, places)).await?;
+    let (_, max_workers, deposit): (JobId, u32, u128) = outcome.event("Jobs.PlacesAdded")?;
+    let report = Report::new().with("id", id).with("max_workers", max_workers);
+    Ok(report.amount("deposit", deposit).receipt(outcome.receipt))
 }
 
 async fn close(options: &Options, id: JobId) -> Result<Report> {

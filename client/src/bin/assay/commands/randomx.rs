@@ -29,7 +29,12 @@ pub enum Command {
         #[arg(value_name = "HEX", value_parser = data::from_hex)]
         key: Hex,
     },
-    /// List the active keys, oldest first.
+    /// Let a key take no new jobs, and remove it when its last one closes. This needs the sudo key.
+    RetireKey {
+        #[arg(value_name = "HEX", value_parser = data::from_hex)]
+        key: Hex,
+    },
+    /// List the active keys, oldest first, and those of them that are retired.
     Keys,
 }
 
@@ -40,6 +45,9 @@ impl Command {
             Self::AddKey { key } => change_keys(options, &calls::add_key(Key::new(&key)?)).await,
             Self::RemoveKey { key } => {
                 change_keys(options, &calls::remove_key(Key::new(&key)?)).await
+            }
+            Self::RetireKey { key } => {
+                change_keys(options, &calls::retire_key(Key::new(&key)?)).await
             }
             Self::Keys => list_keys(&options.connect().await?).await,
         }
@@ -67,8 +75,10 @@ async fn change_keys(options: &Options, call: &Call) -> Result<Report> {
 }
 
 async fn list_keys(chain: &Chain) -> Result<Report> {
-    let keys = chain.latest().await?.randomx_keys().await?;
-    Ok(Report::new().with("keys", keys.iter().map(hex::encode).collect::<Vec<_>>()))
+    let state = chain.latest().await?;
+    let in_hex = |keys: Vec<Vec<u8>>| keys.iter().map(hex::encode).collect::<Vec<_>>();
+    let report = Report::new().with("keys", in_hex(state.randomx_keys().await?));
+    Ok(report.with("retired", in_hex(state.retired_randomx_keys().await?)))
 }
 
 fn advise(error: Error) -> Error {
@@ -76,6 +86,7 @@ fn advise(error: Error) -> Error {
         "TooManyKeys" => error.advising(
             "see them with `assay randomx keys`, and drop one with `assay randomx remove-key HEX`",
         ),
+        "KeyInUse" => error.advising("`assay randomx retire-key HEX` has it go with its last job"),
         "OneKeyPerBlock" => error.advising("run this again"),
         "RequireSudo" => error.advising("on a development chain that is --signer //Alice"),
         _ => error,

@@ -85,7 +85,9 @@ impl Zcash {
     }
 
     fn verify(&self) -> Result<Report> {
-        let header = zcash::verify_header(self.network, &self.header()?)
+        let header = self.header()?;
+        zcash::check_version(&header)?;
+        let header = zcash::verify_header(self.network, &header)
             .map_err(|error| self.advise(error.into()))?;
         Ok(Report::new().bytes("hash", header.id()).amount("work", header.work()))
     }

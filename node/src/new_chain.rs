@@ -1,0 +1,153 @@
+//! `new-chain-spec`: a new chain's specification, from its validators, balances and sudo key.
+
+use crate::chain_spec;
+use assay_runtime::{
+    AccountId, Balance, SessionKeys,
+    config::{EXISTENTIAL_DEPOSIT, MAX_AUTHORITIES, TOKEN_DECIMALS},
+    genesis,
+};
+use sc_network::config::MultiaddrWithPeerId;
+use sc_service::ChainType;
+use sp_core::{
+    crypto::{Derive, Ss58Codec},
+    ed25519, sr25519,
+};
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+    iter,
+};
+
+const EXAMPLE: &str = "\
+Keys and accounts are SS58 addresses or hex, as `assay-node key generate` prints them.
+
+Example:
+  assay-node new-chain-spec --name 'Our chain' --id ours --sudo ACCOUNT --balance ACCOUNT=1000000 \\
+      --validator AURA,GRANDPA --validator AURA,GRANDPA > ours.json";
+
+#[derive(Debug, clap::Parser)]
+#[command(after_help = EXAMPLE)]
+pub struct NewChainSpecCmd {
+    /// The name that people see.
+    #[arg(long)]
+    name: String,
+
+    /// The name of the chain's folder on each node: letters, digits, `-` and `_`.
+    #[arg(long, value_parser = folder_name)]
+    id: String,
+
+    /// A validator's public keys: sr25519 for Aura, and ed25519 for GRANDPA. The first is also its account.
+    #[arg(long = "validator", value_name = "AURA,GRANDPA", required = true, value_parser = validator)]
+    validators: Vec<SessionKeys>,
+
+    /// An account, and the tokens that it starts with, such as 1000 or 0.5.
+    #[arg(long = "balance", value_name = "ACCOUNT=TOKENS", value_parser = balance)]
+    balances: Vec<(AccountId, Balance)>,
+
+    /// The account that may act as root. It needs a balance.
+    #[arg(long, value_name = "ACCOUNT", value_parser = account)]
+    sudo: AccountId,
+
+    /// A node that others first connect to.
+    #[arg(long = "bootnode", value_name = "ADDRESS")]
+    boot_nodes: Vec<MultiaddrWithPeerId>,
+
+    /// Make a chain for tests, on which the client lets development accounts sign.
+    #[arg(long)]
+    local: bool,
+}
+
+impl NewChainSpecCmd {
+    pub fn run(self) -> sc_cli::Result<()> {
+        self.check_validators()?;
+        self.check_balances()?;
+        let spec = chain_spec::builder()?
+            .with_name(&self.name)
+            .with_id(&self.id)
+            .with_chain_type(if self.local { ChainType::Local } else { ChainType::Live })
+            .with_boot_nodes(self.boot_nodes)
+            .with_genesis_config_patch(genesis::patch(&self.validators, self.balances, self.sudo))
+            .build();
+        // The raw form gives every later node the same genesis, and has no number for a tool to round.
+        Ok(writeln!(io::stdout(), "{}", spec.as_json(true)?)?)
+    }
+
+    fn check_validators(&self) -> Result<(), String> {
+        if self.validators.len() > MAX_AUTHORITIES as usize {
+            return Err(format!("a chain has at most {MAX_AUTHORITIES} validators"));
+        }
+        ensure_distinct("Aura key", self.validators.iter().map(|keys| &keys.aura))?;
+        ensure_distinct("GRANDPA key", self.validators.iter().map(|keys| &keys.grandpa))
+    }
+
+    fn check_balances(&self) -> Result<(), String> {
+        ensure_distinct("account", self.balances.iter().map(|(account, _)| account))?;
+        let mut amounts = self.balances.iter().map(|(_, amount)| *amount);
+        amounts.try_fold(0, Balance::checked_add).ok_or("the balances add up to too much")?;
+        // Even a free call needs its fee up front.
+        if self.balances.iter().all(|(account, _)| *account != self.sudo) {
+            return Err(format!(
+                "the sudo account needs funds; add --balance {}=TOKENS",
+                self.sudo
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn ensure_distinct<'a, Key: Ord + Ss58Codec + 'a>(
+    kind: &str,
+    mut keys: impl Iterator<Item = &'a Key>,
+) -> Result<(), String> {
+    let mut seen = BTreeSet::new();
+    match keys.find(|key| !seen.insert(*key)) {
+        Some(key) => Err(format!("the {kind} {} is given twice", key.to_ss58check())),
+        None => Ok(()),
+    }
+}
+
+fn folder_name(text: &str) -> Result<String, &'static str> {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+    let is_name = !text.is_empty() && text.chars().all(is_plain);
+    is_name.then(|| text.into()).ok_or("expected letters, digits, `-` and `_`")
+}
+
+fn account(text: &str) -> Result<AccountId, &'static str> {
+    text.trim().parse().map_err(|_| "expected an SS58 address, or 32 bytes in hex")
+}
+
+fn validator(text: &str) -> Result<SessionKeys, &'static str> {
+    let (aura, grandpa) = text.split_once(',').ok_or("expected two keys, with a comma between")?;
+    let aura = sr25519::Public::from_raw(account(aura)?.into());
+    let grandpa = ed25519::Public::from_raw(account(grandpa)?.into());
+    if aura.derive(iter::empty()).is_none() {
+        return Err("the first key is not an sr25519 key; are the two swapped?");
+    }
+    if aura.0 == grandpa.0 {
+        return Err("the second key must be one of its own, made with --scheme ed25519");
+    }
+    Ok(SessionKeys { aura: aura.into(), grandpa: grandpa.into() })
+}
+
+fn balance(text: &str) -> Result<(AccountId, Balance), &'static str> {
+    let (who, amount) = text.split_once('=').ok_or("expected an account, `=` and an amount")?;
+    let amount = tokens(amount.trim())?;
+    if amount < EXISTENTIAL_DEPOSIT {
+        return Err("the amount is below the minimum balance");
+    }
+    Ok((account(who)?, amount))
+}
+
+/// An amount of tokens, exactly, in the smallest unit.
+fn tokens(text: &str) -> Result<Balance, &'static str> {
+    const DECIMALS: usize = TOKEN_DECIMALS as usize;
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let digits = format!("{whole}{fraction:0<DECIMALS$}");
+    if whole.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+        return Err("expected an amount in digits, such as 1000 or 0.5");
+    }
+    if fraction.len() > DECIMALS {
+        return Err("the amount has more decimals than the token");
+    }
+    digits.parse().map_err(|_| "the amount is too large")
+}

@@ -1,0 +1,91 @@
+//! Each benchmark takes the call that costs the most for one count of its size.
+
+use crate::{Config, Pallet};
+use alloc::{vec, vec::Vec};
+use assay_pallet_common::carry;
+use codec::{Decode, Encode};
+use core::hint::black_box;
+use frame_benchmarking::v2::*;
+use frame_support::dispatch::GetDispatchInfo;
+use sp_runtime::{generic::UncheckedExtrinsic, traits::TrailingZeroInput};
+
+type Bare<T> = UncheckedExtrinsic<(), <T as frame_system::Config>::RuntimeCall, (), ()>;
+
+/// An extrinsic with a list of `count` lists, each of `len` bytes.
+fn lists<T: Config>(count: usize, len: usize) -> Bare<T> {
+    let call = frame_system::Call::<T>::kill_storage { keys: vec![vec![0; len]; count] };
+    Bare::<T>::new_bare(call.into())
+}
+
+/// The executive decodes a call twice, and the extension measures it twice.
+fn decode_and_measure<T: Config>(encoding: &[u8]) -> Result<(), BenchmarkError> {
+    let decode = || Bare::<T>::decode(&mut &encoding[..]).map_err(|_| "not an extrinsic");
+    for extrinsic in [decode()?, decode()?] {
+        black_box(Pallet::<T>::size_of(&extrinsic.function).map_err(<&str>::from)?);
+    }
+    Ok(())
+}
+
+/// Of all the runtime's calls, with zeros for arguments, the one that takes longest to weigh.
+fn slowest_to_weigh<T: Config>() -> Option<T::RuntimeCall> {
+    let decode = |indices: u16| {
+        T::RuntimeCall::decode(&mut TrailingZeroInput::new(&indices.to_be_bytes())).ok()
+    };
+    let time = |call: &T::RuntimeCall| {
+        let started = frame_benchmarking::current_time();
+        for _ in 0..50 {
+            black_box(black_box(call).get_dispatch_info());
+        }
+        frame_benchmarking::current_time().saturating_sub(started)
+    };
+    let undisturbed_time = |call: &T::RuntimeCall| (0..5).map(|_| time(call)).min();
+    (0..=u16::MAX).filter_map(decode).max_by_key(undisturbed_time)
+}
+
+#[benchmarks]
+mod benchmarks {
+    use super::*;
+
+    #[benchmark]
+    fn carry_bytes(b: Linear<0, { 2 << 20 }>) -> Result<(), BenchmarkError> {
+        let bytes = vec![0_u8; b as usize];
+        #[block]
+        {
+            carry::<T, _>(bytes)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn decode_bytes(b: Linear<0, { 2 << 20 }>) -> Result<(), BenchmarkError> {
+        let encoding = lists::<T>(b as usize / size_of::<Vec<u8>>(), 0).encode();
+        #[block]
+        {
+            decode_and_measure::<T>(&encoding)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn allocate(a: Linear<0, 50_000>) -> Result<(), BenchmarkError> {
+        let encoding = lists::<T>(a as usize, 1).encode();
+        #[block]
+        {
+            decode_and_measure::<T>(&encoding)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn weigh_bytes(b: Linear<0, { 2 << 20 }>) -> Result<(), BenchmarkError> {
+        let call = slowest_to_weigh::<T>().ok_or("the runtime has no call")?;
+        let calls = vec![call; b as usize / size_of::<T::RuntimeCall>()];
+        #[block]
+        {
+            for call in &calls {
+                black_box(call.get_dispatch_info());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! A chain of one's own, without editing JSON.
+
+use crate::{node_commands::node, raw};
+use assay_runtime::config::UNIT;
+use assay_testing::{Node, Record};
+use sp_keyring::{
+    Ed25519Keyring,
+    Sr25519Keyring::{Alice, Bob, Charlie},
+};
+use std::fs;
+use tempfile::TempDir;
+
+/// Runs the command with ALICE and BOB as accounts, and ALICE_ED as a GRANDPA key in hex.
+fn new_chain_spec(arguments: &str) -> Result<String, String> {
+    let arguments = arguments
+        .replace("ALICE_ED", &hex::encode(Ed25519Keyring::Alice.to_raw_public()))
+        .replace("ALICE", &Alice.to_account_id().to_string())
+        .replace("BOB", &Bob.to_account_id().to_string());
+    node(&TempDir::new().unwrap(), &format!("new-chain-spec --name Ours {arguments}"))
+}
+
+#[test]
+fn a_new_chain_has_its_validator_balances_and_sudo_key() {
+    let charlie = Charlie.to_account_id();
+    let spec = new_chain_spec(&format!(
+        "--id ours --local --validator ALICE,ALICE_ED --sudo BOB --balance BOB=5 --balance {charlie}=1000000000.000000000001"
+    ));
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("ours.json");
+    fs::write(&path, spec.unwrap()).unwrap();
+
+    let flags =
+        "--alice --force-authoring --no-hardware-benchmarks --unsafe-force-node-key-generation";
+    let node = Node::start(&format!("--chain {} {flags}", path.display()));
+    node.client().json("randomx add-key 0a --signer //Bob --wait finalized");
+    assert_eq!(raw::balances(&node, Charlie)[0], 1_000_000_000 * UNIT + 1);
+}
+
+#[test]
+fn a_specification_is_raw_and_live_and_a_wrong_list_is_named() {
+    let spec = new_chain_spec("--id ours --validator ALICE,ALICE_ED --sudo BOB --balance BOB=5");
+    let spec = Record::parse(&spec.unwrap());
+    assert!(spec.get("genesis").has("raw") && spec.text("chainType") == "Live");
+
+    let half = u128::MAX / UNIT / 2 + 1;
+    for (more, cause) in [
+        ("--validator ALICE,ALICE_ED", "is given twice"),
+        ("--validator BOB,ALICE_ED", "the GRANDPA key"),
+        ("--validator ALICE_ED,ALICE", "swapped"),
+        ("--validator BOB,BOB", "ed25519"),
+        ("--validator BOB", "a comma"),
+        ("--balance BOB=1", "is given twice"),
+        ("--balance ALICE=1e21", "in digits"),
+        ("--balance ALICE=1,000", "in digits"),
+        ("--balance ALICE=0.0001", "minimum balance"),
+        ("--balance ALICE=1.0000000000001", "more decimals"),
+        ("--balance ALICEx=1", "SS58"),
+        (&format!("--balance ALICE={half} --balance ALICE_ED={half}"), "add up"),
+    ] {
+        let arguments =
+            format!("--id ours --validator ALICE,ALICE_ED --sudo BOB --balance BOB=5 {more}");
+        let error = new_chain_spec(&arguments).unwrap_err();
+        assert!(error.contains(cause), "{more}: {error}");
+    }
+    for (arguments, cause) in [("--id ours", "needs funds"), ("--id ../up", "letters")] {
+        let error = new_chain_spec(&format!("{arguments} --validator ALICE,ALICE_ED --sudo BOB"));
+        assert!(error.unwrap_err().contains(cause));
+    }
+}

@@ -1,0 +1,92 @@
+//! Finality through a dead validator, a fork and a change of keys.
+
+use crate::{calls::batch_all, join, raw};
+use assay_runtime::Runtime;
+use assay_testing::Node;
+use frame_support::storage::storage_prefix;
+use serde_json::json;
+use sp_core::bytes::{from_hex, to_hex};
+use sp_keyring::Sr25519Keyring::{self, Bob, Charlie, Dave};
+
+type Call = pallet_validator_set::Call<Runtime>;
+
+/// Has `node` make session keys, and `who` register them.
+fn register_new_keys(node: &Node, who: Sr25519Keyring) {
+    let owner = to_hex(&who.to_raw_public(), false);
+    let made = node.rpc("author_rotateKeysWithOwner", json!([owner])).get("result");
+    let (keys, proof) = (raw::decode(&made.get("keys")), from_hex(made.text("proof")).unwrap());
+    raw::submit(node, who, pallet_session::Call::set_keys { keys, proof });
+}
+
+/// The set whose votes the node counts. None while its voter starts.
+fn set_id(node: &Node) -> Option<u64> {
+    node.rpc("grandpa_roundState", json!([])).0["result"]["setId"].as_u64()
+}
+
+/// Waits until each of `nodes` has finalised a block that none has yet, and the same one.
+fn agree_on_a_new_block(nodes: &[&Node]) {
+    let number = nodes.iter().map(|node| node.height()).max().unwrap() + 1;
+    for node in nodes {
+        node.wait_until(|node| node.finalized_height() >= number);
+        assert_eq!(raw::hash_at(node, number), raw::hash_at(nodes[0], number));
+    }
+}
+
+#[test]
+fn root_replaces_a_dead_validator_and_finality_resumes() {
+    let alice = join("--alice", &[]);
+    let bob = join("--bob", &[&alice]);
+    let mut charlie = join("--charlie", &[&alice, &bob]);
+    let dave = join("--validator", &[&alice, &bob]);
+    dave.wait_until(|node| node.finalized_height() > 0);
+    charlie.stop("KILL");
+    register_new_keys(&dave, Dave);
+
+    // This much gives Dave the slots, but needs Charlie's vote to give him the votes.
+    let add = Call::add_validator { who: Dave.into() };
+    let remove = Call::remove_validator { who: Charlie.into() };
+    raw::as_root(&alice, batch_all(vec![add.into(), remove.into()]));
+    let (finalized, changed_at) = (alice.finalized_height(), alice.height() + 1);
+    alice.wait_until(|node| node.height() >= changed_at + 3);
+    assert_eq!((alice.finalized_height(), set_id(&alice)), (finalized, Some(0)));
+
+    raw::as_root(&alice, Call::force_change { set_id: 0, finalized: finalized as u32, delay: 2 });
+    agree_on_a_new_block(&[&alice, &bob, &dave]);
+    let key = storage_prefix(b"Grandpa", b"CurrentSetId");
+    assert_eq!((set_id(&dave), raw::read(&dave, &key, dave.height())), (Some(1), 1_u64));
+
+    charlie.resume();
+    agree_on_a_new_block(&[&alice, &charlie]);
+}
+
+#[test]
+fn a_fork_heals_and_a_newcomer_warp_syncs_past_a_change_of_keys() {
+    let alice = join("--alice", &[]);
+    let bob = join("--bob", &[&alice]);
+    let charlie = join("--charlie --force-authoring", &[]);
+    alice.client().json("trie create --signer //Dave");
+    charlie.client().json("randomx add-key 0c");
+    assert_ne!(raw::hash_at(&alice, 1), raw::hash_at(&charlie, 1));
+    assert!(alice.client().json("randomx keys").list("keys").is_empty());
+
+    for peer in [&alice, &bob] {
+        assert!(!charlie.rpc("system_addReservedPeer", json!([peer.address()])).has("error"));
+    }
+    agree_on_a_new_block(&[&alice, &bob, &charlie]);
+    // Whichever side lost, its transaction comes back.
+    for command in ["submit randomx --key 0c --input 00", "trie set 0 after fork 1"] {
+        let arguments = format!("{command} --signer //Dave");
+        alice.wait_until(|node| node.client().run(&arguments, &[]).code == 0);
+    }
+
+    register_new_keys(&bob, Bob);
+    raw::as_root(&alice, Call::rotate_keys {});
+    alice.wait_until(|node| set_id(node) == Some(1));
+    agree_on_a_new_block(&[&alice, &bob, &charlie]);
+    assert!(alice.rpc("grandpa_proveFinality", json!([1])).has("result"));
+
+    let newcomer = join("--sync warp", &[&alice, &bob, &charlie]);
+    newcomer.wait_until(|node| node.log().contains("Warp sync is complete"));
+    agree_on_a_new_block(&[&alice, &newcomer]);
+    assert_eq!(newcomer.client().json("trie root 0").text("sum"), "1");
+}

@@ -1,0 +1,12 @@
+//! The runtime's Wasm blob as an author, a pool and an importer run it, beside the released one.
+
+mod call_limits;
+#[path = "../support/calls.rs"]
+mod calls;
+mod fees;
+mod heap;
+mod metadata_hash;
+mod validator_set;
+#[path = "../support/wasm.rs"]
+mod wasm;
+mod zcash;
