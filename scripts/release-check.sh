@@ -19,7 +19,7 @@ imports_of() {
 # The release's programs, tests and runtime were written against its libraries, and must compile with today's.
 check_api() {
     local users=(benchmarking/peers/benches benchmarking/weights/{src/main.rs,tests} client/{src/bin,tests}
-        client/solver/{examples,tests} node/src primitives/{equihash,hash-chain,randomx,sum-trie}/tests
+        client/solver/{examples,tests} node/{Cargo.toml,src} primitives/{equihash,hash-chain,randomx,sum-trie}/tests
         runtime/tests testing/tests)
     local runtime=$OUTSIDE/pallets/released-runtime
     git archive HEAD | tar -xm -C "$OUTSIDE"
@@ -61,6 +61,10 @@ check_runtime() {
     cargo build --quiet --release
 }
 
+check_benchmarks() {
+    cargo test --quiet --release --locked --package 'pallet-*' --features runtime-benchmarks --lib bench_
+}
+
 check_features() {
     SKIP_WASM_BUILD=1 cargo clippy --quiet --release --locked --workspace \
         --features assay-node/runtime-benchmarks,assay-node/try-runtime -- -D warnings
@@ -91,7 +95,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- api archive runtime fuzz import features install
+[[ $# -gt 0 ]] || set -- api archive benchmarks runtime fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

@@ -1,16 +1,18 @@
-//! The library behind the `assay` command: reading what users bring, and talking to a node.
+//! Failures as the `assay` command reports them, and the paths that this library was released with.
 //!
-//! It knows the chain from its metadata alone, so it builds without the runtime.
+//! New programs take `assay-sdk` to talk to a node, `assay-formats` to read files, and `assay-miner` to
+//! mine. Each of their errors converts into an [`Error`], which has the command's code and advice.
+//!
+//! ```
+//! let failure = assay_client::Error::from(assay_formats::data::from_hex("0xg").unwrap_err());
+//! assert_eq!(failure.code, "InvalidHex");
+//! ```
 
-pub mod blocks;
-pub mod chain;
-pub mod chain_file;
-pub mod data;
 mod error;
-pub mod memory;
-pub mod mining;
-pub mod proof_file;
-pub mod signer;
-pub mod table;
+#[allow(deprecated)]
+mod released;
+mod signer_file;
 
 pub use error::{Error, ErrorKind, Result};
+pub use released::*;
+pub use signer_file::read_signer;

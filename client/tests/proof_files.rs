@@ -1,5 +1,7 @@
 //! Trie proofs in JSON and gob.
 
+#![allow(deprecated, reason = "the released paths give each error's code too")]
+
 use assay_client::proof_file::{Form, ProofFile, Statement, gob, json};
 use assay_sum_trie::*;
 use assay_testing::{vector_tests, vectors};

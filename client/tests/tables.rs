@@ -1,5 +1,7 @@
 //! Trie files as people save them.
 
+#![allow(deprecated, reason = "the released paths give each error's code too")]
+
 use assay_client::{
     Result,
     table::{MAX_ROW_LEN, Spelling, Table},

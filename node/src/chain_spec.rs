@@ -1,10 +1,9 @@
 //! The built-in chains.
 
-use crate::benchmark::Population;
+use assay_audit::Population;
 use assay_runtime::config::{TOKEN_DECIMALS, TOKEN_SYMBOL};
 use sc_chain_spec::ChainSpecBuilder;
 use sc_service::{ChainType, GenericChainSpec, NoExtension, Properties};
-use sp_core::storage::Storage;
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, LOCAL_TESTNET_RUNTIME_PRESET};
 use sp_runtime::BuildStorage;
 
@@ -18,7 +17,9 @@ pub fn load(name: &str) -> Result<ChainSpec, String> {
         "" | "local" => ("local", "Assay Local", ChainType::Local, LOCAL_TESTNET_RUNTIME_PRESET),
         "populated" => {
             let mut spec = load("dev")?;
-            sc_service::ChainSpec::set_storage(&mut spec, populated_state(Population::FULL)?);
+            let mut genesis = spec.build_storage()?;
+            assay_audit::populate(&mut genesis, Population::FULL)?;
+            sc_service::ChainSpec::set_storage(&mut spec, genesis);
             return Ok(spec);
         }
         path => return ChainSpec::from_json_file(path.into()),
@@ -35,11 +36,4 @@ pub fn builder() -> Result<ChainSpecBuilder<NoExtension, assay_host::HostFunctio
         ("tokenDecimals".into(), TOKEN_DECIMALS.into()),
     ]);
     Ok(ChainSpec::builder(runtime, None).with_properties(properties))
-}
-
-/// The development chain's genesis state, with accounts, keys and tries for benchmarks to work on.
-pub fn populated_state(population: Population) -> Result<Storage, String> {
-    let mut state = load("dev")?.build_storage()?;
-    population.settle(&mut state)?;
-    Ok(state)
 }

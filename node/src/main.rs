@@ -9,7 +9,6 @@ mod cli;
 mod command;
 mod new_chain;
 mod randomx;
-mod rpc;
 mod service;
 
 use std::process::ExitCode;

@@ -45,7 +45,8 @@ pub fn list(extra: bool) -> (Vec<BenchmarkList>, Vec<StorageInfo>) {
 
 pub fn run(config: BenchmarkConfig) -> Result<Vec<BenchmarkBatch>, String> {
     let whitelist = AllPalletsWithSystem::whitelisted_storage_keys();
-    let (params, mut batches) = ((&config, &whitelist), Vec::new());
+    let params = (&config, &whitelist);
+    let mut batches = Vec::new();
     add_benchmarks!(params, batches);
     Ok(batches)
 }

@@ -1,6 +1,7 @@
-//! The names of the runtime's calls, for the checks that must cover every one.
+//! The names of the runtime's pallets and calls, for the checks that must cover every one.
 
-use crate::RuntimeCall;
+use crate::{AllPalletsWithSystem, RuntimeCall};
+use frame_support::traits::PalletsInfoAccess;
 use scale_info::{Type, TypeDef, TypeInfo, Variant};
 
 /// The SDK's pallets have indices below this, and Assay's own from it on.
@@ -14,6 +15,13 @@ pub fn all_calls() -> Vec<String> {
 /// Those of Assay's own pallets.
 pub fn own_calls() -> Vec<String> {
     calls_from(FIRST_OWN_PALLET)
+}
+
+/// The crates of Assay's own pallets in this runtime, such as `pallet_jobs`.
+pub fn own_pallets() -> Vec<&'static str> {
+    let pallets = AllPalletsWithSystem::infos().into_iter();
+    let own = pallets.filter(|pallet| pallet.index >= FIRST_OWN_PALLET.into());
+    own.map(|pallet| pallet.module_name).collect()
 }
 
 fn calls_from(first_pallet: u8) -> Vec<String> {

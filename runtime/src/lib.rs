@@ -24,7 +24,7 @@ use sp_runtime::{AccountId32, MultiAddress, MultiSignature, generic, traits::Bla
 use sp_version::RuntimeVersion;
 #[cfg(feature = "std")]
 pub use {
-    calls::{all_calls, own_calls},
+    calls::{all_calls, own_calls, own_pallets},
     signing::{extensions, sign},
 };
 

@@ -1,5 +1,6 @@
 //! Helpers that the tests of several crates share. The end-to-end tests are in this crate's `tests`.
 
+mod caps;
 mod client;
 mod node;
 mod record;
@@ -37,7 +38,8 @@ pub fn free_port() -> u16 {
     // Below the range that systems choose from, so that nothing takes it while a node starts or restarts.
     const PORTS: Range<u32> = 16_384..32_768;
     static TAKEN: AtomicU32 = AtomicU32::new(0);
-    let (first, count) = (process::id().wrapping_mul(256), PORTS.end - PORTS.start);
+    let first = process::id().wrapping_mul(256);
+    let count = PORTS.end - PORTS.start;
     let next = |_| PORTS.start + first.wrapping_add(TAKEN.fetch_add(1, Ordering::Relaxed)) % count;
     let is_free = |port: &u16| TcpListener::bind(("127.0.0.1", *port)).is_ok();
     PORTS.map(next).map(|port| port as u16).find(is_free).expect("a port is free")

@@ -4,14 +4,13 @@ use crate::{Client, Record, free_port, program, send_signal};
 use serde_json::{Value, json};
 use std::{
     fs::{self, File},
-    io::{Read, Write},
-    net::TcpStream,
     path::{Path, PathBuf},
     process::{Child, Command, ExitStatus},
     thread,
     time::{Duration, Instant},
 };
 use tempfile::TempDir;
+use ureq::Agent;
 
 /// A node that is killed when this is dropped.
 pub struct Node {
@@ -106,15 +105,20 @@ impl Node {
         &self.base_path
     }
 
+    /// Where clients reach it.
+    pub fn url(&self) -> String {
+        format!("ws://127.0.0.1:{}", self.ports.rpc)
+    }
+
     /// A client of this node.
     pub fn client(&self) -> Client {
-        Client::at(format!("ws://127.0.0.1:{}", self.ports.rpc))
+        Client::at(self.url())
     }
 
     /// The whole reply to a JSON-RPC request.
     pub fn rpc(&self, method: &str, params: Value) -> Record {
         let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
-        Record::parse(&http(self.ports.rpc, "POST /", &body.to_string()).expect("the node answers"))
+        Record::parse(&http(self.ports.rpc, "/", Some(body)).expect("the node answers"))
     }
 
     /// The number of the best block.
@@ -134,7 +138,7 @@ impl Node {
 
     /// The value of a Prometheus metric.
     pub fn metric(&self, name: &str) -> f64 {
-        let page = http(self.ports.metrics, "GET /metrics", "").expect("the node serves metrics");
+        let page = http(self.ports.metrics, "/metrics", None).expect("the node serves metrics");
         let line = page.lines().find(|line| line.starts_with(name));
         line.and_then(|line| line.rsplit(' ').next()?.parse().ok()).expect(name)
     }
@@ -158,7 +162,7 @@ impl Node {
         let deadline = Instant::now() + Duration::from_secs(120);
         while [self.ports.rpc, self.ports.metrics]
             .iter()
-            .any(|port| http(*port, "GET /", "").is_none())
+            .any(|port| http(*port, "/", None).is_err())
         {
             let is_running = matches!(self.process.try_wait(), Ok(None));
             assert!(is_running && Instant::now() < deadline, "the node did not start");
@@ -194,18 +198,17 @@ fn spawn(
     process.expect("the node starts")
 }
 
-/// The body of the reply to an HTTP request on loopback.
-fn http(port: u16, method_and_path: &str, body: &str) -> Option<String> {
-    let mut stream = TcpStream::connect(("127.0.0.1", port)).ok()?;
-    stream.set_read_timeout(Some(Duration::from_secs(120))).ok()?;
-    let headers = format!(
-        "Host: 127.0.0.1:{port}\r\nContent-Type: application/json\r\nContent-Length: {}",
-        body.len()
-    );
-    stream
-        .write_all(format!("{method_and_path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes())
-        .ok()?;
-    let mut reply = String::new();
-    stream.read_to_string(&mut reply).ok()?;
-    Some(reply.split_once("\r\n\r\n")?.1.into())
+/// The body of the reply to a request on loopback, which is a POST if it has a `json` body.
+fn http(port: u16, path: &str, json: Option<Value>) -> Result<String, ureq::Error> {
+    let config = Agent::config_builder()
+        .proxy(None)
+        .http_status_as_error(false)
+        .timeout_global(Some(Duration::from_secs(120)));
+    let agent = Agent::from(config.build());
+    let url = format!("http://127.0.0.1:{port}{path}");
+    let reply = match json {
+        Some(json) => agent.post(url).content_type("application/json").send(json.to_string())?,
+        None => agent.get(url).call()?,
+    };
+    reply.into_body().into_with_config().limit(u64::MAX).read_to_string()
 }

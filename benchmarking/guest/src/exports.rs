@@ -11,7 +11,8 @@ const EMPTY_RESULT: u64 = 0;
 /// Profiles state how long this takes, so it must never change.
 #[unsafe(no_mangle)]
 extern "C" fn probe(_input: u32, _len: u32) -> u64 {
-    let (mut map, mut state) = (BTreeMap::new(), 1_u64);
+    let mut map = BTreeMap::new();
+    let mut state = 1_u64;
     for _ in 0..10_000 {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         let key = [&[0; 16][..], &(state >> 54).to_le_bytes()].concat();

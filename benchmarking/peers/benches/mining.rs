@@ -1,10 +1,7 @@
 //! The miner behind `assay job mine` against the reference library, in each mode and on one thread.
 
-use assay_client::{
-    memory::Memory,
-    mining::{Miner, Task},
-};
 use assay_job::{Challenge, Scheme};
+use assay_miner::{Memory, Miner, Task};
 use assay_peers::{print_header, race};
 use assay_randomx::Version;
 use assay_work::Difficulty;
@@ -47,7 +44,9 @@ fn compare(is_fast: bool, hashes_per_turn: usize) {
         }
         assert_eq!(miner.take().unwrap().len(), hashes_per_turn);
     };
-    let (peer, challenge, mut nonces) = (peer(is_fast), challenge(1), 0..);
+    let peer = peer(is_fast);
+    let challenge = challenge(1);
+    let mut nonces = 0..;
     let theirs = || {
         for nonce in nonces.by_ref().take(hashes_per_turn) {
             peer.calculate_hash(&challenge.input(nonce)).unwrap();

@@ -25,7 +25,8 @@ fn against_the_library() {
     let flags = RandomXFlag::get_recommended_flags();
     let peer = RandomXVM::new(flags, Some(RandomXCache::new(flags, KEY).unwrap()), None).unwrap();
     assert_eq!(hash(b"input"), peer.calculate_hash(b"input").unwrap());
-    let (mut ours, mut theirs) = (inputs(0), inputs(1));
+    let mut ours = inputs(0);
+    let mut theirs = inputs(1);
     race("RandomX, light mode", 1, || drop(hash(&ours())), || drop(peer.calculate_hash(&theirs())));
 }
 
@@ -40,8 +41,9 @@ fn against_the_bare_hash() {
         System::block_hash(0)
     });
 
-    let (runtime, mut ours, mut bare) =
-        (Wasm::new(assay_runtime::WASM_BINARY), inputs(2), inputs(3));
+    let runtime = Wasm::new(assay_runtime::WASM_BINARY);
+    let mut ours = inputs(2);
+    let mut bare = inputs(3);
     let mut transactions: Vec<_> = (0..400)
         .map(|nonce| {
             let input = ours().try_into().unwrap();

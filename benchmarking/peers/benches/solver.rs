@@ -4,8 +4,8 @@
 //! `assay solve` process on the same nonces, since this one holds all the solvers at once. It also
 //! draws docs/solver.svg.
 
-use assay_client::memory::Memory;
 use assay_equihash::Params;
+use assay_miner::Memory;
 use assay_peers::plot::{Point, speed_against_memory};
 use assay_solver::{Solver, with_nonce};
 use assay_testing::{program, with_peak_memory};
@@ -70,7 +70,8 @@ fn peak_of_command((mib, spills): (usize, bool), solutions: usize) -> f64 {
 }
 
 fn main() {
-    let (mut peer, mut ours) = (Score::default(), BUDGETS.map(|it| (solver(it), Score::default())));
+    let mut peer = Score::default();
+    let mut ours = BUDGETS.map(|it| (solver(it), Score::default()));
     for input in (0..NONCES).map(|nonce| with_nonce(&PREFIX, nonce)) {
         let mut once = input.last_chunk::<32>().copied();
         let theirs = peer.time(|| equihash::tromp::solve_200_9(&PREFIX, || once.take()));
@@ -94,9 +95,12 @@ fn main() {
     let mut points = Vec::new();
     for (budget @ (mib, spills), (solver, score)) in BUDGETS.into_iter().zip(ours) {
         let name = format!("{mib} MiB{}", if spills { ", spilling" } else { "" });
-        let (peak, ratio) = (peak_of_command(budget, score.solutions), score.rate() / peer.rate());
+        let peak = peak_of_command(budget, score.solutions);
+        let ratio = score.rate() / peer.rate();
         let shared = 100.0 * score.shared_with_peer as f64 / peer.solutions as f64;
-        let (rate, solutions, plan) = (score.rate(), score.solutions, solver.plan());
+        let rate = score.rate();
+        let solutions = score.solutions;
+        let plan = solver.plan();
         println!(
             "| {name} | {peak:.1} | {rate:.2} | {ratio:.2} | {solutions} | {shared:.1}% | {plan} |"
         );

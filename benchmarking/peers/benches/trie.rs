@@ -34,7 +34,8 @@ fn run(program: &Path, arguments: &[&str]) -> (Record, f64, u64) {
 fn bare_hashing(rows: u64) -> f64 {
     // A key and a value of one block each; a leaf, and 1 / ln 2 inner nodes, of two.
     let long_messages = (rows as f64 * (1.0 + std::f64::consts::LOG2_E)) as u64;
-    let (initial, blocks) = ([7; 8], [Default::default(); 2]);
+    let initial = [7; 8];
+    let blocks = [Default::default(); 2];
     seconds_per_call(Duration::ZERO, || {
         for (messages, len) in [(2 * rows, 1), (long_messages, 2)] {
             for _ in 0..messages {
@@ -50,7 +51,9 @@ fn bare_hashing(rows: u64) -> f64 {
 fn operations(trie: &mut MemoryTrie, rng: &mut Rng) -> [f64; 3] {
     let mut sample = || (0..OPERATIONS).map(|_| row(rng.u64(..MILLION))).collect::<Vec<_>>();
     let time = |work: &mut dyn FnMut()| seconds_per_call(Duration::ZERO, work) / OPERATIONS as f64;
-    let (updated, proven, checked) = (sample(), sample(), sample());
+    let updated = sample();
+    let proven = sample();
+    let checked = sample();
     let witness = |(key, ..): &(String, _, _)| {
         trie.prove(Query::Key(assay_sum_trie::Path::of(key.as_bytes()))).unwrap()
     };
@@ -120,8 +123,8 @@ fn print_fills(fills: &[Fill; 3]) {
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let (go, files) =
-        (folder.path().join("peer"), FILLS.map(|rows| folder.path().join(format!("{rows}.csv"))));
+    let go = folder.path().join("peer");
+    let files = FILLS.map(|rows| folder.path().join(format!("{rows}.csv")));
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("go");
     assert!(
         Command::new("go")
@@ -134,8 +137,10 @@ fn main() {
     );
     files.iter().zip(FILLS).for_each(|(file, rows)| write_table(file, rows));
 
-    let (mut rng, mut trie) = (Rng::with_seed(1), million_leaves());
-    let (mut fills, mut operation_rounds) = (<[Fill; 3]>::default(), Vec::new());
+    let mut rng = Rng::with_seed(1);
+    let mut trie = million_leaves();
+    let mut fills = <[Fill; 3]>::default();
+    let mut operation_rounds = Vec::new();
     for _ in 0..ROUNDS {
         let builds = files.each_ref().map(|file| {
             run(&program("assay"), &["trie", "build", "--json", file.to_str().unwrap()])

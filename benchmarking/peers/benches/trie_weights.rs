@@ -19,31 +19,43 @@ fn steps_to_change(trie: &MemoryTrie, numbers: &[u64]) -> Tally {
     steps
 }
 
+/// What a batch of `size` changes pays beside its own weight.
+fn extensions_weight(size: usize) -> Weight {
+    let changes = vec![Change::Set(leaf(0)); size].try_into().unwrap();
+    let batch = pallet_sum_trie::Call::batch {
+        id: 0,
+        changes,
+        expected_root: None,
+        max_weight: Weight::MAX,
+    };
+    assay_runtime::extensions(0).weight(&batch.into())
+}
+
 /// How many of `numbers` fit one block, taken in order, in batches as large as the runtime allows.
 fn updates_in_a_block(trie: &MemoryTrie, numbers: &[u64]) -> usize {
     let limit = <Runtime as pallet_sum_trie::Config>::MaxBatchWeight::get();
     let normal = BlockWeights::get().get(DispatchClass::Normal).clone();
-    let extensions =
-        assay_runtime::extensions(0).weight(&frame_system::Call::remark { remark: vec![] }.into());
-    let (mut left, mut updates) = (normal.max_total.unwrap(), 0);
+    let mut left = normal.max_total.unwrap();
+    let mut updates = 0;
     loop {
         let numbers = &numbers[updates..numbers.len().min(updates + 1000)];
         let weight_of = |size: usize| {
             SumTrie::batch_weight(size as u32, steps_to_change(trie, &numbers[..size]))
         };
-        let with_overhead = |weight: Weight| weight + normal.base_extrinsic + extensions;
-        let fits = |size: &usize| {
-            weight_of(*size).all_lte(limit) && with_overhead(weight_of(*size)).all_lte(left)
-        };
+        let with_overhead =
+            |size| weight_of(size) + normal.base_extrinsic + extensions_weight(size);
+        let fits =
+            |size: &usize| weight_of(*size).all_lte(limit) && with_overhead(*size).all_lte(left);
         match (1..=numbers.len()).collect::<Vec<_>>().partition_point(fits) {
             0 => return updates,
-            size => (left, updates) = (left - with_overhead(weight_of(size)), updates + size),
+            size => (left, updates) = (left - with_overhead(size), updates + size),
         }
     }
 }
 
 fn main() {
-    let (mut rng, trie) = (Rng::with_seed(1), million_leaves());
+    let mut rng = Rng::with_seed(1);
+    let trie = million_leaves();
     let singles: Vec<_> =
         (0..10_001).map(|_| steps_to_change(&trie, &[rng.u64(..MILLION)])).collect();
     // The trie's record is read and written besides its pages.

@@ -32,7 +32,8 @@ fn equihash() {
 #[allow(unsafe_code)]
 fn hash_chains() {
     const ITERATIONS: u64 = 64 * 4096;
-    let (start, cpu) = ([7; 32], Cpu::current());
+    let start = [7; 32];
+    let cpu = Cpu::current();
     let end = tape_sha256::hash_chain(&start, ITERATIONS);
     race(
         "Hash chain, making one iteration",
@@ -44,7 +45,8 @@ fn hash_chains() {
     let segments: Vec<_> =
         assay_hash_chain::segments(start, ITERATIONS, ITERATIONS / 64).unwrap().collect();
     let ends: Vec<_> = segments.iter().map(|segment| segment.checkpoint).collect();
-    let (starts, lengths) = ([&[start], &ends[..63]].concat(), [ITERATIONS / 64; 64]);
+    let starts = [&[start], &ends[..63]].concat();
+    let lengths = [ITERATIONS / 64; 64];
     let race_on = |name, cap, peer: &dyn Fn(&mut [[u8; 32]])| {
         let ours = || {
             assert_eq!(

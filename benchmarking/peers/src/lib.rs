@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 /// The seconds that one call of `work` takes, averaged over `period` or over one call if that is longer.
 pub fn seconds_per_call(period: Duration, mut work: impl FnMut()) -> f64 {
-    let (started, mut calls) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut calls = 0;
     while calls == 0 || started.elapsed() < period {
         work();
         calls += 1;

@@ -1,7 +1,10 @@
 //! A record of the machine and the build that something was measured on.
 
+use bytesize::ByteSize;
+use chrono::Utc;
 use serde::{Deserialize, Serialize};
-use std::{env, fs, process::Command};
+use std::{env, fs, os::unix::fs::MetadataExt, path::Path, process::Command};
+use sysinfo::Disks;
 
 pub(crate) const UNKNOWN: &str = "unknown";
 
@@ -38,19 +41,17 @@ impl Machine {
             let words = text.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
             words.filter(|text| !text.is_empty()).unwrap_or(UNKNOWN.into())
         };
-        let folder = env::temp_dir();
-        let disk = output("df", &["-h", "--output=fstype,size", &folder.to_string_lossy()]);
         Self {
             product: known(fs::read_to_string("/sys/devices/virtual/dmi/id/product_name").ok()),
             cpu: known(info.cpu),
             cores: info.core_count.unwrap_or(0),
             memory: info.memory.unwrap_or(0) >> 20,
-            disk: known(disk.and_then(|table| Some(table.lines().nth(1)?.into()))),
+            disk: known(disk_of(&env::temp_dir())),
             system: known(info.linux_distro),
             compiler: env!("ASSAY_COMPILER").into(),
             build_profile: env!("ASSAY_BUILD_PROFILE").into(),
-            commit: known(output("git", &["describe", "--always", "--dirty", "--exclude=*"])),
-            date: known(output("date", &["-u", "+%F"])),
+            commit: known(commit()),
+            date: Utc::now().date_naive().to_string(),
         }
     }
 
@@ -66,6 +67,16 @@ impl Machine {
     }
 }
 
-fn output(program: &str, arguments: &[&str]) -> Option<String> {
-    String::from_utf8(Command::new(program).args(arguments).output().ok()?.stdout).ok()
+/// `None` for a folder in memory or on the network.
+fn disk_of(folder: &Path) -> Option<String> {
+    let device = |path: &Path| path.metadata().ok().map(|file| file.dev());
+    let disks = Disks::new_with_refreshed_list();
+    let disk = disks.iter().find(|disk| device(disk.mount_point()) == device(folder))?;
+    Some(format!("{} {}", disk.file_system().display(), ByteSize(disk.total_space())))
+}
+
+fn commit() -> Option<String> {
+    let mut describe = Command::new("git");
+    describe.args(["describe", "--always", "--dirty", "--exclude=*"]);
+    String::from_utf8(describe.output().ok()?.stdout).ok()
 }

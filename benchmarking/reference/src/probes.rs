@@ -2,7 +2,7 @@
 //!
 //! A profile's numbers are in the units of these probes, so a probe must never change its work.
 
-use crate::{Kind, Wasm, quiet};
+use crate::{Kind, Speeds, Wasm, quiet};
 use assay_cpu::{Cap, Cpu};
 use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
 use assay_randomx::{
@@ -10,10 +10,7 @@ use assay_randomx::{
     engine::{Cache, Fault, Machine, Memory, Settings},
 };
 use sp_core::{Blake2Hasher, Hasher};
-use std::{collections::BTreeMap, hint::black_box, sync::Arc, time::Instant};
-
-/// The nanoseconds that one unit of each kind of work takes.
-pub type Speeds = BTreeMap<Kind, f64>;
+use std::{hint::black_box, sync::Arc, time::Instant};
 
 /// A full branch of a state trie.
 type Node = [u8; 512];

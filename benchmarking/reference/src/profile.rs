@@ -1,53 +1,10 @@
 //! A reference machine's speeds, as a TOML file.
 
-use crate::{Hardware, Machine, Speeds, machine::UNKNOWN};
+use crate::{Hardware, Kind, Machine, Speeds, machine::UNKNOWN};
 use assay_cpu::Cap;
+use assay_formats::text;
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, fmt, fs, path::Path};
-
-/// A kind of work, with a probe of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// One round of a fixed Wasm program that allocates, copies, compares and branches.
-    Wasm,
-    /// The solution of one Zcash header, natively.
-    Equihash,
-    /// One iteration of a serial SHA-256 chain, natively.
-    HashChain,
-    /// One RandomX hash, in light mode without huge pages.
-    RandomxHash,
-    /// Building one RandomX cache.
-    RandomxCache,
-    /// Fetching, changing and hashing the five nodes above an item, from anywhere in 128 MiB.
-    Storage,
-}
-
-impl Kind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[
-        Self::Wasm,
-        Self::Equihash,
-        Self::HashChain,
-        Self::RandomxHash,
-        Self::RandomxCache,
-        Self::Storage,
-    ];
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Wasm => "Wasm execution",
-            Self::Equihash => "Equihash",
-            Self::HashChain => "SHA-256 chains",
-            Self::RandomxHash => "RandomX hashing",
-            Self::RandomxCache => "RandomX cache building",
-            Self::Storage => "Storage",
-        })
-    }
-}
+use std::{collections::BTreeMap, path::Path};
 
 /// A number about the reference machine, and where it comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,15 +46,14 @@ impl Profile {
 
     /// Reads a file.
     pub fn load(path: &Path) -> Result<Self, String> {
-        let text = fs::read_to_string(path).map_err(|error| error.to_string());
-        text.and_then(|text| Self::parse(&text))
-            .map_err(|cause| format!("the profile {path:?}: {cause}"))
+        let text = text::read(path).map_err(|error| error.to_string());
+        let profile = text.and_then(|text| Self::parse(&text));
+        profile.map_err(|cause| format!("the profile {path:?}: {cause}"))
     }
 
     /// Reads TOML, and checks that weights can be calibrated to it.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let profile: Self = toml::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| error.to_string())?;
+        let profile: Self = toml::from_str(text).map_err(|error| error.to_string())?;
         profile.cpu_cap.parse::<Cap>().map_err(|error| error.to_string())?;
         let mut figures = profile.nanoseconds.values().chain(profile.mib_per_second.values());
         if let Some(kind) = Kind::ALL.iter().find(|kind| !profile.nanoseconds.contains_key(kind)) {
@@ -197,8 +153,8 @@ mod tests {
 
     #[test]
     fn only_the_machine_itself_is_measured_under_a_profiles_name() {
-        let (profile, speeds) =
-            (Profile::of_runtime(), Kind::ALL.iter().map(|kind| (*kind, 5.0)).collect());
+        let profile = Profile::of_runtime();
+        let speeds = Kind::ALL.iter().map(|kind| (*kind, 5.0)).collect();
         let same = Machine {
             product: profile.product.clone(),
             cpu: profile.cpu.clone(),

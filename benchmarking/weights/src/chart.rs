@@ -1,120 +1,114 @@
 //! The report's charts, as SVG that needs no script or style sheet.
 
-use crate::Benchmark;
+use crate::fit::Benchmark;
 use assay_reference::{audit::Audit, readable};
+use plotters::{coord::Shift, prelude::*};
+use std::{error::Error, iter::zip};
 
-const INK: &str = "#1f2933";
-const FAINT: &str = "#c3ccd5";
-const BLUE: &str = "#2563a8";
-const RED: &str = "#c0362c";
+const INK: RGBColor = RGBColor(0x1f, 0x29, 0x33);
+const FAINT: RGBColor = RGBColor(0xc3, 0xcc, 0xd5);
+const BLUE: RGBColor = RGBColor(0x25, 0x63, 0xa8);
+const RED: RGBColor = RGBColor(0xc0, 0x36, 0x2c);
+const FONT: (&str, u32, &RGBColor) = ("sans-serif", 15, &INK);
 
-/// Text that stays text in HTML and SVG.
-pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
+type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Drawn = Result<(), Box<dyn Error>>;
 
-fn svg(width: f64, height: f64, body: &str) -> String {
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" fill="{INK}"><rect width="100%" height="100%" fill="white"/>{body}</svg>"#
-    ) + "\n"
-}
-
-fn label((x, y): (f64, f64), anchor: &str, text: &str) -> String {
-    format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, escaped(text))
-}
-
-fn line((x1, y1): (f64, f64), (x2, y2): (f64, f64), colour: &str) -> String {
-    format!(r#"<path d="M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}" stroke="{colour}" stroke-width="1.5"/>"#)
+fn svg(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Drawn) -> String {
+    let mut svg = String::new();
+    let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    canvas.fill(&WHITE).expect("drawing into a string cannot fail");
+    draw(&canvas).expect("drawing into a string cannot fail");
+    // That writes the closing tag.
+    drop(canvas);
+    svg
 }
 
 /// The samples along one component, or in their order if there is none, with the fitted line.
 pub fn samples(benchmark: &Benchmark, component: usize) -> String {
-    let (left, right, top, bottom) = (62.0, 300.0, 12.0, 128.0);
-    let (sweep, fit) = (benchmark.sweep(component), benchmark.fit(1.0));
-    let place = |at: &[u32], repeat: usize| {
-        at.get(component).map_or(repeat as f64, |value| f64::from(*value))
-    };
-    let (first, last) = (sweep[0], sweep[sweep.len() - 1]);
-    let ends = [(first, 0), (last, last.nanoseconds.len() - 1)].map(|(point, repeat)| {
-        (place(&point.at, repeat), benchmark.value(&fit, &point.at) as f64 / 1e12)
-    });
+    let sweep = benchmark.sweep(component);
+    let fit = benchmark.fit(1.0);
+    let place = |at: &[u32], repeat: usize| at.get(component).map_or(repeat as u32, |value| *value);
+    let fitted = |at: &[u32], repeat| (place(at, repeat), benchmark.value(&fit, at) as f64 / 1e12);
+    let last = sweep[sweep.len() - 1];
+    let start = fitted(&sweep[0].at, 0);
+    let end = fitted(&last.at, last.nanoseconds.len() - 1);
 
     // The line sets the scale, so that one outlier cannot flatten the rest. Outliers sit on the top edge.
-    let (widest, highest) = (ends[1].0.max(1.0), 2.5 * ends[1].1);
-    let at = |(x, y): (f64, f64)| {
-        (left + (right - left) * x / widest, bottom - (bottom - top) * (y / highest).min(1.0))
-    };
-    let mut dots = String::new();
-    for point in &sweep {
-        for (repeat, time) in point.nanoseconds.iter().enumerate() {
-            let (x, y) = at((place(&point.at, repeat), *time as f64 / 1e9));
-            dots += &format!("M{x:.1} {y:.1}h0");
-        }
-    }
-    let body = [
-        line((left, top), (left, bottom), FAINT),
-        line((left, bottom), (right, bottom), FAINT),
-        label((left - 6.0, top + 4.0), "end", &readable(highest)),
-        label((left - 6.0, bottom + 4.0), "end", "0"),
-        label(
-            (right, bottom + 16.0),
-            "end",
-            &benchmark
-                .components
-                .get(component)
-                .map_or("repeats".into(), |name| format!("{name} = {widest}")),
-        ),
-        format!(
-            r#"<path d="{dots}" stroke="{BLUE}" stroke-opacity="0.6" stroke-width="4" stroke-linecap="round"/>"#
-        ),
-        line(at(ends[0]), at(ends[1]), RED),
-    ];
-    svg(310.0, 150.0, &body.concat())
+    let highest = 2.5 * end.1;
+    let dots = sweep.iter().flat_map(|point| {
+        point.nanoseconds.iter().enumerate().map(move |(repeat, time)| {
+            (place(&point.at, repeat), f64::min(*time as f64 / 1e9, highest))
+        })
+    });
+    svg((310, 170), |canvas| {
+        let mut chart = ChartBuilder::on(canvas)
+            .margin(10)
+            .x_label_area_size(36)
+            .y_label_area_size(56)
+            .build_cartesian_2d(0..end.0.max(1), 0.0..highest)?;
+        chart
+            .configure_mesh()
+            .disable_mesh()
+            .axis_style(FAINT)
+            .label_style(FONT)
+            .x_labels(3)
+            .y_labels(4)
+            .y_label_formatter(&|seconds| readable(*seconds))
+            .x_desc(benchmark.components.get(component).map_or("repeats", String::as_str))
+            .draw()?;
+        chart.draw_series(dots.map(|dot| Circle::new(dot, 2, BLUE.mix(0.6).filled())))?;
+        chart.draw_series([PathElement::new([start, end], RED.stroke_width(2))])?;
+        Ok(())
+    })
 }
 
 /// A bar for each block of an audit: its time over its weight.
 pub fn audit(audit: &Audit) -> String {
+    // Rows count from the bottom.
     let cases: Vec<_> = audit
         .calls
         .iter()
-        .flat_map(|call| call.cases.iter().map(move |case| (call, case)))
+        .flat_map(|call| call.cases.iter().map(move |case| (&call.call, case)))
+        .rev()
         .collect();
-    let widest = cases
-        .iter()
-        .map(|(_, case)| case.ratio.max(case.ratio_without_trie_cache))
-        .fold(1.0, f64::max);
-    let (left, top, row) = (440.0, 52.0, 19.0);
-    let (x, bottom) = (|ratio: f64| left + 340.0 * ratio / widest, top + row * cases.len() as f64);
-
+    let ratios = cases.iter().flat_map(|(_, case)| [case.ratio, case.ratio_without_trie_cache]);
+    let widest = ratios.fold(1.1, f64::max);
+    let rows = cases.len() as f64;
     let basis = if audit.measured_on_reference { "measured on" } else { "estimated for" };
-    let mut body = label(
-        (8.0, 18.0),
-        "start",
-        &format!("A full block's import time, {basis} the {}, over its weight", audit.reference),
-    );
-    body += &label(
-        (8.0, 36.0),
-        "start",
-        "Bars must stay left of 1. Rings show the same block with the trie cache off.",
-    );
-    for (tick, colour) in [(0.0, FAINT), (0.5, FAINT), (1.0, RED)] {
-        body += &line((x(tick), top - 4.0), (x(tick), bottom), colour);
-        body += &label((x(tick), bottom + 15.0), "middle", &tick.to_string());
-    }
-    for (index, (call, case)) in cases.into_iter().enumerate() {
-        let (y, colour) = (top + row * index as f64, if case.ratio > 1.0 { RED } else { BLUE });
-        body += &label((8.0, y + 11.0), "start", &call.call);
-        body += &label((left - 8.0, y + 11.0), "end", &case.case);
-        body += &format!(
-            r#"<rect x="{left}" y="{y}" width="{:.1}" height="13" fill="{colour}"/>"#,
-            x(case.ratio) - left
-        );
-        body += &format!(
-            r#"<circle cx="{:.1}" cy="{}" r="3.5" fill="white" stroke="{INK}"/>"#,
-            x(case.ratio_without_trie_cache),
-            y + 6.5
-        );
-        body += &label((832.0, y + 11.0), "end", &format!("{:.2}", case.ratio));
-    }
-    svg(840.0, bottom + 24.0, &body)
+    let title =
+        format!("A full block's import time, {basis} the {}, over its weight", audit.reference);
+
+    svg((900, 90 + 19 * cases.len() as u32), |canvas| {
+        let mut chart = ChartBuilder::on(canvas)
+            .caption(title, FONT)
+            .margin(10)
+            .x_label_area_size(40)
+            .y_label_area_size(500)
+            .build_cartesian_2d(0.0..widest, -0.5..rows - 0.5)?;
+        let name = |row: &f64| match cases.get(*row as usize) {
+            Some((call, case)) if row.fract() == 0.0 => format!("{call}: {}", case.case),
+            _ => String::new(),
+        };
+        chart
+            .configure_mesh()
+            .disable_mesh()
+            .axis_style(FAINT)
+            .label_style(FONT)
+            .x_labels(6)
+            .y_labels(cases.len())
+            .y_label_formatter(&name)
+            .x_desc("Bars must stay left of 1. Rings have the trie cache off.")
+            .draw()?;
+        chart.draw_series([PathElement::new([(1.0, -0.5), (1.0, rows - 0.5)], RED)])?;
+        for (row, (_, case)) in zip(0_u32.., &cases) {
+            let row = f64::from(row);
+            let colour = if case.ratio > 1.0 { RED } else { BLUE };
+            let bar =
+                Rectangle::new([(0.0, row - 0.35), (case.ratio, row + 0.35)], colour.filled());
+            chart.draw_series([bar])?;
+            chart.draw_series([Circle::new((case.ratio_without_trie_cache, row), 4, INK)])?;
+        }
+        Ok(())
+    })
 }

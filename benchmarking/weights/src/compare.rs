@@ -1,7 +1,7 @@
 //! Tells what changed: between two sets of weights, and in a machine's speed during a run.
 
-use crate::{Results, results::STORAGE};
-use assay_reference::{Kind, Speeds, readable};
+use crate::results::{Results, STORAGE};
+use assay_reference::{Kind, Speeds, readable, text_table};
 use std::collections::BTreeMap;
 
 /// A change of speed that makes a run's calibration doubtful.
@@ -24,26 +24,22 @@ fn seconds(results: &Results) -> BTreeMap<(&str, &str), f64> {
 
 /// A table of old weights against new ones, for the runs in `subjects`.
 pub fn table(old: &Results, new: &Results, subjects: &[String]) -> String {
-    let (old, mut table) = (
-        seconds(old),
-        format!("{:<66} {:>9} {:>9} {:>8}\n", "At the largest arguments", "Old", "New", "Change"),
-    );
+    let old = seconds(old);
+    let mut rows = Vec::new();
     for (key @ (run, name), now) in seconds(new) {
-        if subjects.iter().any(|subject| subject == run) {
-            let (before, change) = match old.get(&key) {
-                Some(before) => {
-                    (readable(*before), format!("{:+.1}%", 100.0 * (now / before - 1.0)))
-                }
-                None => ("none".into(), String::new()),
-            };
-            table += &format!(
-                "{:<66} {before:>9} {:>9} {change:>8}\n",
-                format!("{run}::{name}"),
-                readable(now)
-            );
+        if !subjects.iter().any(|subject| subject == run) {
+            continue;
         }
+        let before = old.get(&key);
+        let change = before.map(|before| format!("{:+.1}%", 100.0 * (now / before - 1.0)));
+        rows.push([
+            format!("{run}::{name}"),
+            before.map_or("none".into(), |before| readable(*before)),
+            readable(now),
+            change.unwrap_or_default(),
+        ]);
     }
-    table
+    text_table(["At the largest arguments", "Old", "New", "Change"], 1, rows) + "\n"
 }
 
 /// A warning for each kind of work at which the probes of one run disagree.

@@ -1,9 +1,8 @@
-//! Fits a line to a benchmark's times.
+//! A benchmark's times, and the line that is fitted to them.
 //!
 //! A least-squares line can pass under either end of a range, and its base can come out negative. This
 //! one starts at the low end's time, and is steep enough to reach the high end's.
 
-use crate::{Benchmark, Point};
 use assay_reference::{Kind, median, quiet};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -16,6 +15,34 @@ pub struct Line {
     /// The slopes that are not 0, by component.
     #[serde(flatten)]
     pub slopes: BTreeMap<String, u64>,
+}
+
+/// One benchmark's measurements.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Benchmark {
+    /// The name of its weight function.
+    pub name: String,
+    /// The kind of work that it measures.
+    pub kind: Kind,
+    /// That function's parameters.
+    pub components: Vec<String>,
+    /// Storage items read.
+    pub reads: Line,
+    /// Storage items written.
+    pub writes: Line,
+    /// Bytes of storage proof, as FRAME works them out: for the costliest storage prefix alone.
+    pub proof_size: Line,
+    /// The times taken.
+    pub points: Vec<Point>,
+}
+
+/// The times taken at one set of component values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    /// The value of each component.
+    pub at: Vec<u32>,
+    /// Each repeat's time.
+    pub nanoseconds: Vec<u64>,
 }
 
 impl Benchmark {
@@ -122,7 +149,9 @@ mod tests {
             nanoseconds: vec![nanoseconds(x.into()), 1 << 40, nanoseconds(x.into())],
         };
         let (reads, writes, proof_size) = Default::default();
-        let (name, kind, components) = (String::new(), Kind::Wasm, vec!["x".into()]);
+        let name = String::new();
+        let kind = Kind::Wasm;
+        let components = vec!["x".into()];
         Benchmark {
             name,
             kind,

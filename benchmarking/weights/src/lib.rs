@@ -6,13 +6,15 @@
 mod chart;
 pub mod compare;
 mod fit;
+mod kinds;
 pub mod measure;
 pub mod render;
 pub mod report;
 mod results;
 
-pub use fit::Line;
-pub use results::{Benchmark, Point, Results, Run};
+pub use fit::{Benchmark, Line, Point};
+pub use kinds::is_own_pallet;
+pub use results::{Results, Run};
 
 /// Any failure, as a message for the user.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

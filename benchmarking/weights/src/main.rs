@@ -85,7 +85,8 @@ impl Cli {
 
     /// Replaces the runs that were asked for, and gives their names.
     fn measure(&self, results: &mut Results) -> Result<Vec<String>> {
-        let (machine, cap) = (Machine::this(), results.profile.cap());
+        let machine = Machine::this();
+        let cap = results.profile.cap();
         machine.ensure_release_build()?;
         cap.apply();
         let program = env::current_exe()?.with_file_name("assay-node");
@@ -101,7 +102,8 @@ impl Cli {
         results.runs.retain(|name, _| known.contains(name));
         let subjects = if self.subjects.is_empty() { known } else { self.subjects.clone() };
 
-        let (started, mut probes) = (Instant::now(), Probes::new(cap));
+        let started = Instant::now();
+        let mut probes = Probes::new(cap);
         let mut speeds = vec![probes.all()?];
         let mut measurements = Measurements::new();
         for pass in 0..node.passes() {

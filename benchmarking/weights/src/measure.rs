@@ -2,6 +2,7 @@
 
 use crate::{
     Benchmark, Line, Point, Result,
+    kinds::kind_of,
     results::{OVERHEAD, STORAGE},
 };
 use assay_reference::Kind;
@@ -102,7 +103,8 @@ impl Node {
         let times: Vec<Times> = serde_json::from_slice(&fs::read(folder.join("times.json"))?)?;
 
         let benchmark = |pallet: &str, Storage { name, reads, writes, proof_size }| {
-            let (mut components, mut points) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+            let mut components = Vec::new();
+            let mut points = BTreeMap::<_, Vec<_>>::new();
             let batches = times.iter().filter(|it| it.pallet == pallet && it.benchmark == name);
             for time in batches.flat_map(|it| &it.time_results) {
                 let at: Vec<u32>;
@@ -111,21 +113,14 @@ impl Node {
             }
             let points =
                 points.into_iter().map(|(at, nanoseconds)| Point { at, nanoseconds }).collect();
-            Benchmark {
-                kind: kind_of(pallet, &name),
-                name,
-                components,
-                reads,
-                writes,
-                proof_size,
-                points,
-            }
+            let kind = kind_of(pallet, &name)?;
+            Ok(Benchmark { kind, name, components, reads, writes, proof_size, points })
         };
         let of_pallet = |pallet: &&str| {
             let storage = fs::read(folder.join(format!("{pallet}.rs")))?;
             let entries = serde_json::Deserializer::from_slice(&storage).into_iter();
             let benchmarks =
-                entries.map(|entry| Ok(benchmark(pallet, entry?))).collect::<Result<_>>()?;
+                entries.map(|entry| benchmark(pallet, entry?)).collect::<Result<_>>()?;
             Ok((pallet.to_string(), benchmarks))
         };
         pallets.iter().map(of_pallet).collect()
@@ -195,16 +190,6 @@ impl Node {
             .into());
         }
         Ok(String::from_utf8(result.stdout)?)
-    }
-}
-
-/// Every benchmark is Wasm, but for those that time one of Assay's host functions.
-fn kind_of(pallet: &str, benchmark: &str) -> Kind {
-    match pallet {
-        "pallet_equihash" if benchmark.starts_with("native_") => Kind::Equihash,
-        "pallet_hash_chain" if benchmark.starts_with("native_") => Kind::HashChain,
-        "pallet_randomx" if benchmark == "hash" => Kind::RandomxHash,
-        _ => Kind::Wasm,
     }
 }
 

@@ -1,6 +1,9 @@
 //! Raw results: one JSON file for each pallet, one for the overheads, and one for storage.
 
-use crate::{Line, Result};
+use crate::{
+    Result,
+    fit::{Benchmark, Line},
+};
 use assay_reference::{Kind, Machine, Profile, Speeds, quiet};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fs, path::Path};
@@ -30,34 +33,6 @@ pub struct Run {
     pub probes: Vec<Speeds>,
     /// The measurements.
     pub benchmarks: Vec<Benchmark>,
-}
-
-/// One benchmark's measurements.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Benchmark {
-    /// The name of its weight function.
-    pub name: String,
-    /// The kind of work that it measures.
-    pub kind: Kind,
-    /// That function's parameters.
-    pub components: Vec<String>,
-    /// Storage items read.
-    pub reads: Line,
-    /// Storage items written.
-    pub writes: Line,
-    /// Bytes of storage proof, as FRAME works them out: for the costliest storage prefix alone.
-    pub proof_size: Line,
-    /// The times taken.
-    pub points: Vec<Point>,
-}
-
-/// The times taken at one set of component values.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Point {
-    /// The value of each component.
-    pub at: Vec<u32>,
-    /// Each repeat's time.
-    pub nanoseconds: Vec<u64>,
 }
 
 impl Run {

@@ -1,20 +1,9 @@
 //! The committed results, and the files that are made from them.
 
 use assay_reference::{Kind, audit::Audit};
-use assay_weights::{Benchmark, Results, compare, render, report};
-use std::{fs, path::PathBuf, process::Command};
-
-const OWN_RUNS: [&str; 9] = [
-    "overhead",
-    "storage",
-    "pallet_call_limits",
-    "pallet_equihash",
-    "pallet_hash_chain",
-    "pallet_jobs",
-    "pallet_randomx",
-    "pallet_sum_trie",
-    "pallet_validator_set",
-];
+use assay_weights::{Benchmark, Results, Run, compare, is_own_pallet, render, report};
+use sha2::{Digest, Sha256};
+use std::{fs, path::PathBuf};
 
 fn in_checkout(path: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "../..", path].iter().collect()
@@ -58,13 +47,12 @@ fn every_run_is_from_a_release_build_and_no_audited_call_is_underpriced() {
 
 #[test]
 fn the_audit_is_of_these_weights() {
-    let mut check = Command::new("sha256sum");
-    check.current_dir(in_checkout(".")).args([
-        "--check",
-        "--quiet",
-        "benchmarking/results/audited.sha256",
-    ]);
-    assert!(check.status().unwrap().success(), "the weights have changed; run scripts/audit.sh");
+    let record = fs::read_to_string(in_checkout("benchmarking/results/audited.sha256")).unwrap();
+    for file in fs::read_dir(in_checkout("runtime/src/weights")).unwrap().map(Result::unwrap) {
+        let hash = hex::encode(Sha256::digest(fs::read(file.path()).unwrap()));
+        let line = format!("{hash}  runtime/src/weights/{}\n", file.file_name().display());
+        assert!(record.contains(&line), "the weights have changed; run scripts/audit.sh");
+    }
 }
 
 #[test]
@@ -75,8 +63,7 @@ fn no_base_or_slope_is_lost_and_both_ends_of_each_range_are_covered() {
             assert!(line.base > 0, "{which}");
             // Some of the SDK's components change nothing. All of Assay's do.
             assert!(
-                !OWN_RUNS.contains(&name.as_str())
-                    || line.slopes.len() == benchmark.components.len(),
+                !is_own_pallet(name) || line.slopes.len() == benchmark.components.len(),
                 "{which}"
             );
             for sweep in
@@ -142,9 +129,8 @@ fn reads_and_writes_are_those_of_the_code() {
         "write_pages" => (0, 256),
         _ => (0, 0),
     };
-    let results = results();
-    for run in OWN_RUNS {
-        for it in &results.runs[run].benchmarks {
+    for (run, Run { benchmarks, .. }) in results().runs.iter().filter(|it| is_own_pallet(it.0)) {
+        for it in benchmarks {
             let [reads, writes] = [&it.reads, &it.writes].map(|line| it.value(line, &it.largest()));
             assert_eq!((reads, writes), expected(run, &it.name), "{run}::{}", it.name);
         }

@@ -14,7 +14,9 @@ fn mine(params: Params, prefix: &[u8]) -> impl Iterator<Item = (Vec<u8>, Vec<u8>
 }
 
 fn zcash_header() -> Vec<u8> {
-    let (version, time, easiest_testnet_bits) = (4_u32, 1_700_000_000_u32, 0x2007_ffff_u32);
+    let version = 4_u32;
+    let time = 1_700_000_000_u32;
+    let easiest_testnet_bits = 0x2007_ffff_u32;
     let hashes: Vec<u8> = (0..96).collect();
     let prefix = [
         &version.to_le_bytes()[..],

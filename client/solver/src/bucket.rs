@@ -48,7 +48,8 @@ impl Bucket {
         piles: impl Iterator<Item = &'s mut Pile<'a>>,
         stock: &mut Stock<'_, 'a>,
     ) {
-        let (room, mut filled) = (self.slots * layout.row_len(), 0);
+        let room = self.slots * layout.row_len();
+        let mut filled = 0;
         for pile in piles {
             pile.drain(layout, |chunk, used| {
                 let taken = used.min(room - filled);
@@ -63,14 +64,17 @@ impl Bucket {
     /// Gives the row in a slot.
     #[inline(always)]
     pub fn rows<'s>(&'s self) -> impl Fn(u16) -> &'s Row + Copy {
-        let (bytes, row_len) = (&self.bytes[..], self.layout.row_len());
+        let bytes = &self.bytes[..];
+        let row_len = self.layout.row_len();
         move |slot| bytes_at(bytes, usize::from(slot) * row_len)
     }
 
     /// The tags alone, in the order of their slots.
     pub fn tags(&mut self) -> &[u8] {
-        let (row_len, tag_len) = (self.layout.row_len(), self.layout.tag_len);
-        let (tags, spare) = (&self.bytes[self.layout.hash_len()..], &mut self.spare[..]);
+        let row_len = self.layout.row_len();
+        let tag_len = self.layout.tag_len;
+        let tags = &self.bytes[self.layout.hash_len()..];
+        let spare = &mut self.spare[..];
         for slot in 0..self.len {
             put(spare, slot * tag_len, bytes_at::<MAX_TAG_LEN>(tags, slot * row_len));
         }
@@ -80,9 +84,11 @@ impl Bucket {
     /// Turns rows that list their leaves into rows with the hash that `wide` asks for.
     pub fn rehash(&mut self, shape: Shape, hasher: &LeafHasher, wide: Layout) {
         const BATCH: usize = 128;
-        let (narrow, cpu) = (self.layout, Cpu::current());
+        let narrow = self.layout;
+        let cpu = Cpu::current();
         let leaves_per_row = narrow.tag_len / shape.index_len();
-        let (mut indices, mut leaves) = ([0; BATCH], [Leaf::default(); BATCH]);
+        let mut indices = [0; BATCH];
+        let mut leaves = [Leaf::default(); BATCH];
 
         for first in (0..self.len).step_by(BATCH / leaves_per_row) {
             let slots = first..self.len.min(first + BATCH / leaves_per_row);
@@ -129,9 +135,11 @@ impl Matcher {
     /// Every pair, found without a branch that depends on the rows: a pair is always written, and
     /// counted only if it is one.
     pub fn pairs(&mut self, bucket: &Bucket) -> &[Pair] {
-        let (latest, previous, pairs) =
-            (&mut self.latest[..], &mut self.previous[..bucket.len], &mut self.pairs[..]);
-        let (key, row) = (bucket.layout.field(0, self.key_bits), bucket.rows());
+        let latest = &mut self.latest[..];
+        let previous = &mut self.previous[..bucket.len];
+        let pairs = &mut self.pairs[..];
+        let key = bucket.layout.field(0, self.key_bits);
+        let row = bucket.rows();
         latest.fill(NO_SLOT);
 
         let mut count = 0;

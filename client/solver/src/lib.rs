@@ -43,7 +43,7 @@ use std::{
 pub const NONCE_LEN: usize = 32;
 
 /// Why the solver cannot go on.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 #[non_exhaustive]
 pub enum Error {
     /// No plan fits the budget.
@@ -116,7 +116,8 @@ impl Solver {
         input: &[u8],
     ) -> Result<Vec<Vec<u8>>, Error> {
         let Plan { shape, threads, .. } = self.plan;
-        let (params, spill) = (shape.params, self.spill.as_ref());
+        let params = shape.params;
+        let spill = self.spill.as_ref();
         let hasher = &LeafHasher::new(params, personalization, input);
 
         let mut trees = Vec::new();

@@ -75,9 +75,11 @@ impl Pass {
 
     /// The bytes of full chunks at its peak: a layer, and the tags of those before unless they spill.
     pub fn peak_len(self, shape: Shape, spills: bool) -> usize {
-        let (mut peak, mut archived) = (0, 0);
+        let mut peak = 0;
+        let mut archived = 0;
         for layer in 0..=self.top {
-            let (layout, rows) = (self.layout(shape, layer), shape.most_rows(layer));
+            let layout = self.layout(shape, layer);
+            let rows = shape.most_rows(layer);
             peak = peak.max(archived + rows.div_ceil(rows_per_chunk(layout)) * CHUNK_LEN);
             if layer >= self.first_kept && !spills {
                 archived += rows * layout.tag_len;

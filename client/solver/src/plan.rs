@@ -28,7 +28,8 @@ pub struct Plan {
 impl Plan {
     /// The fastest plan within `budget`.
     pub fn fastest(params: Params, budget: &Budget) -> Result<Self, Error> {
-        let (shape, spills) = (Shape::of(params), budget.spill.is_some());
+        let shape = Shape::of(params);
+        let spills = budget.spill.is_some();
         // Each thread fills a chunk of every bucket, and needs some buckets to be worth starting.
         let most_threads = budget.threads.get().min(shape.buckets() / 64).max(1);
         (1..=most_threads)
@@ -68,7 +69,8 @@ impl fmt::Display for Plan {
         if let [first, replays @ ..] = &self.passes[..]
             && !replays.is_empty()
         {
-            let (layer, count) = (first.first_kept, replays.len());
+            let layer = first.first_kept;
+            let count = replays.len();
             let plural = if count == 1 { "" } else { "s" };
             write!(formatter, " from layer {layer}, recomputed below in {count} replay{plural}")?;
         }
@@ -100,7 +102,8 @@ fn cost(shape: Shape, passes: &[Pass]) -> usize {
 }
 
 fn least_memory(shape: Shape, spills: bool) -> usize {
-    let (mut too_little, mut enough) = (0, u32::MAX as usize);
+    let mut too_little = 0;
+    let mut enough = u32::MAX as usize;
     while enough - too_little > 1 {
         let middle = too_little + (enough - too_little) / 2;
         match Plan::on_threads(shape, middle, 1, spills) {

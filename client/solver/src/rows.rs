@@ -91,10 +91,12 @@ pub fn put_xor(row: &mut Row, left: &Row, right: &Row) {
 /// Writes the bits of a whole hash that `layout` keeps.
 #[inline(always)]
 pub fn put_hash(row: &mut Row, hash: Leaf, layout: Layout) {
-    let (words, dropped) = (hash.to_words(), 32 - layout.hash_end);
+    let words = hash.to_words();
+    let dropped = 32 - layout.hash_end;
     let word =
         |from_last: usize| words.get(3_usize.wrapping_sub(from_last)).map_or(0, |word| *word);
-    let (first, shift) = (dropped / 8, dropped % 8 * 8);
+    let first = dropped / 8;
+    let shift = dropped % 8 * 8;
     for index in 0..MAX_HASH_LEN / 8 {
         let bits = word(first + index) >> shift | word(first + index + 1) << 1 << (63 - shift);
         put(row, 8 * index, &bits.to_le_bytes());

@@ -58,7 +58,8 @@ impl<'a> Search<'a> {
         let pool = &Pool::new(memory);
         let shares = (0..self.threads).map(|thread| self.share(self.shape.leaves(), thread));
         let mut rows: Layer<'a> = in_parallel(shares, |indices| self.hash_leaves(indices, pool));
-        let (mut archive, mut roots) = (Vec::new(), Vec::new());
+        let mut archive = Vec::new();
+        let mut roots = Vec::new();
 
         for layer in 0..=self.pass.top {
             let mut unread: Vec<_> = rows.iter_mut().map(Vec::as_mut_slice).collect();
@@ -93,8 +94,10 @@ impl<'a> Search<'a> {
 
     fn hash_leaves(&self, indices: Range<usize>, pool: &Pool<'a>) -> Vec<Pile<'a>> {
         let layout = self.pass.layout(self.shape, 0);
-        let (mut writer, mut stock) = (Writer::new(self.shape, layout), Stock::new(pool));
-        let (mut batch, cpu) = ([Leaf::default(); LEAF_BATCH], Cpu::current());
+        let mut writer = Writer::new(self.shape, layout);
+        let mut stock = Stock::new(pool);
+        let mut batch = [Leaf::default(); LEAF_BATCH];
+        let cpu = Cpu::current();
         for first in indices.clone().step_by(LEAF_BATCH) {
             let leaves = &mut batch[..LEAF_BATCH.min(indices.end - first)];
             self.hasher.hash_from(cpu, first as u32, leaves);
@@ -118,10 +121,12 @@ impl<'a> Search<'a> {
         pool: &Pool<'a>,
     ) -> io::Result<Yield<'a>> {
         let Self { shape, pass, .. } = *self;
-        let (layout, next) =
-            (pass.layout(shape, layer), pass.layout(shape, pass.top.min(layer + 1)));
-        let (mut bucket, mut matcher) = (Bucket::new(shape, layout), Matcher::new(shape));
-        let (mut writer, mut stock) = (Writer::new(shape, next), Stock::new(pool));
+        let layout = pass.layout(shape, layer);
+        let next = pass.layout(shape, pass.top.min(layer + 1));
+        let mut bucket = Bucket::new(shape, layout);
+        let mut matcher = Matcher::new(shape);
+        let mut writer = Writer::new(shape, next);
+        let mut stock = Stock::new(pool);
         let mut tape = Tape::new(shape, layer, buckets.start, layout.tag_len, self.spill);
         let mut roots = Vec::new();
 
@@ -141,7 +146,8 @@ impl<'a> Search<'a> {
                 );
             } else if layer < pass.top {
                 let round = Merge { shape, bucket: &bucket, pairs: matcher.pairs(&bucket) };
-                let (tag_at, half) = (next.hash_len(), layout.tag_len.min(8));
+                let tag_at = next.hash_len();
+                let half = layout.tag_len.min(8);
                 match next.tag {
                     Tag::Nothing => round.write(&mut writer, &mut stock, |_, _, _| ()),
                     Tag::Pointer => round.write(&mut writer, &mut stock, |row, pair, _| {
@@ -184,9 +190,11 @@ impl Merge<'_> {
         put_tag: impl Fn(&mut Row, Pair, [&Row; 2]),
     ) {
         let Shape { key_bits, guard_bits, bucket_bits, .. } = self.shape;
-        let (guard, row) = (self.bucket.layout.field(key_bits, guard_bits), self.bucket.rows());
+        let guard = self.bucket.layout.field(key_bits, guard_bits);
+        let row = self.bucket.rows();
         for &pair in self.pairs {
-            let (left, right) = (row(pair[0]), row(pair[1]));
+            let left = row(pair[0]);
+            let right = row(pair[1]);
             let leading_bits = guard.of(left) ^ guard.of(right);
             if leading_bits != 0 {
                 writer.push(leading_bits >> (guard_bits - bucket_bits), stock, |row| {
@@ -205,7 +213,8 @@ fn in_parallel<T: Send, R: Send>(
 ) -> Vec<R> {
     let tasks: Vec<_> = tasks.collect();
     let mut results: Vec<_> = tasks.iter().map(|_| None).collect();
-    let (count, queue) = (tasks.len(), Mutex::new(tasks.into_iter().zip(&mut results)));
+    let count = tasks.len();
+    let queue = Mutex::new(tasks.into_iter().zip(&mut results));
     let next = || queue.lock().ok()?.next();
     let serve = || iter::from_fn(next).for_each(|(task, result)| *result = Some(work(task)));
     thread::scope(|scope| {

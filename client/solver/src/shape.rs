@@ -28,7 +28,8 @@ pub struct Shape {
 impl Shape {
     pub fn of(params: Params) -> Self {
         let digit_bits = params.digit_bits();
-        let (bucket_bits, key_bits) = (digit_bits / 2, digit_bits - digit_bits / 2);
+        let bucket_bits = digit_bits / 2;
+        let key_bits = digit_bits - digit_bits / 2;
         // With √2 times the mean, a pair of slots has no more bits than two slots of a mean bucket.
         let slots = (8_usize << (2 * key_bits)).isqrt().max(1024);
         Self { params, bucket_bits, key_bits, guard_bits: digit_bits.max(16), slots }
@@ -68,7 +69,8 @@ impl Shape {
     }
 
     pub fn parents(self, pointer: u64) -> [Position; 2] {
-        let (bucket, pair) = (pointer as usize % self.buckets(), pointer >> self.bucket_bits);
+        let bucket = pointer as usize % self.buckets();
+        let pair = pointer >> self.bucket_bits;
         let later = (8 * pair + 1).isqrt().div_ceil(2);
         positions(bucket, [later as u16, (pair - triangle(later)) as u16])
     }

@@ -82,7 +82,8 @@ sp_api::impl_runtime_apis! {
             use frame_support::traits::WhitelistedStorageKeys;
 
             let whitelist = AllPalletsWithSystem::whitelisted_storage_keys();
-            let (params, mut batches) = ((&config, &whitelist), Vec::<BenchmarkBatch>::new());
+            let params = (&config, &whitelist);
+            let mut batches = Vec::<BenchmarkBatch>::new();
             add_benchmarks!(params, batches);
             Ok(batches)
         }

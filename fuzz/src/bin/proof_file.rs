@@ -2,20 +2,20 @@
 
 #![no_main]
 
-use assay_client::{
-    chain_file::ChainFile,
+use assay_formats::{
     data::Data,
+    hash_chain_file::HashChainFile,
     proof_file::{ProofFile, Statement},
 };
 use assay_sum_trie::{Path, Root};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Data::parse(bytes.into()).and_then(Data::into_bytes);
-    let _ = ChainFile::parse(bytes.into()).map(|file| file.proof().iterations());
+    let _ = HashChainFile::parse(bytes.into()).map(|file| file.proof().iterations());
 
     // A JSON file is read no further than its root, unless that is the one expected.
     let file = serde_json::from_slice::<serde_json::Value>(bytes).unwrap_or_default();
-    let stated = file["root"].as_str().and_then(|root| assay_client::data::from_hex(root).ok());
+    let stated = file["root"].as_str().and_then(|root| assay_formats::data::from_hex(root).ok());
     let roots = stated.into_iter().chain([vec![1; 32], vec![1; 48]]);
     for root in roots.filter_map(|root| Root::from_bytes(&root)) {
         let path = Path::of(b"alice");

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use assay_client::table::{Spelling, Table};
+use assay_formats::table::{Spelling, Table};
 use assay_sum_trie::Format;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

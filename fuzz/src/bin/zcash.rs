@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use assay_client::blocks;
 use assay_equihash::{Params, Proof, zcash};
+use assay_formats::blocks;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let header = blocks::zcash_header(bytes.into());

@@ -11,14 +11,9 @@ use sp_runtime::OpaqueExtrinsic;
 
 /// The inherents of a block that has no Aura digest, and so stays in slot 0.
 pub fn empty_block_inherents() -> sc_cli::Result<InherentData> {
-    inherents_at(0)
-}
-
-/// The inherents of a block that is made at `milliseconds`.
-pub fn inherents_at(milliseconds: u64) -> sc_cli::Result<InherentData> {
     let mut inherents = InherentData::new();
     inherents
-        .put_data(sp_timestamp::INHERENT_IDENTIFIER, &milliseconds)
+        .put_data(sp_timestamp::INHERENT_IDENTIFIER, &0_u64)
         .map_err(|error| sc_cli::Error::Application(error.into()))?;
     Ok(inherents)
 }

@@ -1,7 +1,7 @@
 //! Tells whether this machine is as fast as the reference, on which weights are stated.
 
 use assay_randomx::engine::Fault;
-use assay_reference::{Figure, Hardware, Kind, Probes, Profile, Speeds, readable};
+use assay_reference::{Figure, Hardware, Kind, Probes, Profile, Speeds, readable, text_table};
 use frame_benchmarking_cli::MachineCmd;
 use sc_cli::Result;
 use sc_service::Configuration;
@@ -92,12 +92,13 @@ pub fn run(command: &MachineCmd, config: &Configuration, profile: &Profile) -> R
     comparisons.extend(kinds_of_work(profile)?);
 
     println!("Against the reference machine: {}", profile.name);
-    println!("{:<24} {:>15} {:>15} {:<11} Speed  Verdict", "", "Here", "Reference", "");
-    for it @ Comparison { name, here, there, reference, speed, .. } in &comparisons {
+    let rows = comparisons.iter().map(|comparison| {
+        let Comparison { name, here, there, reference, speed, .. } = comparison;
         let basis = if reference.measured { "(measured)" } else { "(estimated)" };
-        let verdict = if it.passes(command.tolerance) { "pass" } else { "FAIL" };
-        println!("{name:<24} {here:>15} {there:>15} {basis:<11} {speed:>5.2}  {verdict}");
-    }
+        let verdict = if comparison.passes(command.tolerance) { "pass" } else { "FAIL" };
+        [name, here, there, basis, &format!("{speed:.2}"), verdict].map(String::from)
+    });
+    println!("{}", text_table(["", "Here", "Reference", "", "Speed", "Verdict"], 1, rows));
     comparisons.retain(|it| !it.passes(command.tolerance));
     if comparisons.is_empty() || command.allow_fail {
         return Ok(());

@@ -3,20 +3,17 @@
 mod audit;
 mod extrinsics;
 mod machine;
-mod populated;
-mod populated_jobs;
-mod populated_validators;
 
-use crate::{cli::Cli, service::Base};
+use crate::service::Base;
 use assay_reference::Profile;
 use assay_runtime::{AccountId, config::EXISTENTIAL_DEPOSIT};
 use extrinsics::{Signed, empty_block_inherents};
 use frame_benchmarking_cli::{BenchmarkCmd, ExtrinsicFactory, PalletCmd};
+pub use machine::warn_if_slow;
 use sc_cli::{Result, SubstrateCli};
 use sc_service::Configuration;
 use sp_runtime::traits::BlakeTwo256;
 use std::io::Write;
-pub use {machine::warn_if_slow, populated::Population};
 
 #[derive(Debug, clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "one is made, once")]
@@ -27,7 +24,7 @@ pub enum Command {
     Sdk(BenchmarkCmd),
 }
 
-pub fn run(cli: &Cli, command: Command, profile: &Profile) -> Result<()> {
+pub fn run(cli: &impl SubstrateCli, command: Command, profile: &Profile) -> Result<()> {
     match command {
         Command::Audit(command) => {
             cli.create_runner(&command)?.sync_run(|config| command.run(config, profile))
@@ -36,7 +33,7 @@ pub fn run(cli: &Cli, command: Command, profile: &Profile) -> Result<()> {
     }
 }
 
-fn run_sdk(cli: &Cli, command: BenchmarkCmd, profile: &Profile) -> Result<()> {
+fn run_sdk(cli: &impl SubstrateCli, command: BenchmarkCmd, profile: &Profile) -> Result<()> {
     let runner = cli.create_runner(&command)?;
     runner.sync_run(|config| match command {
         BenchmarkCmd::Pallet(command) => pallet(command),
@@ -49,7 +46,8 @@ fn run_sdk(cli: &Cli, command: BenchmarkCmd, profile: &Profile) -> Result<()> {
             })
         }
         BenchmarkCmd::Overhead(command) => on_database(config, |config, base| {
-            let (name, remark) = (config.chain_spec.name().into(), Signed::remark(&base.client));
+            let name = config.chain_spec.name().into();
+            let remark = Signed::remark(&base.client);
             command.run(name, base.client, empty_block_inherents()?, Vec::new(), &remark, false)
         }),
         BenchmarkCmd::Extrinsic(command) => on_database(config, |_, base| {

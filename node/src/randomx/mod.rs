@@ -1,11 +1,9 @@
-//! The node's side of RandomX: the engine's mode, its pinned keys and its metrics.
+//! The node's side of RandomX: the engine's mode and its metrics.
 
 mod metrics;
-mod pinning;
 
 use assay_randomx::engine::Settings;
 pub use metrics::register_metrics;
-pub use pinning::PinningImport;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mode {

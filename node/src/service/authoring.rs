@@ -1,6 +1,6 @@
 //! Making blocks in Aura's slots.
 
-use super::{BlockImport, Client, Pool, SelectChain};
+use super::types::{BlockImport, Client, Pool, SelectChain};
 use assay_runtime::{OpaqueBlock, config::MAX_BLOCK_LEN};
 use sc_basic_authorship::ProposerFactory;
 use sc_consensus_aura::{SlotDuration, SlotProportion, StartAuraParams};

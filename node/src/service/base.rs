@@ -1,8 +1,10 @@
 //! The parts of a node that need no network.
 
 use super::{
-    Backend, BlockImport, Client, Disk, Executor, GrandpaLink, Pool, RoomCheckingImport,
-    SelectChain, authoring,
+    authoring,
+    disk::{Disk, RoomCheckingImport},
+    executor::Executor,
+    types::{Backend, BlockImport, Client, GrandpaLink, Pool, SelectChain},
 };
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 use sc_consensus::DefaultImportQueue;
@@ -44,7 +46,8 @@ impl Base {
             tasks.spawn_handle().spawn("telemetry", None, worker.run());
         }
 
-        let (client, spawner) = (Arc::new(client), tasks.spawn_essential_handle());
+        let client = Arc::new(client);
+        let spawner = tasks.spawn_essential_handle();
         let pool = sc_transaction_pool::Builder::new(
             spawner.clone(),
             client.clone(),
@@ -79,12 +82,11 @@ impl Base {
             },
         )?;
 
-        let (pool, keystore) = (Arc::new(pool), keys.keystore());
         let base = Self {
             client,
             backend,
-            pool,
-            keystore,
+            pool: Arc::new(pool),
+            keystore: keys.keystore(),
             select_chain,
             block_import,
             import_queue,

@@ -3,7 +3,6 @@
 //! ParityDb writes in the background, so a block counts as imported, and may be finalised, before a
 //! write of it fails. Hence the room is checked before each block, and not only the writes afterwards.
 
-use super::Client;
 use assay_runtime::OpaqueBlock;
 use sc_client_api::AuxStore;
 use sc_consensus::{BlockCheckParams, BlockImport, BlockImportParams, ImportResult};
@@ -47,7 +46,7 @@ impl Disk {
     }
 
     /// Ends `tasks` at the first fault.
-    pub fn watch(self, client: Arc<Client>, tasks: &TaskManager) {
+    pub fn watch(self, client: Arc<impl AuxStore + Send + Sync + 'static>, tasks: &TaskManager) {
         let watch = async move {
             while self.ensure_room().is_ok() {
                 tokio::time::sleep(CHECK_PERIOD).await;

@@ -11,7 +11,7 @@ use sp_core::traits::{CallContext, CodeExecutor, Externalities, ReadRuntimeVersi
 use std::{sync::Arc, thread};
 use tokio::sync::Semaphore;
 
-pub type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
+type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
 
 /// The SDK's name for each thread of its RPC server. Nothing else tells their calls from the node's own.
 const RPC_THREAD: &str = "rpc";

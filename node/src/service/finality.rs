@@ -1,6 +1,6 @@
 //! GRANDPA. Every node follows the votes, and a validator also casts its own.
 
-use super::{GrandpaLink, Pool};
+use super::types::{GrandpaLink, Pool};
 use assay_runtime::OpaqueBlock;
 use sc_consensus_grandpa::{GrandpaParams, SharedVoterState, VotingRulesBuilder};
 use sc_network::{NotificationService, ProtocolName, service::traits::NetworkService};

@@ -1,6 +1,9 @@
 //! Making a block at once for each transaction.
 
-use super::{Client, Pool, authoring::Author};
+use super::{
+    authoring::Author,
+    types::{Client, Pool},
+};
 use futures::{Stream, StreamExt, stream};
 use sc_consensus_manual_seal::{
     EngineCommand, ManualSealParams,

@@ -8,32 +8,20 @@ mod finality;
 mod instant_seal;
 mod network;
 mod orderly_pool;
+mod rpc;
 mod rpc_cores;
+mod types;
 
-use crate::{randomx, rpc};
-use assay_runtime::{OpaqueBlock, RuntimeApi};
+use crate::randomx;
 pub use base::Base;
 pub use disk::Disk;
-use disk::RoomCheckingImport;
-use executor::Executor;
-pub use executor::HostFunctions;
 use network::Network;
 use orderly_pool::OrderlyPool;
 use sc_consensus_grandpa::{FinalityProofProvider, SharedVoterState};
 use sc_service::{Configuration, SpawnTasksParams, TaskManager, error::Result};
 use sc_telemetry::Telemetry;
 use std::sync::Arc;
-
-pub type Client = sc_service::TFullClient<OpaqueBlock, RuntimeApi, Executor>;
-pub type Pool = sc_transaction_pool::TransactionPoolHandle<OpaqueBlock, Client>;
-pub type Backend = sc_service::TFullBackend<OpaqueBlock>;
-type SelectChain = sc_consensus::LongestChain<Backend, OpaqueBlock>;
-type GrandpaLink = sc_consensus_grandpa::LinkHalf<OpaqueBlock, Client, SelectChain>;
-type BlockImport = randomx::PinningImport<
-    RoomCheckingImport<
-        sc_consensus_grandpa::GrandpaBlockImport<Backend, OpaqueBlock, Client, SelectChain>,
-    >,
->;
+pub use types::{Backend, Client};
 
 /// Starts a full node, which runs until the task manager is dropped or `disk` has a fault.
 pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<TaskManager> {
@@ -83,7 +71,8 @@ pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<Ta
         registry,
         telemetry: handle,
     };
-    let (is_authority, votes_on_finality) = (config.role.is_authority(), !config.disable_grandpa);
+    let is_authority = config.role.is_authority();
+    let votes_on_finality = !config.disable_grandpa;
 
     let params = SpawnTasksParams {
         config,

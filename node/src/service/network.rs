@@ -1,6 +1,10 @@
 //! The peer-to-peer network, on either of the SDK's back ends.
 
-use super::{Backend, Client, GrandpaLink, OrderlyPool, finality::Votes};
+use super::{
+    finality::Votes,
+    orderly_pool::OrderlyPool,
+    types::{Backend, Client, GrandpaLink},
+};
 use assay_runtime::OpaqueBlock;
 use sc_consensus::DefaultImportQueue;
 use sc_consensus_grandpa::warp_proof::NetworkProvider;

@@ -3,7 +3,7 @@
 //! A transaction that arrives while the pool is taking a block in becomes ready only with the block after.
 //! Slots bring that block soon, but instant sealing never would. So there the two take turns.
 
-use super::Pool;
+use super::types::Pool;
 use assay_runtime::OpaqueBlock;
 use async_trait::async_trait;
 use sc_transaction_pool_api::{

@@ -88,4 +88,6 @@ mod benchmarks {
         }
         Ok(())
     }
+
+    impl_benchmark_test_suite!(Pallet, sp_io::TestExternalities::default(), crate::mock::Test);
 }

@@ -10,6 +10,14 @@
 //! - It is refused if it nests too deeply, or if no block would have room for it.
 //!
 //! The size is taken by decoding the call, so every pallet's calls are covered without being listed.
+//!
+//! ```
+//! use frame_system::{CheckNonce, CheckWeight};
+//! use pallet_call_limits::LimitCalls;
+//!
+//! // Wrap all of the runtime's extensions, the one that charges fees among them.
+//! type TxExtension<Runtime> = LimitCalls<Runtime, (CheckNonce<Runtime>, CheckWeight<Runtime>)>;
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -18,6 +26,8 @@ extern crate alloc;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
 mod extension;
+#[cfg(all(test, feature = "runtime-benchmarks"))]
+mod mock;
 mod size;
 mod weights;
 

@@ -26,11 +26,12 @@ mod benchmarks {
 
     #[benchmark]
     fn verify_solution() -> Result<(), BenchmarkError> {
-        let (who, proof) = (whitelisted_caller(), samples::proof(Params::N200K9));
+        let who = whitelisted_caller();
+        let proof = samples::proof(Params::N200K9);
         #[block]
         {
             let (input, solution) = carry::<T, _>((proof.input.to_vec(), proof.solution.to_vec()))?;
-            Pallet::<T>::announce_solution::<Unchecked>(
+            Pallet::<T>::do_verify::<Unchecked>(
                 who,
                 &Proof { input: &input, solution: &solution, ..proof },
             )?;
@@ -44,7 +45,7 @@ mod benchmarks {
         #[block]
         {
             let header = carry::<T, _>(samples::ZCASH_HEADER.to_vec())?;
-            Pallet::<T>::announce_header::<Unchecked>(who, Network::Testnet, &header)?;
+            Pallet::<T>::do_verify_zcash_header::<Unchecked>(who, Network::Testnet, &header)?;
         }
         Ok(())
     }
@@ -112,4 +113,6 @@ mod benchmarks {
             check::<InWasm>(zcash::proof_in(samples::ZCASH_HEADER));
         }
     }
+
+    impl_benchmark_test_suite!(Pallet, sp_io::TestExternalities::default(), crate::tests::Test);
 }

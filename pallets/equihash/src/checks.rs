@@ -69,7 +69,7 @@ impl<T: Config> Pallet<T> {
 
 // These take the verifier as a parameter so that the benchmarks can time the rest on its own.
 impl<T: Config> Pallet<T> {
-    pub(crate) fn announce_solution<V: Verifier>(
+    pub(crate) fn do_verify<V: Verifier>(
         who: T::AccountId,
         proof: &Proof<'_>,
     ) -> DispatchResultWithPostInfo {
@@ -85,7 +85,7 @@ impl<T: Config> Pallet<T> {
         Ok(().into())
     }
 
-    pub(crate) fn announce_header<V: Verifier>(
+    pub(crate) fn do_verify_zcash_header<V: Verifier>(
         who: T::AccountId,
         network: Network,
         header: &[u8],
@@ -95,7 +95,8 @@ impl<T: Config> Pallet<T> {
             .map_err(|error| Error::<T>::from(error).with_weight(without_hashing))?;
         let header = zcash::verify_header_with::<V>(network, header)
             .map_err(|error| Self::refusal(error, without_hashing))?;
-        let (id, work) = (header.id(), header.work());
+        let id = header.id();
+        let work = header.work();
         Self::deposit_event(Event::ZcashHeaderVerified { who, id, work, network });
         Ok(().into())
     }

@@ -5,6 +5,17 @@
 //!
 //! [`Config::Verifier`] says where solutions are checked: [`InWasm`] needs no host function and suits
 //! a parachain, while `assay_host::Native` is several times as fast. Each has its own weights.
+//!
+//! ```
+//! use frame_support::pallet_prelude::*;
+//! use pallet_equihash::{Network, VerifyEquihash};
+//!
+//! /// In another pallet's call, whose weight includes `Equihash::zcash_header_weight()`.
+//! fn block_hash<Equihash: VerifyEquihash>(header: &[u8]) -> Result<[u8; 32], DispatchError> {
+//!     let header = Equihash::verify_zcash(Network::Mainnet, header)?;
+//!     Ok(header.id())
+//! }
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -173,7 +184,7 @@ pub mod pallet {
             let who = ensure_signed(origin)?;
             let params = Params::new(n, k).map_err(Error::<T>::from)?;
             let proof = Proof { params, personalization, input: &input, solution: &solution };
-            Self::announce_solution::<T::Verifier>(who, &proof)
+            Self::do_verify::<T::Verifier>(who, &proof)
         }
 
         /// Verifies a Zcash header's solution, target and hash.
@@ -186,7 +197,7 @@ pub mod pallet {
             network: Network,
             header: HeaderBytes,
         ) -> DispatchResultWithPostInfo {
-            Self::announce_header::<T::Verifier>(ensure_signed(origin)?, network, &header)
+            Self::do_verify_zcash_header::<T::Verifier>(ensure_signed(origin)?, network, &header)
         }
     }
 }

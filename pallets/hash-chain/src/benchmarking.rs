@@ -55,4 +55,6 @@ mod benchmarks {
             hash_segment::<InWasm>(i);
         }
     }
+
+    impl_benchmark_test_suite!(Pallet, sp_io::TestExternalities::default(), crate::tests::Test);
 }

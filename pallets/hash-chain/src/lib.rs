@@ -5,6 +5,18 @@
 //! [`Config::Verifier`] says where chains are hashed: [`InWasm`] needs no host function and suits a
 //! parachain, while `assay_host::Native` is several times as fast. Each has its own weights. Either way
 //! an iteration is priced as if it were in one long segment, which cannot be checked in parallel.
+//!
+//! ```
+//! use frame_support::pallet_prelude::*;
+//! use pallet_hash_chain::{Proof, VerifyHashChain};
+//!
+//! /// In another pallet's call, whose weight includes `HashChain::chain_weight(proof)`.
+//! fn ensure_long<HashChain: VerifyHashChain>(proof: &Proof<'_>) -> DispatchResult {
+//!     let chain = HashChain::verify_chain(proof)?;
+//!     ensure!(chain.iterations() >= 1_000_000, "the chain is too short");
+//!     Ok(())
+//! }
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -127,7 +139,8 @@ pub mod pallet {
         pub fn verify(origin: OriginFor<T>, start: Hash, segments: Segments) -> DispatchResult {
             let who = ensure_signed(origin)?;
             let chain = Self::verify_chain(&Proof { start, segments: &segments })?;
-            let (end, iterations) = (chain.end(), chain.iterations());
+            let end = chain.end();
+            let iterations = chain.iterations();
             Self::deposit_event(Event::ChainVerified { who, start, end, iterations });
             Ok(())
         }

@@ -52,8 +52,8 @@ impl<T: Config> Pallet<T> {
         deposit: BalanceOf<T>,
     ) -> DispatchResult {
         // The minimum balance keeps the escrow account open, however little of the budget is left.
-        let (escrow, moved) =
-            (Self::escrow(id), budget.saturating_add(T::Currency::minimum_balance()));
+        let escrow = Self::escrow(id);
+        let moved = budget.saturating_add(T::Currency::minimum_balance());
         let spare = T::Currency::reducible_balance(creator, Preserve, Polite);
         let fits = moved.checked_add(&deposit).is_some_and(|total| total <= spare);
         ensure!(fits, Error::<T>::InsufficientFunds);
@@ -70,13 +70,15 @@ impl<T: Config> Pallet<T> {
 
     pub(crate) fn pay(id: JobId, to: &T::AccountId, amount: BalanceOf<T>) -> DispatchResult {
         // By force, since a stranger may be able to freeze an account, as by a vested transfer.
-        let (reason, escrow) = (HoldReason::Budget.into(), Self::escrow(id));
+        let reason = HoldReason::Budget.into();
+        let escrow = Self::escrow(id);
         T::Currency::transfer_on_hold(&reason, &escrow, to, amount, Exact, Free, Force).map(drop)
     }
 
     /// Empties the escrow account into the creator's, and gives how much of that was budget.
     pub(crate) fn return_budget(id: JobId, job: &JobOf<T>) -> Result<BalanceOf<T>, DispatchError> {
-        let (reason, escrow) = (HoldReason::Budget.into(), Self::escrow(id));
+        let reason = HoldReason::Budget.into();
+        let escrow = Self::escrow(id);
         let unpaid = still_held::<_, T::Currency>(&reason, &escrow, Self::unpaid(job));
         match T::Currency::can_deposit(&job.creator, unpaid, Provenance::Extant) {
             _ if unpaid.is_zero() => {}

@@ -6,6 +6,17 @@
 //!
 //! The pallet reaches the verifiers and the trie through their traits alone. Its weights are theirs plus
 //! its own, and what a call does not use is refunded.
+//!
+//! ```
+//! use pallet_jobs::{Config, JobId, Pallet};
+//!
+//! /// The work that `worker` has been paid for in a job.
+//! fn work_of<T: Config>(id: JobId, worker: &T::AccountId) -> Option<u64> {
+//!     let job = Pallet::<T>::job(id)?;
+//!     let part = Pallet::<T>::worker(id, worker)?;
+//!     Some(job.terms.work_of(part.shares))
+//! }
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -354,11 +365,12 @@ pub mod pallet {
         ) -> DispatchResultWithPostInfo {
             let creator = ensure_signed(origin)?;
             Bill::run(T::WeightInfo::create(), |bill| {
-                Self::open::<T::Tries, T::RandomX>(creator, terms, blocks, bill).map(drop)
+                Self::do_create::<T::Tries, T::RandomX>(creator, terms, blocks, bill).map(drop)
             })
         }
 
-        /// Is paid for Equihash shares, whose nonces rise. One bad share refuses them all.
+        /// Submits Equihash shares, and pays the sender for each. Their nonces must rise, and one bad share
+        /// refuses them all.
         ///
         /// Shares past the end of the budget are not verified, and earn nothing.
         #[pallet::call_index(1)]
@@ -369,13 +381,15 @@ pub mod pallet {
             params: Params,
             shares: BoundedVec<Share, T::MaxEquihashShares>,
         ) -> DispatchResultWithPostInfo {
-            let (who, batch) = (ensure_signed(origin)?, Batch::Equihash(params, &shares));
+            let who = ensure_signed(origin)?;
+            let batch = Batch::Equihash(params, &shares);
             Bill::run(Self::equihash_base(shares.len() as u32), |bill| {
-                Self::credit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
+                Self::do_submit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
             })
         }
 
-        /// Is paid for RandomX shares, whose nonces rise. One bad share refuses them all.
+        /// Submits RandomX shares, and pays the sender for each. Their nonces must rise, and one bad share
+        /// refuses them all.
         ///
         /// Shares past the end of the budget are not verified, and earn nothing.
         #[pallet::call_index(2)]
@@ -385,22 +399,23 @@ pub mod pallet {
             id: JobId,
             shares: BoundedVec<RandomXShare, T::MaxRandomXShares>,
         ) -> DispatchResultWithPostInfo {
-            let (who, batch) = (ensure_signed(origin)?, Batch::RandomX(&shares));
+            let who = ensure_signed(origin)?;
+            let batch = Batch::RandomX(&shares);
             Bill::run(Self::randomx_base(shares.len() as u32), |bill| {
-                Self::credit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
+                Self::do_submit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
             })
         }
 
         /// Seals the trie of a job that is past its deadline or has spent its budget, and returns what
         /// was not paid to its creator. Anyone may do this.
         ///
-        /// Root may close a job at any time, so that no job can keep a RandomX key active against its will.
+        /// Root may close a job at any time, which frees its RandomX key.
         #[pallet::call_index(3)]
         #[pallet::weight(Pallet::<T>::close_weight())]
         pub fn close(origin: OriginFor<T>, id: JobId) -> DispatchResultWithPostInfo {
             let is_root = frame_system::ensure_signed_or_root(origin)?.is_none();
             Bill::run(T::WeightInfo::close(), |bill| {
-                Self::settle::<T::Tries, T::RandomX>(id, is_root, bill)
+                Self::do_close::<T::Tries, T::RandomX>(id, is_root, bill)
             })
         }
 
@@ -414,8 +429,11 @@ pub mod pallet {
             id: JobId,
             max_items: u32,
         ) -> DispatchResultWithPostInfo {
-            let (who, items) = (ensure_signed(origin)?, max_items.min(T::MaxClearItems::get()));
-            Bill::run(T::WeightInfo::clear(), |bill| Self::sweep::<T::Tries>(&who, id, items, bill))
+            let who = ensure_signed(origin)?;
+            let items = max_items.min(T::MaxClearItems::get());
+            Bill::run(T::WeightInfo::clear(), |bill| {
+                Self::do_clear::<T::Tries>(&who, id, items, bill)
+            })
         }
 
         /// Lets `places` more workers into the sender's job, and holds the deposit for them.

@@ -22,7 +22,7 @@ impl<T: Config> Pallet<T> {
         T::PalletId::get().into_account_truncating()
     }
 
-    pub(crate) fn open<Tries: KeepTries<T::AccountId>, Keys: ManageKeys>(
+    pub(crate) fn do_create<Tries: KeepTries<T::AccountId>, Keys: ManageKeys>(
         creator: T::AccountId,
         terms: Terms<BalanceOf<T>>,
         blocks: BlockNumberFor<T>,
@@ -45,7 +45,9 @@ impl<T: Config> Pallet<T> {
         let trie = Tries::create_kept(&Self::keeper(), Format::Sum)?;
         let seed = (System::<T>::parent_hash(), id).using_encoded(sp_io::hashing::blake2_256);
 
-        let (shares, workers, status) = (0, 0, Status::Open);
+        let shares = 0;
+        let workers = 0;
+        let status = Status::Open;
         let job = Job {
             creator,
             terms,
@@ -96,12 +98,13 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
-    pub(crate) fn settle<Tries: KeepTries<T::AccountId>, Keys: ManageKeys>(
+    pub(crate) fn do_close<Tries: KeepTries<T::AccountId>, Keys: ManageKeys>(
         id: JobId,
         is_forced: bool,
         bill: &mut Bill,
     ) -> DispatchResult {
-        let (job, now) = (Self::open_job(id)?, System::<T>::block_number());
+        let job = Self::open_job(id)?;
+        let now = System::<T>::block_number();
         ensure!(
             is_forced || now > job.deadline || job.shares_left() == 0,
             Error::<T>::JobStillOpen
@@ -120,7 +123,7 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
-    pub(crate) fn sweep<Tries: KeepTries<T::AccountId>>(
+    pub(crate) fn do_clear<Tries: KeepTries<T::AccountId>>(
         who: &T::AccountId,
         id: JobId,
         items: u32,
@@ -136,7 +139,7 @@ impl<T: Config> Pallet<T> {
         ensure!(is_due, Error::<T>::StillRetained);
 
         bill.add(T::WeightInfo::clear_workers(items.min(job.workers)));
-        job.workers = Self::dismiss(id, job.workers, items);
+        job.workers = Self::remove_workers(id, job.workers, items);
         if job.workers == 0 {
             let step = Tries::destroy_kept(&Self::keeper(), job.trie, items);
             bill.pass_on(Tries::destroy_weight(items), step)?;
@@ -152,7 +155,7 @@ impl<T: Config> Pallet<T> {
     }
 
     /// Deletes up to `most` of a job's `workers`, the latest first, and gives how many are left.
-    pub(crate) fn dismiss(id: JobId, workers: u32, most: u32) -> u32 {
+    pub(crate) fn remove_workers(id: JobId, workers: u32, most: u32) -> u32 {
         let left = workers.saturating_sub(most);
         for account in (left..workers).filter_map(|place| Roster::<T>::take(id, place)) {
             Workers::<T>::remove(id, account);

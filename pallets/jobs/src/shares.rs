@@ -42,7 +42,7 @@ impl<T: Config> Pallet<T> {
         Challenge::new(&genesis, id, &job.seed, worker)
     }
 
-    pub(crate) fn credit<Tries, Equihash, RandomX>(
+    pub(crate) fn do_submit<Tries, Equihash, RandomX>(
         who: T::AccountId,
         id: JobId,
         batch: Batch<'_>,
@@ -53,7 +53,8 @@ impl<T: Config> Pallet<T> {
         Equihash: VerifyEquihash,
         RandomX: VerifyRandomX,
     {
-        let (mut job, before) = (Self::open_job(id)?, Workers::<T>::get(id, &who));
+        let mut job = Self::open_job(id)?;
+        let before = Workers::<T>::get(id, &who);
         let (shares, last_nonce) = Self::admit(&job, before, &batch.nonces())?;
         let paid = job.terms.reward.saturating_mul(shares.into());
         let receipt = T::Currency::can_deposit(&who, paid, Provenance::Extant);

@@ -53,12 +53,13 @@ mod benchmarks {
 
     #[benchmark]
     fn verify_hash() -> Result<(), BenchmarkError> {
-        let (who, key) = (whitelisted_caller(), activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS));
+        let who = whitelisted_caller();
+        let key = activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS);
         let input = vec![0; MAX_INPUT_LEN];
         #[block]
         {
             let (key, input) = carry::<T, _>((key, input))?;
-            Pallet::<T>::announce_hash::<Unhashed>(who, Version::V1, key, &input, u128::MAX)
+            Pallet::<T>::do_verify::<Unhashed>(who, Version::V1, key, &input, u128::MAX)
                 .map_err(<&str>::from)?;
         }
         Ok(())
@@ -69,14 +70,15 @@ mod benchmarks {
         let who = whitelisted_caller();
         let seed =
             activate_keys::<T>(32, MAX_ACTIVE_KEYS)[..].try_into().map_err(|_| "not a seed")?;
-        let (widest_byte, widest_number) = ([0xff, 1], [&[0xff; 9][..], &[1]].concat());
+        let widest_byte = [0xff, 1];
+        let widest_number = [&[0xff; 9][..], &[1]].concat();
         let blob = [&[16][..], &widest_byte, &widest_number, &[0; 68], &widest_number].concat();
         let overlong = vec![0; MAX_INPUT_LEN];
         #[block]
         {
             // A refusal pays this weight too, and its blob can be far longer than a valid one.
             let (seed, _) = carry::<T, _>((seed, overlong))?;
-            Pallet::<T>::announce_header::<Unhashed>(who, seed, &blob, u128::MAX)
+            Pallet::<T>::do_verify_monero_header::<Unhashed>(who, seed, &blob, u128::MAX)
                 .map_err(<&str>::from)?;
         }
         Ok(())
@@ -146,4 +148,6 @@ mod benchmarks {
         assert_eq!(Keys::<T>::get().len(), MAX_ACTIVE_KEYS - 1);
         Ok(())
     }
+
+    impl_benchmark_test_suite!(Pallet, sp_io::TestExternalities::default(), crate::tests::Test);
 }

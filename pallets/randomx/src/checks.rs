@@ -57,7 +57,7 @@ impl<T: Config> VerifyRandomX for Pallet<T> {
 
 // These take the hasher as a parameter so that the benchmarks can time the rest on its own.
 impl<T: Config> Pallet<T> {
-    pub(crate) fn announce_hash<H: Hasher>(
+    pub(crate) fn do_verify<H: Hasher>(
         who: T::AccountId,
         version: Version,
         key: KeyBytes,
@@ -77,7 +77,7 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
-    pub(crate) fn announce_header<H: Hasher>(
+    pub(crate) fn do_verify_monero_header<H: Hasher>(
         who: T::AccountId,
         seed: Seed,
         hashing_blob: &[u8],
@@ -85,7 +85,9 @@ impl<T: Config> Pallet<T> {
     ) -> Result<(), Error<T>> {
         let difficulty = Difficulty::new(difficulty).ok_or(Error::ZeroDifficulty)?;
         let header = Self::check_header::<H>(&seed, hashing_blob, difficulty)?;
-        let (id, pow_hash, work) = (header.id(), header.pow_hash(), header.work());
+        let id = header.id();
+        let pow_hash = header.pow_hash();
+        let work = header.work();
         Self::deposit_event(Event::MoneroHeaderVerified { who, id, pow_hash, work, seed });
         Ok(())
     }

@@ -6,6 +6,21 @@
 //! the background.
 //!
 //! Other pallets use [`VerifyRandomX`] and [`ManageKeys`].
+//!
+//! ```
+//! use frame_support::pallet_prelude::*;
+//! use pallet_randomx::{Difficulty, Seed, VerifyRandomX};
+//!
+//! /// In another pallet's call, whose weight includes `RandomX::monero_header_weight()`.
+//! fn block_id<RandomX: VerifyRandomX>(
+//!     seed: &Seed,
+//!     hashing_blob: &[u8],
+//!     difficulty: Difficulty,
+//! ) -> Result<[u8; 32], DispatchError> {
+//!     let header = RandomX::verify_monero(seed, hashing_blob, difficulty)?;
+//!     Ok(header.id())
+//! }
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -240,7 +255,7 @@ pub mod pallet {
             difficulty: u128,
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
-            Self::announce_hash::<T::Hasher>(who, version, key, &input, difficulty)
+            Self::do_verify::<T::Hasher>(who, version, key, &input, difficulty)
                 .map_err(|error| error.charging(T::WeightInfo::verify_hash()))?;
             Ok(().into())
         }
@@ -257,7 +272,7 @@ pub mod pallet {
             difficulty: u128,
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
-            Self::announce_header::<T::Hasher>(who, seed, &hashing_blob, difficulty)
+            Self::do_verify_monero_header::<T::Hasher>(who, seed, &hashing_blob, difficulty)
                 .map_err(|error| error.charging(T::WeightInfo::verify_monero_header()))?;
             Ok(().into())
         }

@@ -40,7 +40,7 @@ fn funded_caller<T: Config>() -> Result<T::AccountId, BenchmarkError> {
 
 fn trie_of<T: Config>(paths: &[Path]) -> Result<(RawOrigin<T::AccountId>, TrieId), BenchmarkError> {
     let who = funded_caller::<T>()?;
-    let id = Pallet::<T>::create_trie(who.clone(), Format::Sum, Payer::Owner)?;
+    let id = Pallet::<T>::do_create(who.clone(), Format::Sum, Payer::Owner)?;
     let origin = RawOrigin::Signed(who);
     for path in paths {
         Pallet::<T>::update(origin.clone().into(), id, *path, [7; 32], 1)?;
@@ -192,7 +192,8 @@ mod benchmarks {
 
     #[benchmark]
     fn read_pages(p: Linear<1, MAX_PAGES>) -> Result<(), BenchmarkError> {
-        let (store, pages) = (StoredPages::<T>::of(0), longest_pages(p));
+        let store = StoredPages::<T>::of(0);
+        let pages = longest_pages(p);
         store.write(pages.clone()).map_err(<&str>::from)?;
         #[block]
         {
@@ -219,4 +220,10 @@ mod benchmarks {
         assert_eq!(Pages::<T>::iter_key_prefix(0).count(), p as usize);
         Ok(())
     }
+
+    impl_benchmark_test_suite!(
+        Pallet,
+        sp_io::TestExternalities::default(),
+        crate::tests::mock::Test
+    );
 }

@@ -11,7 +11,7 @@ use frame_support::pallet_prelude::*;
 use sp_runtime::ArithmeticError;
 
 impl<T: Config> Pallet<T> {
-    pub(crate) fn create_trie(
+    pub(crate) fn do_create(
         owner: T::AccountId,
         format: Format,
         payer: Payer,
@@ -31,7 +31,7 @@ impl<T: Config> Pallet<T> {
         Ok(id)
     }
 
-    pub(crate) fn set_leaf(
+    pub(crate) fn do_update(
         who: &T::AccountId,
         id: TrieId,
         leaf: Leaf,
@@ -50,7 +50,8 @@ impl<T: Config> Pallet<T> {
         payer: Payer,
         budget: &mut Budget,
     ) -> DispatchResult {
-        let (mut record, pages) = (record::open::<T>(who, id)?, StoredPages::<T>::of(id));
+        let mut record = record::open::<T>(who, id)?;
+        let pages = StoredPages::<T>::of(id);
         let changeset =
             record.trie.apply::<HostSha256>(&pages, budget, batch).map_err(Error::<T>::from)?;
         let root = changeset.trie.root::<HostSha256>();
@@ -66,7 +67,7 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
-    pub(crate) fn seal_trie(
+    pub(crate) fn do_seal(
         who: &T::AccountId,
         id: TrieId,
         expected_root: Option<Root>,
@@ -80,7 +81,7 @@ impl<T: Config> Pallet<T> {
     }
 
     /// No step raises a deposit, so it is the same whoever pays.
-    pub(crate) fn destroy_step(
+    pub(crate) fn do_destroy(
         who: &T::AccountId,
         id: TrieId,
         max_pages: u32,
@@ -96,7 +97,8 @@ impl<T: Config> Pallet<T> {
         max_pages: u32,
         budget: &mut Budget,
     ) -> DispatchResult {
-        let (mut record, pages) = (record::owned::<T>(who, id)?, StoredPages::<T>::of(id));
+        let mut record = record::owned::<T>(who, id)?;
+        let pages = StoredPages::<T>::of(id);
         let changeset =
             record.trie.dismantle(&pages, budget, max_pages).map_err(Error::<T>::from)?;
         let pages_left = changeset.trie.footprint().pages;

@@ -24,7 +24,7 @@ impl<T: Config> Pallet<T> {
             .saturating_add(T::ByteDeposit::get().saturating_mul(footprint.bytes.saturated_into()))
     }
 
-    /// Puts `trie` in the record, and settles the difference in deposit. Gives what went back to the owner.
+    /// Puts `trie` in the record, and holds or releases the difference in deposit. Gives what went back to the owner.
     pub(crate) fn replace_trie(
         record: &mut RecordOf<T>,
         trie: Trie,
@@ -42,7 +42,8 @@ impl<T: Config> Pallet<T> {
         deposit: BalanceOf<T>,
     ) -> Result<BalanceOf<T>, DispatchError> {
         let held = mem::replace(&mut record.deposit, deposit);
-        let (reason, owner) = (HoldReason::Storage.into(), &record.owner);
+        let reason = HoldReason::Storage.into();
+        let owner = &record.owner;
         match deposit.cmp(&held) {
             Ordering::Equal => Ok(Zero::zero()),
             Ordering::Greater => T::Currency::hold(&reason, owner, deposit.saturating_sub(held))

@@ -51,15 +51,15 @@ impl<T: Config> KeepTries<T::AccountId> for Pallet<T> {
     type Balance = BalanceOf<T>;
 
     fn create_kept(keeper: &T::AccountId, format: Format) -> Result<TrieId, DispatchError> {
-        Self::create_trie(keeper.clone(), format, Payer::Keeper)
+        Self::do_create(keeper.clone(), format, Payer::Keeper)
     }
 
     fn update_kept(keeper: &T::AccountId, id: TrieId, leaf: Leaf) -> DispatchResultWithPostInfo {
-        Self::set_leaf(keeper, id, leaf, Payer::Keeper)
+        Self::do_update(keeper, id, leaf, Payer::Keeper)
     }
 
     fn seal_kept(keeper: &T::AccountId, id: TrieId) -> Result<Root, DispatchError> {
-        Self::seal_trie(keeper, id, None)
+        Self::do_seal(keeper, id, None)
     }
 
     fn destroy_kept(
@@ -67,7 +67,7 @@ impl<T: Config> KeepTries<T::AccountId> for Pallet<T> {
         id: TrieId,
         max_pages: u32,
     ) -> DispatchResultWithPostInfo {
-        Self::destroy_step(keeper, id, max_pages)
+        Self::do_destroy(keeper, id, max_pages)
     }
 
     fn exists(id: TrieId) -> bool {

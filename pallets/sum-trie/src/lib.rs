@@ -6,6 +6,22 @@
 //!
 //! [`SumTrieApi`] builds proofs. Other pallets check them through [`VerifyTrieProof`], and keep tries of
 //! their own through [`KeepTries`].
+//!
+//! ```
+//! use frame_support::pallet_prelude::*;
+//! use pallet_sum_trie::{Claim, CompactProof, Leaf, Root, VerifyTrieProof};
+//!
+//! /// In another pallet's call, whose weight includes `Tries::claim_weight(&claim, &proof)`.
+//! fn proven_weight<Tries: VerifyTrieProof>(
+//!     root: &Root,
+//!     leaf: Leaf<Vec<u8>>,
+//!     proof: CompactProof,
+//! ) -> Result<u64, DispatchError> {
+//!     let weight = leaf.weight;
+//!     Tries::verify_claim(root, &Claim::Member { leaf }, proof)?;
+//!     Ok(weight)
+//! }
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -295,7 +311,7 @@ pub mod pallet {
         #[pallet::call_index(0)]
         #[pallet::weight(T::WeightInfo::create())]
         pub fn create(origin: OriginFor<T>, format: Format) -> DispatchResult {
-            Self::create_trie(ensure_signed(origin)?, format, Payer::Owner).map(drop)
+            Self::do_create(ensure_signed(origin)?, format, Payer::Owner).map(drop)
         }
 
         /// Inserts or replaces the leaf at `path`. In a plain trie, `weight` must be 0.
@@ -309,7 +325,7 @@ pub mod pallet {
             weight: u64,
         ) -> DispatchResultWithPostInfo {
             let leaf = Leaf { path, value: value_hash, weight };
-            Self::set_leaf(&ensure_signed(origin)?, id, leaf, Payer::Owner)
+            Self::do_update(&ensure_signed(origin)?, id, leaf, Payer::Owner)
         }
 
         /// Removes the leaf at `path`.
@@ -354,7 +370,7 @@ pub mod pallet {
             id: TrieId,
             expected_root: Option<Root>,
         ) -> DispatchResult {
-            Self::seal_trie(&ensure_signed(origin)?, id, expected_root).map(drop)
+            Self::do_seal(&ensure_signed(origin)?, id, expected_root).map(drop)
         }
 
         /// Deletes up to `max_pages` or `MaxDestroyPages` pages, and returns their deposit.
@@ -368,7 +384,7 @@ pub mod pallet {
             id: TrieId,
             max_pages: u32,
         ) -> DispatchResultWithPostInfo {
-            Self::destroy_step(&ensure_signed(origin)?, id, max_pages)
+            Self::do_destroy(&ensure_signed(origin)?, id, max_pages)
         }
 
         /// Verifies that `claim` holds in the trie of `root`, which may be kept anywhere.

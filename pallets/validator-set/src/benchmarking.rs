@@ -49,7 +49,8 @@ mod benchmarks {
 
     #[benchmark]
     fn add_validator() -> Result<(), BenchmarkError> {
-        let (origin, mut validators) = (admin::<T>()?, candidates::<T>());
+        let origin = admin::<T>()?;
+        let mut validators = candidates::<T>();
         let who = validators.pop().ok_or("there can be no validator")?;
         Validators::<T>::put(validators);
         #[extrinsic_call]
@@ -61,7 +62,8 @@ mod benchmarks {
 
     #[benchmark]
     fn remove_validator() -> Result<(), BenchmarkError> {
-        let (origin, validators) = (admin::<T>()?, candidates::<T>());
+        let origin = admin::<T>()?;
+        let validators = candidates::<T>();
         let who = validators.last().ok_or("there can be no validator")?.clone();
         Validators::<T>::put(validators);
         #[extrinsic_call]
@@ -154,4 +156,6 @@ mod benchmarks {
         assert!(!NextKeys::<T>::contains_key(&who));
         Ok(())
     }
+
+    impl_benchmark_test_suite!(Pallet, crate::mock::with_keystore(), crate::mock::Test);
 }

@@ -6,6 +6,15 @@
 //!
 //! GRANDPA takes a new set only once the old one has finalised the change. When that cannot happen,
 //! `force_change` hands over without it. `Grandpa.note_stalled`, which checks no argument, has no effect.
+//!
+//! ```
+//! use pallet_validator_set::{Call, Config};
+//!
+//! /// The calls of one batch that replaces a validator.
+//! fn replace<T: Config>(old: T::AccountId, new: T::AccountId) -> [Call<T>; 2] {
+//!     [Call::add_validator { who: new }, Call::remove_validator { who: old }]
+//! }
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -14,13 +23,15 @@ extern crate alloc;
 mod adoption;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
+#[cfg(all(test, feature = "runtime-benchmarks"))]
+mod mock;
 mod plan;
 mod weights;
 
 use alloc::vec::Vec;
 pub use pallet::*;
 pub use plan::{ForcedChange, OnlyWhenPlanned, Plan};
-pub use weights::{SessionWeights, WeightInfo};
+pub use weights::{SessionWeights, WeightInfo, Weightless};
 
 /// Makes session keys for the benchmarks.
 #[cfg(feature = "runtime-benchmarks")]

@@ -35,3 +35,8 @@ impl<Measured: WeightInfo> pallet_session::WeightInfo for SessionWeights<Measure
         Measured::purge_keys()
     }
 }
+
+assay_pallet_common::weightless!(
+    WeightInfo: add_validator(), remove_validator(), rotate_keys(), force_change(), start_session(),
+    adopt_founders(), set_keys(), purge_keys()
+);

@@ -2,6 +2,13 @@
 //!
 //! One process-wide [`Cap`] limits them all, so that a test can reach each path and a benchmark can
 //! stand in for an older machine. A cap changes speed, never a result.
+//!
+//! ```
+//! use assay_cpu::{Cap, Cpu};
+//!
+//! Cap::Avx2.apply();
+//! assert!(!Cpu::current().has_avx512());
+//! ```
 
 #![no_std]
 

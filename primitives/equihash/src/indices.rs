@@ -7,7 +7,8 @@ pub(crate) fn unpack(params: Params, solution: &[u8], indices: &mut [u32]) {
     let width = params.index_bits();
     // Every solution is a whole number of 32-bit words.
     let mut words = solution.as_chunks().0.iter().map(|word| u32::from_be_bytes(*word));
-    let (mut window, mut held) = (0_u64, 0);
+    let mut window = 0_u64;
+    let mut held = 0;
     for index in indices {
         if held < width {
             window = window << 32 | u64::from(words.next().unwrap_or(0));
@@ -80,7 +81,8 @@ mod tests {
                 (0..512).map(|high| high << 12 | rng.u32(..1 << 12)).collect();
             rng.shuffle(&mut indices);
             assert!(are_distinct(&indices));
-            let (from, distance) = (rng.usize(..512), rng.usize(1..512));
+            let from = rng.usize(..512);
+            let distance = rng.usize(1..512);
             indices[(from + distance) % 512] = indices[from];
             assert!(!are_distinct(&indices));
         }

@@ -1,4 +1,4 @@
-//! Equihash verification, as section 7.7.1 of the Zcash protocol specification defines it, for any
+//! Equihash verification, as the [Zcash protocol specification][spec] defines it under "Equihash", for any
 //! personalisation and the parameters in [`Params`].
 //!
 //! Nothing here allocates. With the `std` feature, hashing uses AVX-512 or AVX2 where the processor
@@ -11,6 +11,8 @@
 //! assert_eq!(proof.verify(), Ok(()));
 //! assert_eq!(Proof { input: b"another", ..proof }.verify(), Err(Error::NoCollision));
 //! ```
+//!
+//! [spec]: https://github.com/zcash/zips/blob/eb4d630172091ffb74b95ee8776aed8b65afd6b3/protocol/protocol.tex
 
 #![cfg_attr(not(feature = "std"), no_std)]
 

@@ -8,7 +8,7 @@ use codec::{Decode, Encode};
 use sha2::{Digest, Sha256};
 
 /// Why a proof is refused. The indices cross the host boundary, so they never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
     /// `(n, k)` is not in the allow-list.
     #[codec(index = 1)]

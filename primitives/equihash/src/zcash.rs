@@ -1,4 +1,5 @@
-//! Zcash block headers, as sections 7.6 and 7.7 of the Zcash protocol specification define them.
+//! Zcash block headers, as the [Zcash protocol specification][spec] defines them in its sections on the block
+//! header and the proof of work.
 //!
 //! | Offset | Bytes | Field |
 //! | --- | --- | --- |
@@ -11,6 +12,8 @@
 //! | 108 | 32 | nonce |
 //! | 140 | 3 | `fd4005`, the solution's length |
 //! | 143 | 1,344 | solution |
+//!
+//! [spec]: https://github.com/zcash/zips/blob/eb4d630172091ffb74b95ee8776aed8b65afd6b3/protocol/protocol.tex
 
 use crate::{InProcess, Params, Personalization, Proof, Verifier};
 use assay_work::{Target, TargetError, Work};
@@ -57,7 +60,7 @@ impl Network {
 }
 
 /// Why a header is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
     /// The header is not [`HEADER_LEN`] bytes long, or of a version that has no such format.
     /// [`check_version`] tells the two apart.

@@ -2,9 +2,9 @@
 
 use assay_cpu::{Cap, Cpu};
 use assay_equihash::{Error, Leaf, LeafHasher, Params, Proof, pack_indices, samples};
-use assay_testing::flip_bit;
+use assay_testing::{cap_tests, flip_bit};
 
-/// The verdict, which must be the same on every path.
+/// The verdict, which must be the same on every path that this processor has.
 fn verdict(proof: Proof<'_>) -> Result<(), Error> {
     let portable = proof.verify_on(Cpu::capped(Cap::Portable));
     for &cap in Cap::ALL {
@@ -99,42 +99,38 @@ fn lengths_and_parameters_outside_the_limits_are_refused() {
     }
 }
 
-#[test]
-fn every_path_hashes_like_an_independent_blake2b_at_every_input_length() {
-    let mut rng = fastrand::Rng::with_seed(3);
-    for len in (0..=260).chain(1016..=1024) {
-        for &params in Params::ALL {
-            let input: Vec<u8> = (0..len).map(|_| rng.u8(..)).collect();
-            let tag = rng.u64(..).to_le_bytes();
-            let last = (1 << params.index_bits()) - 1;
-            let indices: Vec<u32> =
-                [0, last].into_iter().chain((2..32).map(|_| rng.u32(..=last))).collect();
-            let (per_hash, leaf_len) = (512 / params.n(), params.n() as usize / 8);
-            let expected = |index: u32| {
-                let hash = blake2b_simd::Params::new()
-                    .hash_length(per_hash as usize * leaf_len)
-                    .personal(
-                        &[&tag[..], &params.n().to_le_bytes(), &params.k().to_le_bytes()].concat(),
-                    )
-                    .hash(&[&input[..], &(index / per_hash).to_le_bytes()].concat());
-                hash.as_bytes()[(index % per_hash) as usize * leaf_len..][..leaf_len].to_vec()
-            };
+cap_tests!(
+    fn leaves_are_those_of_an_independent_blake2b_at_every_input_length(cap: Cap) {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for len in (0..=260).chain(1016..=1024) {
+            for &params in Params::ALL {
+                let input: Vec<u8> = (0..len).map(|_| rng.u8(..)).collect();
+                let tag = rng.u64(..).to_le_bytes();
+                let last = (1 << params.index_bits()) - 1;
+                let indices: Vec<u32> =
+                    [0, last].into_iter().chain((2..32).map(|_| rng.u32(..=last))).collect();
+                let (per_hash, leaf_len) = (512 / params.n(), params.n() as usize / 8);
+                let expected = |index: u32| {
+                    let hash = blake2b_simd::Params::new()
+                        .hash_length(per_hash as usize * leaf_len)
+                        .personal(
+                            &[&tag[..], &params.n().to_le_bytes(), &params.k().to_le_bytes()]
+                                .concat(),
+                        )
+                        .hash(&[&input[..], &(index / per_hash).to_le_bytes()].concat());
+                    hash.as_bytes()[(index % per_hash) as usize * leaf_len..][..leaf_len].to_vec()
+                };
 
-            for &cap in Cap::ALL {
                 let mut leaves = [Leaf::default(); 32];
                 LeafHasher::new(params, &tag, &input).hash(Cpu::capped(cap), &indices, &mut leaves);
                 for (leaf, &index) in leaves.iter().zip(&indices) {
                     let bytes = leaf.to_words().map(u64::to_be_bytes).concat();
-                    assert_eq!(
-                        bytes[..leaf_len],
-                        expected(index),
-                        "{params} on {cap}, {len} bytes"
-                    );
+                    assert_eq!(bytes[..leaf_len], expected(index), "{params}, {len} bytes");
                 }
             }
         }
     }
-}
+);
 
 /// Trees of (48,5) that collide at every level, and so reach the checks that come last.
 fn colliding_trees(input: &[u8]) -> Vec<Vec<u32>> {
@@ -178,17 +174,18 @@ fn near_misses_get_the_verdict_of_an_independent_verifier() {
     }
 }
 
-#[test]
-fn consecutive_leaves_are_those_of_their_indices() {
-    let mut rng = fastrand::Rng::with_seed(11);
-    for (&params, &cap) in Params::ALL.iter().cycle().zip(Cap::ALL.iter().cycle()).take(60) {
-        let hasher =
-            assay_equihash::LeafHasher::new(params, b"ZcashPoW", &vec![7; rng.usize(..300)]);
-        let (first, count) = (rng.u32(..400), rng.usize(..=96));
-        let indices: Vec<_> = (first..first + 96).collect();
-        let [mut listed, mut consecutive] = [[assay_equihash::Leaf::default(); 96]; 2];
-        hasher.hash(Cpu::capped(Cap::Portable), &indices, &mut listed);
-        hasher.hash_from(Cpu::capped(cap), first, &mut consecutive[..count]);
-        assert_eq!(consecutive[..count], listed[..count], "{params} under {cap}");
+cap_tests!(
+    fn consecutive_leaves_are_those_of_their_indices(cap: Cap) {
+        let mut rng = fastrand::Rng::with_seed(11);
+        for &params in Params::ALL.iter().cycle().take(20) {
+            let hasher =
+                assay_equihash::LeafHasher::new(params, b"ZcashPoW", &vec![7; rng.usize(..300)]);
+            let (first, count) = (rng.u32(..400), rng.usize(..=96));
+            let indices: Vec<_> = (first..first + 96).collect();
+            let [mut listed, mut consecutive] = [[assay_equihash::Leaf::default(); 96]; 2];
+            hasher.hash(Cpu::capped(Cap::Portable), &indices, &mut listed);
+            hasher.hash_from(Cpu::capped(cap), first, &mut consecutive[..count]);
+            assert_eq!(consecutive[..count], listed[..count], "{params}");
+        }
     }
-}
+);

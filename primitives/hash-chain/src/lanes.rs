@@ -20,8 +20,11 @@ pub fn first_wrong_segment(cpu: Cpu, proof: &Proof<'_>) -> Option<u32> {
     let starts =
         iter::once(&proof.start).chain(proof.segments.iter().map(|segment| &segment.checkpoint));
     let mut waiting = (0..).zip(starts.zip(proof.segments));
-    let (mut states, mut tasks) = ([State::default(); MAX_LANES], [Task::default(); MAX_LANES]);
-    let (width, mut busy, mut clock) = (kernels::lanes(cpu), 0, 0_u64);
+    let mut states = [State::default(); MAX_LANES];
+    let mut tasks = [Task::default(); MAX_LANES];
+    let width = kernels::lanes(cpu);
+    let mut busy = 0;
+    let mut clock = 0_u64;
     let mut first_wrong = None;
     loop {
         for (index, (start, segment)) in waiting.by_ref().take(width - busy) {

@@ -50,7 +50,8 @@ pub fn segments(
     }
     let count = iterations.div_ceil(every).try_into().unwrap_or(usize::MAX);
     proof::check_size(count, iterations)?;
-    let (cpu, mut checkpoint) = (Cpu::current(), start);
+    let cpu = Cpu::current();
+    let mut checkpoint = start;
     Ok((0..count).map(move |done| {
         let iterations = every.min(iterations - done as u64 * every);
         checkpoint = advance(cpu, &checkpoint, iterations);

@@ -2,6 +2,7 @@
 
 use assay_cpu::{Cap, Cpu};
 use assay_hash_chain::*;
+use assay_testing::cap_tests;
 use fastrand::Rng;
 use sha2::{Digest, Sha256};
 
@@ -15,28 +16,31 @@ fn chain_of(lengths: impl IntoIterator<Item = u64>) -> Vec<Segment> {
     lengths.into_iter().scan(START, next).collect()
 }
 
-/// The verdict, which must be the same on every path.
 fn verdict(segments: &[Segment]) -> Result<VerifiedChain, Error> {
+    Proof { start: START, segments }.verify()
+}
+
+/// The verdict, once the path of `cap` has found the same segment wrong.
+fn verdict_under(cap: Cap, segments: &[Segment]) -> Result<VerifiedChain, Error> {
     let proof = Proof { start: START, segments };
-    if proof.iterations().is_ok() {
-        let portable = proof.first_wrong_segment(Cpu::capped(Cap::Portable));
-        for &cap in Cap::ALL {
-            assert_eq!(proof.first_wrong_segment(Cpu::capped(cap)), portable, "{cap}");
-        }
-    }
+    assert_eq!(
+        proof.first_wrong_segment(Cpu::capped(cap)),
+        proof.first_wrong_segment(Cpu::current())
+    );
     proof.verify()
 }
 
-#[test]
-fn generation_matches_on_every_path() {
-    for iterations in [0, 1, 2, 1_000] {
-        for &cap in Cap::ALL {
-            assert_eq!(
-                advance(Cpu::capped(cap), &START, iterations),
-                chain_of([iterations])[0].checkpoint
-            );
+cap_tests!(
+    fn generation_matches(cap: Cap) {
+        for iterations in [0, 1, 2, 1_000] {
+            let expected = chain_of([iterations])[0].checkpoint;
+            assert_eq!(advance(Cpu::capped(cap), &START, iterations), expected);
         }
     }
+);
+
+#[test]
+fn only_the_last_segment_may_be_shorter() {
     for (iterations, every, lengths) in
         [(10, 4, &[4, 4, 2][..]), (8, 4, &[4, 4]), (3, u64::MAX, &[3])]
     {
@@ -47,28 +51,32 @@ fn generation_matches_on_every_path() {
     }
 }
 
-#[test]
-fn chains_of_every_shape_verify_and_their_first_fault_is_named() {
-    for count in 1..=100 {
-        let mut rng = Rng::with_seed(count as u64);
-        for longest in [1, 3, 60] {
-            let mut segments = chain_of((0..count).map(|_| rng.u64(1..=longest)));
-            let chain = verdict(&segments).unwrap();
-            assert_eq!((chain.start(), chain.end()), (START, segments[count - 1].checkpoint));
-            assert_eq!(
-                chain.iterations(),
-                segments.iter().map(|segment| segment.iterations).sum::<u64>()
-            );
+cap_tests!(
+    fn chains_of_every_shape_verify_and_their_first_fault_is_named(cap: Cap) {
+        for count in 1..=100 {
+            let mut rng = Rng::with_seed(count as u64);
+            for longest in [1, 3, 60] {
+                let mut segments = chain_of((0..count).map(|_| rng.u64(1..=longest)));
+                let chain = verdict_under(cap, &segments).unwrap();
+                assert_eq!((chain.start(), chain.end()), (START, segments[count - 1].checkpoint));
+                assert_eq!(
+                    chain.iterations(),
+                    segments.iter().map(|segment| segment.iterations).sum::<u64>()
+                );
 
-            let late = rng.usize(..count);
-            segments[late].iterations += 1;
-            assert_eq!(verdict(&segments), Err(Error::WrongCheckpoint(late as u32)));
-            let early = rng.usize(..=late);
-            segments[early].checkpoint[rng.usize(..32)] ^= 1 << rng.u8(..8);
-            assert_eq!(verdict(&segments), Err(Error::WrongCheckpoint(early as u32)));
+                let late = rng.usize(..count);
+                segments[late].iterations += 1;
+                assert_eq!(verdict_under(cap, &segments), Err(Error::WrongCheckpoint(late as u32)));
+                let early = rng.usize(..=late);
+                segments[early].checkpoint[rng.usize(..32)] ^= 1 << rng.u8(..8);
+                assert_eq!(
+                    verdict_under(cap, &segments),
+                    Err(Error::WrongCheckpoint(early as u32))
+                );
+            }
         }
     }
-}
+);
 
 #[test]
 fn empty_and_oversized_chains_are_refused_before_any_hashing() {

@@ -4,6 +4,14 @@
 //! Each function runs on the calling thread, bounds its own inputs, and traps on a fault of the
 //! machine. A runtime also traps if the node's bounds are narrower than its own, so that an outdated node
 //! stops instead of giving another verdict. Old blocks call them for ever: change one only by adding a version.
+//!
+//! ```
+//! // In the runtime, as `pallet_equihash::Config::Verifier` and the like:
+//! type Verifier = assay_host::Native;
+//!
+//! // In the node, for its executor and its chain specification:
+//! type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 // The generated bindings are `extern` calls, and have no docs of their own.

@@ -1,4 +1,12 @@
 //! Mining jobs, as the pallet and a miner both see them: terms, shares and records.
+//!
+//! ```
+//! use assay_job::Challenge;
+//!
+//! // Work is bound to a chain's genesis hash, a job with its seed, and a worker.
+//! let challenge = |worker: [u8; 32]| Challenge::new(&[1_u8; 32], 0, &[2; 32], &worker);
+//! assert_ne!(challenge([3; 32]).input(7), challenge([4; 32]).input(7));
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 

@@ -2,6 +2,20 @@
 //!
 //! The rules are `no_std` and reach the hash through [`Hasher`]. With the `std` feature, [`engine`]
 //! computes it with the reference library.
+//!
+//! The hash is that of the [RandomX specification](https://github.com/tevador/RandomX/blob/v1.2.1/doc/specs.md).
+//!
+//! ```
+//! use assay_randomx::{Input, Key, Proof, Version, engine::Engine};
+//! use assay_work::Difficulty;
+//!
+//! let key = Key::new(b"a key")?;
+//! let input = Input::new(b"a block")?;
+//! let proof = Proof { version: Version::V1, key, input, difficulty: Difficulty::ONE };
+//! let hash = Engine::global().hash(key, input)?;
+//! assert_eq!(proof.judge(hash), Ok(hash));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -36,7 +50,7 @@ pub enum Version {
 }
 
 /// Why a proof is refused. A fault of the machine is never one of these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
     /// The key is empty or longer than [`MAX_KEY_LEN`].
     #[error("a RandomX key is 1 to {MAX_KEY_LEN} bytes long")]

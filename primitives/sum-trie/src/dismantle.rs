@@ -29,21 +29,21 @@ impl Trie {
         meter: &mut impl Meter,
         pages: u32,
     ) -> Result<Changeset, Error> {
-        let mut wrecker =
-            Wrecker { store, meter, pages_left: pages, result: Changeset::new(*self) };
-        wrecker.result.trie.top = wrecker.clear_below(self.top, Path::default(), 0)?;
-        Ok(wrecker.result)
+        let mut remover =
+            PageRemover { store, meter, pages_left: pages, result: Changeset::new(*self) };
+        remover.result.trie.top = remover.clear_below(self.top, Path::default(), 0)?;
+        Ok(remover.result)
     }
 }
 
-struct Wrecker<'a, S, M> {
+struct PageRemover<'a, S, M> {
     store: &'a S,
     meter: &'a mut M,
     pages_left: u32,
     result: Changeset,
 }
 
-impl<S: PageStore, M: Meter> Wrecker<'_, S, M> {
+impl<S: PageStore, M: Meter> PageRemover<'_, S, M> {
     /// What is left of a node whose children start a page.
     fn clear_below(&mut self, node: Node, path: Path, depth: usize) -> Result<Node, Error> {
         if !matches!(node, Node::Inner(_)) || self.pages_left == 0 {

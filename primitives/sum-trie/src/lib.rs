@@ -1,4 +1,4 @@
-//! Sparse Merkle tries and sum tries, byte for byte those of `pokt-network/smt` with SHA-256.
+//! Sparse Merkle tries and sum tries, byte for byte those of [`pokt-network/smt`][smt] with SHA-256.
 //!
 //! A key's [`Path`] is its SHA-256; at depth `d`, bit `d` of the path picks the child. A subtree of
 //! one leaf is that leaf, whatever its depth, so a [`Root`] depends on the contents alone.
@@ -21,6 +21,8 @@
 //! witness.proof.verify::<Native>(&trie.root(), &witness.claim)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [smt]: https://github.com/pokt-network/smt/tree/v0.14.1
 
 #![cfg_attr(not(feature = "std"), no_std)]
 

@@ -59,7 +59,8 @@ impl Footprint {
 impl PageId {
     /// The page under the node that `path` reaches at `depth`, which is below [`MAX_DEPTH`].
     pub fn new(path: &Path, depth: usize) -> Self {
-        let (last, end_bit) = (depth / 8, 0x80_u8 >> (depth % 8));
+        let last = depth / 8;
+        let end_bit = 0x80_u8 >> (depth % 8);
         let mut bytes = [0; 32];
         bytes[..last].copy_from_slice(&path.0[..last]);
         bytes[last] = path.0[last] & end_bit.wrapping_neg() | end_bit;

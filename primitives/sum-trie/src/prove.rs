@@ -44,7 +44,8 @@ impl Trie {
 
     /// Answers `query` and proves the answer.
     pub fn prove<H: Sha256>(&self, store: &impl PageStore, query: Query) -> Result<Witness, Error> {
-        let (format, root) = (self.format, self.root::<H>());
+        let format = self.format;
+        let root = self.root::<H>();
         let mut weight_ahead = match query {
             Query::AtWeight(_) if format == Format::Plain => return Err(Error::WeightInPlainTrie),
             Query::AtWeight(position) => position,
@@ -84,7 +85,9 @@ impl Trie {
         store: &impl PageStore,
         mut turns_right: impl FnMut(usize, &[Node; 2]) -> bool,
     ) -> Result<Option<Leaf>, Error> {
-        let (mut node, mut walked, mut depth) = (self.top, Path::default(), 0);
+        let mut node = self.top;
+        let mut walked = Path::default();
+        let mut depth = 0;
         while let Node::Inner(_) = node {
             let bytes = read_page(store, &walked, depth)?;
             let page = Page::parse(self.format, &bytes)?;

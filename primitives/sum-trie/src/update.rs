@@ -27,7 +27,8 @@ impl Trie {
         meter: &mut impl Meter,
         batch: &Batch,
     ) -> Result<Changeset, Error> {
-        let (format, changes) = (self.format, batch.changes());
+        let format = self.format;
+        let changes = batch.changes();
         let fits = |change: &Change| match change {
             Change::Set(leaf) => format.allows_weight(leaf.weight),
             Change::Remove(_) => true,
@@ -37,7 +38,7 @@ impl Trie {
         }
         let mut walk =
             Walk { format, store, meter, result: Changeset::new(*self), hasher: PhantomData::<H> };
-        walk.result.trie.top = match settle(self.top, changes)? {
+        walk.result.trie.top = match apply_without_descending(self.top, changes)? {
             Some(top) => top,
             None => walk.rewrite_page(self.top, 0, changes)?,
         };
@@ -46,7 +47,7 @@ impl Trie {
 }
 
 /// What `changes` make of `node`, if that can be told without looking further down.
-fn settle(node: Node, changes: &[Change]) -> Result<Option<Node>, Error> {
+fn apply_without_descending(node: Node, changes: &[Change]) -> Result<Option<Node>, Error> {
     let change = match changes {
         [] => return Ok(Some(node)),
         [only] => only,
@@ -121,10 +122,10 @@ impl<H: Sha256, S: PageStore, M: Meter> Walk<'_, H, S, M> {
         let going_left = changes.partition_point(|change| !change.path().turns_right(depth));
         let sides = <[_; 2]>::from(changes.split_at(going_left)).into_iter().zip(region.halves());
         for (child, (changes, region)) in children.iter_mut().zip(sides) {
-            *child = match settle(*child, changes)? {
-                Some(settled) => {
+            *child = match apply_without_descending(*child, changes)? {
+                Some(changed) => {
                     draft.copy(old, region);
-                    settled
+                    changed
                 }
                 None if region.is_spent() => self.rewrite_page(*child, depth + 1, changes)?,
                 None => self.rewrite(*child, depth + 1, changes, region, old, draft)?,

@@ -3,6 +3,21 @@
 //! Zcash states a [`Target`] that a hash must not exceed, and Monero a [`Difficulty`] that a hash
 //! must meet. Both convert to [`Work`], the number of hashes that a miner expects to try. Every
 //! hash here is 32 bytes, read as a little-endian number.
+//!
+//! Targets follow the [Zcash protocol specification][zcash], and difficulties Monero's [`check_hash`][monero].
+//!
+//! ```
+//! use assay_work::Difficulty;
+//!
+//! let one_in_256 = Difficulty::new(256).unwrap();
+//! let mut hash = [0xff; 32];
+//! assert!(!one_in_256.is_met_by(&hash));
+//! hash[31] = 0;
+//! assert!(one_in_256.is_met_by(&hash));
+//! ```
+//!
+//! [zcash]: https://github.com/zcash/zips/blob/eb4d630172091ffb74b95ee8776aed8b65afd6b3/protocol/protocol.tex
+//! [monero]: https://github.com/monero-project/monero/blob/v0.18.3.4/src/cryptonote_basic/difficulty.cpp
 
 #![cfg_attr(not(feature = "std"), no_std)]
 

@@ -1,5 +1,6 @@
 //! The node's commands other than running it.
 
+use assay_runtime::own_pallets;
 use assay_testing::{Node, Record, program};
 use std::{fs, path::Path, process::Command};
 use tempfile::TempDir;
@@ -22,10 +23,8 @@ pub fn run(name: &str, folder: &Path, arguments: &str) -> Result<String, String>
 #[test]
 fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
     let folder = TempDir::new().unwrap();
-    for pallet in
-        ["call_limits", "equihash", "hash_chain", "jobs", "randomx", "sum_trie", "validator_set"]
-            .map(|it| format!("pallet_{it}"))
-    {
+    assert!(own_pallets().contains(&"pallet_jobs"));
+    for pallet in own_pallets() {
         let briefly = "--steps 2 --repeat 1 --min-duration 0";
         node(
             &folder,
@@ -37,6 +36,14 @@ fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
         let path = folder.path().join("weights.rs");
         assert!(fs::read_to_string(&path).unwrap().contains(&format!("{pallet}::WeightInfo for")));
         fs::remove_file(path).unwrap();
+    }
+}
+
+#[test]
+fn each_pallet_has_weights_that_were_measured() {
+    let runs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../benchmarking/results/runs");
+    for pallet in own_pallets() {
+        assert!(runs.join(format!("{pallet}.json")).exists(), "run scripts/weights.sh {pallet}");
     }
 }
 

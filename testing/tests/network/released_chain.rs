@@ -100,6 +100,10 @@ fn the_released_database_takes_todays_runtime_and_goes_on_finalising() {
     assert!(code == fs::read(released("runtime.wasm")).unwrap());
     assert_answers_as_released(&node);
     check_released_shares(&node);
+    // Today's client sends to the released runtime too, and says what that lacks.
+    client.json("trie create");
+    client.failure("randomx add-key 0a", 1, "KeyAlreadyActive");
+    assert!(client.message("job add-places 0 5", 3, "NodeError").contains("Jobs.add_places"));
     try_upgrade(&node);
     let before = stored(&node);
 

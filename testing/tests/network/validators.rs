@@ -5,10 +5,11 @@ use crate::{
     raw::{self, block_at},
 };
 use assay_equihash::{Params, samples};
-use assay_runtime::{RuntimeCall, own_calls};
+use assay_runtime::RuntimeCall;
 use assay_testing::{Client, Node, Record};
 use frame_support::traits::GetCallMetadata;
 use hex::encode;
+use sp_keyring::Sr25519Keyring::Ferdie;
 use std::{collections::BTreeSet, thread};
 
 const OLD_KEY: &str = "0a";
@@ -58,6 +59,17 @@ fn call_name(call: &RuntimeCall) -> String {
     format!("{}.{}", call.get_call_metadata().pallet_name, call.get_call_metadata().function_name)
 }
 
+/// Sends each of Assay's calls that no block holds yet. Every validator runs it, if only to refuse it.
+fn send_all_other_calls(node: &Node) {
+    let extrinsics = (1..=node.height()).flat_map(|number| block_at(node, number).extrinsics);
+    let sent: BTreeSet<_> = extrinsics.map(|extrinsic| call_name(&extrinsic.function)).collect();
+    for call in assay_audit::largest_calls() {
+        if !sent.contains(&call_name(&call)) {
+            raw::submit(node, Ferdie, call);
+        }
+    }
+}
+
 /// Checks that a node has the trie as a finalised update left it.
 fn has_update(node: &Node, update: &Record) {
     let root = node.client().json(&format!("trie root 0 --at {}", update.0["block"]));
@@ -98,6 +110,8 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
     client.json(&format!("randomx retire-key {OLD_KEY}"));
     client.failure(&format!("randomx remove-key {OLD_KEY}"), 1, "UnknownKey");
 
+    send_all_other_calls(&alice);
+
     // From here on, Bob's hashes are truly those of fast mode.
     bob.wait_until(|node| node.metric("assay_randomx_dataset_builds_total") > 0.0);
     client.json(&format!("submit randomx --key {seed} --input 01"));
@@ -116,10 +130,4 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
     }
     assert!(newcomer.metric("assay_randomx_hashes_total") >= 6.0);
     assert_eq!(newcomer.metric("assay_randomx_cache_builds_total"), 2.0);
-
-    let calls = blocks.iter().flat_map(|block| &block.extrinsics).map(|it| call_name(&it.function));
-    // The tests of finality send those.
-    let wanted = own_calls().into_iter().filter(|call| !call.starts_with("ValidatorSet."));
-    let missing = &wanted.collect::<BTreeSet<_>>() - &calls.collect();
-    assert!(missing.is_empty(), "{missing:?}");
 }

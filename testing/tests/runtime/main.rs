@@ -5,7 +5,7 @@ mod call_limits;
 mod calls;
 mod fees;
 mod heap;
-mod metadata_hash;
+mod metadata;
 mod validator_set;
 #[path = "../support/wasm.rs"]
 mod wasm;

@@ -1,11 +1,8 @@
 //! The flags that every command takes.
 
-use assay_client::{
-    Result,
-    chain::{Chain, Outcome, Wait, calls::Call},
-    signer::Signer,
-};
+use assay_client::{Result, read_signer};
 use assay_cpu::Cap;
+use assay_sdk::{Chain, Endpoint, Sender, Signer, Wait};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::{env, path::PathBuf, time::Duration};
 
@@ -34,7 +31,7 @@ pub struct Options {
 
     /// The longest wait for the node to answer, or for a transaction's block.
     #[arg(long, global = true, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
-    pub timeout: Duration,
+    timeout: Duration,
 
     /// The newest instructions that the verifiers may use: portable, avx2 or avx512.
     #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]
@@ -42,24 +39,29 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn endpoint(&self) -> Result<Endpoint> {
+        Ok(Endpoint::new(&self.url)?.with_wait(self.wait).with_timeout(self.timeout))
+    }
+
     pub async fn connect(&self) -> Result<Chain> {
-        Chain::connect(&self.url, self.wait, self.timeout).await
+        Ok(self.endpoint()?.connect().await?)
     }
 
     pub fn signer(&self) -> Result<Signer> {
         let secret = env::var_os("ASSAY_SIGNER").filter(|secret| !secret.is_empty());
-        match (&self.signer, &self.signer_file, secret) {
-            (Some(name), ..) => Signer::development(name),
-            (_, Some(path), _) => Signer::from_file(path),
-            (.., Some(secret)) => Signer::from_secret(&secret.to_string_lossy()),
-            _ => Signer::development("//Alice"),
-        }
+        let signer = match (&self.signer, &self.signer_file, secret) {
+            (Some(name), ..) => Signer::development(name)?,
+            (_, Some(path), _) => read_signer(path)?,
+            (.., Some(secret)) => Signer::from_secret(&secret.to_string_lossy())?,
+            _ => Signer::development("//Alice")?,
+        };
+        Ok(signer)
     }
 
-    /// Connects, sends one call, and waits for its block.
-    pub async fn submit(&self, call: &Call) -> Result<Outcome> {
+    /// Reads the signer first, so that a wrong one is named even without a node.
+    pub async fn sender(&self) -> Result<Sender> {
         let signer = self.signer()?;
-        self.connect().await?.sender(signer).await?.submit(call).await
+        Ok(self.connect().await?.sender(signer).await?)
     }
 }
 

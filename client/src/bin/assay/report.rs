@@ -1,9 +1,12 @@
 //! What a command prints: aligned lines for people, or one JSON object for programs.
 
 use crate::terminal::note;
-use assay_client::{Error, ErrorKind, Result, chain::Receipt};
+use assay_client::{Error, ErrorKind, Result};
+use assay_sdk::Receipt;
 use assay_sum_trie::Root;
-use serde_json::{Map, Value, json};
+use comfy_table::{Table, presets::NOTHING};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 use std::io::{self, Write};
 
 /// Named results, in the order in which they are shown.
@@ -18,6 +21,15 @@ impl Report {
     /// Nothing yet. A command that has written a file to standard output leaves it so.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// For a command that has printed everything itself.
+    pub fn printed(failure: Option<ErrorKind>) -> Self {
+        Self { fields: Vec::new(), failure }
+    }
+
+    pub fn fields(&self) -> &[(&'static str, Value)] {
+        &self.fields
     }
 
     pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
@@ -48,83 +60,46 @@ impl Report {
             .amount("ref_time", receipt.ref_time)
     }
 
-    fn error(self, error: &Error) -> Self {
+    pub fn error(self, error: &Error) -> Self {
         self.with("error", json!({"code": error.code, "message": error.message}))
     }
 
-    pub fn print(self, as_json: bool) -> Result<()> {
+    pub fn print(&self, as_json: bool) -> Result<()> {
         if self.fields.is_empty() {
             return Ok(());
         }
-        let text = if as_json { format!("{}\n", self.into_json()) } else { self.lines() };
-        io::stdout().write_all(text.as_bytes()).map_err(unwritable)
-    }
-
-    fn into_json(self) -> Value {
-        self.fields
-            .into_iter()
-            .map(|(name, value)| (name.into(), value))
-            .collect::<Map<_, _>>()
-            .into()
+        let text = if as_json { json!(self).to_string() } else { self.lines() };
+        writeln!(io::stdout(), "{text}").map_err(unwritable)
     }
 
     fn lines(&self) -> String {
-        let width = self.fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-        let separator = format!("\n{:width$}  ", "");
-        let line =
-            |(name, value): &(&str, Value)| format!("{name:width$}  {}\n", show(value, &separator));
-        self.fields.iter().map(line).collect()
+        let mut table = Table::new();
+        table.load_preset(NOTHING);
+        table.add_rows(self.fields.iter().map(|(name, value)| [name.to_string(), show(value)]));
+        for column in table.column_iter_mut() {
+            column.set_padding((0, 2));
+        }
+        table.trim_fmt()
     }
 }
 
-fn show(value: &Value, separator: &str) -> String {
-    let list =
-        |items: Vec<String>| if items.is_empty() { "none".into() } else { items.join(separator) };
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_map(self.fields.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// A value for people. A list has a line for each item.
+pub fn show(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        Value::Array(items) => list(items.iter().map(|item| show(item, separator)).collect()),
+        Value::Array(items) if items.is_empty() => "none".into(),
+        Value::Array(items) => items.iter().map(show).collect::<Vec<_>>().join("\n"),
         Value::Object(fields) => {
-            let field = |(name, value)| format!("{name} {}", show(value, separator));
+            let field = |(name, value)| format!("{name} {}", show(value));
             fields.iter().map(field).collect::<Vec<_>>().join("  ")
         }
         other => other.to_string(),
-    }
-}
-
-/// A list that is printed item by item, as the first field of a report.
-pub struct Listing {
-    name: &'static str,
-    as_json: bool,
-    is_begun: bool,
-}
-
-impl Listing {
-    pub fn new(name: &'static str, as_json: bool) -> Self {
-        Self { name, as_json, is_begun: false }
-    }
-
-    pub fn push(&mut self, item: &Value) -> Result<()> {
-        let text = match (self.as_json, std::mem::replace(&mut self.is_begun, true)) {
-            (true, false) => format!("{{{:?}:[{item}", self.name),
-            (true, true) => format!(",{item}"),
-            (false, _) => format!("{}\n", show(item, "")),
-        };
-        let mut output = io::stdout();
-        output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(unwritable)
-    }
-
-    /// Ends the list. In JSON the `rest`, which has fields, or its failure joins the same object.
-    pub fn finish(self, rest: Result<Report>) -> Result<Report> {
-        if !self.is_begun {
-            return Ok(rest?.with(self.name, json!([])));
-        } else if !self.as_json {
-            return rest;
-        }
-        let failure = rest.as_ref().err().map(|error| error.kind);
-        let fields =
-            rest.unwrap_or_else(|error| Report::new().error(&error)).into_json().to_string();
-        writeln!(io::stdout(), "],{}", &fields[1..]).map_err(unwritable)?;
-        Ok(Report { failure, ..Report::new() })
     }
 }
 
@@ -143,7 +118,7 @@ pub fn unwritable(error: impl std::fmt::Display) -> Error {
 }
 
 /// Writes a file's worth of JSON to standard output.
-pub fn print_document(document: &impl serde::Serialize) -> Result<Report> {
+pub fn print_document(document: &impl Serialize) -> Result<Report> {
     let text = serde_json::to_string_pretty(document).map_err(unwritable)?;
     writeln!(io::stdout(), "{text}").map_err(unwritable)?;
     Ok(Report::new())

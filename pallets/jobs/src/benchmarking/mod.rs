@@ -29,7 +29,8 @@ fn randomx() -> Scheme {
 
 /// A creator who can pay for terms under which every share opens its worker's account.
 fn offer<T: Config>(scheme: Scheme) -> Result<(T::AccountId, Terms<BalanceOf<T>>), BenchmarkError> {
-    let (creator, max_workers) = (account("creator", 0, 0), T::MaxWorkers::get());
+    let creator = account("creator", 0, 0);
+    let max_workers = T::MaxWorkers::get();
     let reward = T::Currency::minimum_balance().max(One::one());
     let budget = reward.saturating_mul(max_workers.saturating_add(1).into());
     // One minimum balance stays, and one goes to the escrow account.
@@ -42,14 +43,19 @@ fn offer<T: Config>(scheme: Scheme) -> Result<(T::AccountId, Terms<BalanceOf<T>>
 
 fn open<T: Config>(scheme: Scheme) -> Result<(JobId, JobOf<T>), BenchmarkError> {
     let (creator, terms) = offer::<T>(scheme)?;
-    let id =
-        Pallet::<T>::open::<StandIn, StandIn>(creator, terms, One::one(), &mut Bill::default())?;
+    let id = Pallet::<T>::do_create::<StandIn, StandIn>(
+        creator,
+        terms,
+        One::one(),
+        &mut Bill::default(),
+    )?;
     Ok((id, Jobs::<T>::get(id).ok_or("there is no job")?))
 }
 
 fn submit<T: Config>(id: JobId, worker: T::AccountId) -> DispatchResult {
-    let (batch, bill) = (Batch::RandomX(&[RANDOMX_SHARE]), &mut Bill::default());
-    Pallet::<T>::credit::<StandIn, StandIn, StandIn>(worker, id, batch, bill)
+    let batch = Batch::RandomX(&[RANDOMX_SHARE]);
+    let bill = &mut Bill::default();
+    Pallet::<T>::do_submit::<StandIn, StandIn, StandIn>(worker, id, batch, bill)
 }
 
 fn pass_deadline<T: Config>(job: &JobOf<T>) {
@@ -65,7 +71,7 @@ mod benchmarks {
         let (creator, terms) = offer::<T>(randomx())?;
         #[block]
         {
-            Pallet::<T>::open::<StandIn, StandIn>(
+            Pallet::<T>::do_create::<StandIn, StandIn>(
                 creator,
                 terms,
                 One::one(),
@@ -79,8 +85,10 @@ mod benchmarks {
     #[benchmark]
     fn add_places() -> Result<(), BenchmarkError> {
         let (creator, terms) = offer::<T>(randomx())?;
-        let (terms, bill) = (Terms { max_workers: 1, ..terms }, &mut Bill::default());
-        let id = Pallet::<T>::open::<StandIn, StandIn>(creator.clone(), terms, One::one(), bill)?;
+        let terms = Terms { max_workers: 1, ..terms };
+        let bill = &mut Bill::default();
+        let id =
+            Pallet::<T>::do_create::<StandIn, StandIn>(creator.clone(), terms, One::one(), bill)?;
         #[block]
         {
             Pallet::<T>::do_add_places(&creator, id, T::MaxWorkers::get().saturating_less_one())?;
@@ -115,7 +123,8 @@ mod benchmarks {
         #[block]
         {
             let shares = carry::<T, _>(shares)?;
-            let (batch, bill) = (Batch::Equihash(PARAMS, &shares), &mut Bill::default());
+            let batch = Batch::Equihash(PARAMS, &shares);
+            let bill = &mut Bill::default();
             Pallet::<T>::check_work::<StandIn, StandIn>(&job, &challenge, batch, usize::MAX, bill)?;
         }
         Ok(())
@@ -129,7 +138,8 @@ mod benchmarks {
         #[block]
         {
             let shares = carry::<T, _>(shares)?;
-            let (batch, bill) = (Batch::RandomX(&shares), &mut Bill::default());
+            let batch = Batch::RandomX(&shares);
+            let bill = &mut Bill::default();
             Pallet::<T>::check_work::<StandIn, StandIn>(&job, &challenge, batch, usize::MAX, bill)?;
         }
         Ok(())
@@ -141,7 +151,7 @@ mod benchmarks {
         pass_deadline::<T>(&job);
         #[block]
         {
-            Pallet::<T>::settle::<StandIn, StandIn>(id, false, &mut Bill::default())?;
+            Pallet::<T>::do_close::<StandIn, StandIn>(id, false, &mut Bill::default())?;
         }
         assert!(Jobs::<T>::get(id).is_some_and(|job| job.status != Status::Open));
         Ok(())
@@ -151,11 +161,11 @@ mod benchmarks {
     fn clear() -> Result<(), BenchmarkError> {
         let (id, job) = open::<T>(randomx())?;
         pass_deadline::<T>(&job);
-        Pallet::<T>::settle::<StandIn, StandIn>(id, false, &mut Bill::default())?;
+        Pallet::<T>::do_close::<StandIn, StandIn>(id, false, &mut Bill::default())?;
         System::<T>::set_block_number(BlockNumberFor::<T>::max_value());
         #[block]
         {
-            Pallet::<T>::sweep::<StandIn>(&job.creator, id, 1, &mut Bill::default())?;
+            Pallet::<T>::do_clear::<StandIn>(&job.creator, id, 1, &mut Bill::default())?;
         }
         assert!(!Jobs::<T>::contains_key(id));
         Ok(())
@@ -169,9 +179,15 @@ mod benchmarks {
         (0..w).try_for_each(|number| submit::<T>(id, account("worker", number, 0)))?;
         #[block]
         {
-            Pallet::<T>::dismiss(id, w, w);
+            Pallet::<T>::remove_workers(id, w, w);
         }
         assert_eq!(Workers::<T>::iter_prefix(id).count(), 0);
         Ok(())
     }
+
+    impl_benchmark_test_suite!(
+        Pallet,
+        sp_io::TestExternalities::default(),
+        crate::tests::mock::Test
+    );
 }

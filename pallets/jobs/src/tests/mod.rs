@@ -1,4 +1,4 @@
 mod lifecycle;
-mod mock;
+pub mod mock;
 mod properties;
 mod shares;

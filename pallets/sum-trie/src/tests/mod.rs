@@ -1,5 +1,5 @@
 mod calls;
 mod depth;
 mod keeping;
-mod mock;
+pub mod mock;
 mod proofs;

@@ -13,7 +13,8 @@ impl Leaf {
     /// Takes 32 bytes from `offset` on, out of a BLAKE2b output that is given word by word.
     #[inline(always)]
     pub(super) fn cut(output: impl Fn(usize) -> u64, offset: usize) -> Self {
-        let (first, shift) = (offset / 8, offset % 8 * 8);
+        let first = offset / 8;
+        let shift = offset % 8 * 8;
         // A word past the end wraps round: it lies beyond the leaf's `n` bits.
         let word = |index: usize| output((first + index) % 8);
         Self(array::from_fn(|index| word(index) >> shift | word(index + 1) << 1 << (63 - shift)))

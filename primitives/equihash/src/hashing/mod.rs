@@ -145,7 +145,8 @@ impl LeafHasher {
             return state;
         }
 
-        let (word, shift) = (tail_len / 8, tail_len % 8 * 8);
+        let word = tail_len / 8;
+        let shift = tail_len % 8 * 8;
         let low = L::from_words(counters.map(|counter| counter << shift));
         let high = L::from_words(counters.map(|counter| counter >> 1 >> (63 - shift)));
         let blocks = (tail_len + 4).div_ceil(BLOCK_LEN);

@@ -106,7 +106,8 @@ impl Lanes<4> for Avx2 {
         // AVX2 cannot rotate, but it can move whole bytes.
         let low = 0x0706_0504_0302_0100_u64.rotate_right(BITS as u32);
         let high = low + 0x0808_0808_0808_0808;
-        let (x, byte_order) = (self.0, Self::from_words([low, high, low, high]).0);
+        let x = self.0;
+        let byte_order = Self::from_words([low, high, low, high]).0;
         // SAFETY: this type is used only with AVX2.
         Self(unsafe {
             match BITS {

@@ -57,7 +57,8 @@ struct Lanes<const REGISTERS: usize>([__m512i; REGISTERS]);
 /// Applies an instruction to each pair of registers. A closure would be compiled without AVX-512.
 macro_rules! each_register {
     ($instruction:ident, $left:expr, $right:expr) => {{
-        let (mut result, right) = ($left, $right);
+        let mut result = $left;
+        let right = $right;
         for register in 0..REGISTERS {
             // SAFETY: this type is used only with AVX-512F.
             result.0[register] = unsafe { $instruction(result.0[register], right.0[register]) };

@@ -78,7 +78,8 @@ impl Words for u32 {
 #[inline(always)]
 pub fn iterate<W: Words>(hash: &mut [W; 8], steps: u64) {
     for _ in 0..steps {
-        let (mut state, mut schedule) = (*hash, [hash[0]; 16]);
+        let mut state = *hash;
+        let mut schedule = [hash[0]; 16];
         for word in 0..8 {
             state[word] = W::splat(INITIAL_STATE[word]);
             (schedule[word], schedule[word + 8]) = (hash[word], W::splat(PADDING[word]));
@@ -100,14 +101,16 @@ pub fn iterate<W: Words>(hash: &mut [W; 8], steps: u64) {
 #[inline(always)]
 fn round<W: Words>(state: &mut [W; 8], schedule: &mut [W; 16], number: usize) {
     if number >= 16 {
-        let (early, late) = (schedule[(number - 15) % 16], schedule[(number - 2) % 16]);
+        let early = schedule[(number - 15) % 16];
+        let late = schedule[(number - 2) % 16];
         schedule[number % 16] = schedule[number % 16]
             .add(early.rotate(7).xor(early.rotate(18)).xor(early.shift(3)))
             .add(schedule[(number - 7) % 16])
             .add(late.rotate(17).xor(late.rotate(19)).xor(late.shift(10)));
     }
     let [a, b, c, d, e, f, g, h] = *state;
-    let (choice, majority) = (f.xor(g).and(e).xor(g), a.xor(b).and(b.xor(c)).xor(b));
+    let choice = f.xor(g).and(e).xor(g);
+    let majority = a.xor(b).and(b.xor(c)).xor(b);
     let carried = h
         .add(schedule[number % 16].add(W::splat(ROUND_CONSTANTS[number])))
         .add(choice)

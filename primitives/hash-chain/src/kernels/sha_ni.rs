@@ -25,14 +25,16 @@ pub fn advance(cpu: Cpu, states: &mut [State], steps: u64) -> &mut [State] {
 
 #[target_feature(enable = "sha,sse4.1")]
 fn advance_in<const STREAMS: usize>(states: &mut [State], steps: u64) {
-    let (initial, padding) = (halves(INITIAL_STATE), halves(PADDING));
+    let initial = halves(INITIAL_STATE);
+    let padding = halves(PADDING);
     // The round instruction wants the state's words in this order.
     let [a, b, c, d, e, f, g, h] = INITIAL_STATE;
     let [initial_abef, initial_cdgh] = halves([f, e, b, a, h, g, d, c]);
 
     let mut hashes: [_; STREAMS] = core::array::from_fn(|stream| halves(states[stream]));
     for _ in 0..steps {
-        let (mut abef, mut cdgh) = ([initial_abef; STREAMS], [initial_cdgh; STREAMS]);
+        let mut abef = [initial_abef; STREAMS];
+        let mut cdgh = [initial_cdgh; STREAMS];
         let mut schedules = hashes.map(|[low, high]| [low, high, padding[0], padding[1]]);
         macro_rules! rounds {
             ($($quad:literal)*) => { $(for stream in 0..STREAMS {
@@ -41,7 +43,8 @@ fn advance_in<const STREAMS: usize>(states: &mut [State], steps: u64) {
         }
         rounds!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
         for stream in 0..STREAMS {
-            let (abef, cdgh) = (_mm_castsi128_ps(abef[stream]), _mm_castsi128_ps(cdgh[stream]));
+            let abef = _mm_castsi128_ps(abef[stream]);
+            let cdgh = _mm_castsi128_ps(cdgh[stream]);
             hashes[stream] = [
                 _mm_add_epi32(
                     _mm_castps_si128(_mm_shuffle_ps::<0b10_11_10_11>(abef, cdgh)),

@@ -111,7 +111,8 @@ impl Dataset {
         let threads = threads.max(1);
         let fill_share = |share: usize| {
             // Whole structs are captured, since their bare handles are not `Sync`.
-            let (dataset, cache) = (&dataset, &*cache);
+            let dataset = &dataset;
+            let cache = &*cache;
             (share * STEP..items).step_by(threads * STEP).all(|first| {
                 let count = STEP.min(items - first);
                 // SAFETY: the range lies within the dataset, and no other share holds it.
@@ -172,7 +173,8 @@ impl Machine {
 
     /// Hashes `input`. The library sets the rounding mode that it needs, and restores the caller's.
     pub fn hash(&mut self, input: Input<'_>) -> Hash {
-        let (input, mut hash) = (input.bytes(), Hash::default());
+        let input = input.bytes();
+        let mut hash = Hash::default();
         // SAFETY: the machine is live and borrowed exclusively, and the input's length is its own.
         unsafe { randomx_calculate_hash(self.handle, input.as_ptr(), input.len(), &mut hash) };
         hash

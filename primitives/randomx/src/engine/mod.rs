@@ -21,7 +21,7 @@ pub const MAX_PINNED_KEYS: usize = 2 * MAX_ACTIVE_KEYS;
 const MAX_SCRATCH_CALLERS: usize = 16;
 
 /// A fault of this machine. It says nothing about the proof at hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[non_exhaustive]
 pub enum Fault {
     /// An allocation failed.

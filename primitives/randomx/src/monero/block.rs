@@ -1,4 +1,6 @@
 //! From a whole Monero block to its hashing blob.
+//!
+//! The transactions' hashes are joined as in Monero's [`tree-hash.c`](https://github.com/monero-project/monero/blob/v0.18.3.4/src/crypto/tree-hash.c).
 
 use super::{
     Header,

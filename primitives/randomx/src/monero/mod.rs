@@ -3,6 +3,9 @@
 //! What a miner hashes is the hashing blob: varints for the major version, the minor version and the
 //! time; the previous block's id; a 4-byte nonce; the tree hash of the transactions; and a varint
 //! that counts them, the coinbase included.
+//!
+//! Monero's code is its specification: see `get_block_hashing_blob` and `calculate_block_hash` in
+//! [`cryptonote_format_utils.cpp`](https://github.com/monero-project/monero/blob/v0.18.3.4/src/cryptonote_basic/cryptonote_format_utils.cpp).
 
 mod block;
 mod wire;

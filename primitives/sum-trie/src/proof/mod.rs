@@ -9,7 +9,7 @@ pub use compact::CompactProof;
 use scale_info::TypeInfo;
 
 /// Why a proof is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum ProofError {
     /// The proof is not in its one valid form, or has a part that its claim does not use.
     #[error("the proof is malformed, or is not of the kind claimed")]

@@ -1,7 +1,9 @@
 //! Readers for the arguments that several commands take.
 
-use assay_client::{Error, Result, data, memory::Memory};
+use assay_client::{Error, Result};
 use assay_equihash::{Params, Personalization};
+use assay_formats::data;
+use assay_miner::Memory;
 use assay_sum_trie::Root;
 use assay_work::Difficulty;
 use std::{num::NonZeroUsize, thread};
@@ -49,12 +51,15 @@ impl Resources {
     }
 
     /// Blames a lack of memory on the machine, unless `--memory` is what set the limit.
-    pub fn explain(&self, error: Error) -> Error {
+    pub fn explain(&self, error: assay_miner::Error) -> Error {
         let free = Memory::available();
-        if error.code != "TooLittleMemory" || self.memory.is_some_and(|asked| asked <= free) {
-            return error;
+        let is_limited_by_flag = self.memory.is_some_and(|asked| asked <= free);
+        match error {
+            assay_miner::Error::TooLittleMemory { .. } if !is_limited_by_flag => {
+                Error::local("OutOfMemory", error).advising(format!("this machine has {free} free"))
+            }
+            other => other.into(),
         }
-        Error::local("OutOfMemory", error).advising(format!("this machine has {free} free"))
     }
 }
 

@@ -1,12 +1,18 @@
 //! Making and checking hash chains.
 
+use super::advice::Advise;
 use crate::{
     options::Options,
     report::{Report, print_document},
     terminal::progress,
 };
-use assay_client::{Error, Result, chain::calls, chain_file::ChainFile, data};
+use assay_client::Result;
+use assay_formats::{data, hash_chain_file::HashChainFile};
 use assay_hash_chain::{Hash, MAX_SEGMENTS};
+use assay_sdk::{
+    calls,
+    runtime::{self, hash_chain},
+};
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
@@ -30,7 +36,7 @@ impl Command {
         let Self::Run { start, iterations, every } = self;
         let segments = assay_hash_chain::segments(start, iterations, every)?;
         let segments = progress(segments.len() as u64, "segments").wrap_iter(segments).collect();
-        print_document(&ChainFile { start, segments }.to_json())
+        print_document(&HashChainFile { start, segments }.to_json())
     }
 }
 
@@ -51,23 +57,18 @@ impl HashChain {
         if file.segments.len() > MAX_SEGMENTS {
             return Err(assay_hash_chain::Error::TooManySegments.into());
         }
-        let outcome =
-            options.submit(&calls::verify_hash_chain(&file.proof())).await.map_err(advise)?;
-        let (_who, _start, end, iterations): ([u8; 32], Hash, Hash, u64) =
-            outcome.event("HashChain.ChainVerified")?;
+        let call = calls::verify_hash_chain(&file.proof());
+        let outcome = options.sender().await?.submit(&call).await.advise(advice)?;
+        let hash_chain::events::ChainVerified { end, iterations, .. } = outcome.event()?;
         Ok(Report::new().bytes("end", end).with("iterations", iterations).receipt(outcome.receipt))
     }
 
-    fn read(&self) -> Result<ChainFile> {
-        ChainFile::parse(data::read_bounded(&self.file)?)
+    fn read(&self) -> Result<HashChainFile> {
+        Ok(HashChainFile::parse(data::read_bounded(&self.file)?)?)
     }
 }
 
-fn advise(error: Error) -> Error {
-    match error.code.as_str() {
-        "TooManyIterations" => {
-            error.advising("send it in parts, each starting where the last one ends")
-        }
-        _ => error,
-    }
+fn advice(error: &runtime::Error) -> Option<&'static str> {
+    let is_too_long = *error == runtime::Error::HashChain(hash_chain::Error::TooManyIterations);
+    is_too_long.then_some("send it in parts, each starting where the last one ends")
 }

@@ -1,25 +1,29 @@
 //! `job`: paying for work, and proving one's part in it.
 
 use super::{
+    advice::Advise,
     arguments::{self, Hex},
     job_mining::Mine,
+    job_report::describe,
 };
 use crate::{
     options::Options,
     report::{Report, print_document},
     terminal::note,
 };
-use assay_client::{
-    Error, Result,
-    chain::{State, TrieId, calls},
+use assay_client::{Error, Result};
+use assay_equihash::Params;
+use assay_formats::{
     data,
     proof_file::{Form, json},
 };
-use assay_equihash::Params;
-use assay_job::{JobId, Scheme, Status, Terms};
+use assay_job::{JobId, Scheme, Terms};
 use assay_randomx::{Key, Version};
+use assay_sdk::{
+    calls,
+    runtime::{self, jobs::events, random_x},
+};
 use assay_sum_trie::{Path, Query};
-use serde_json::json;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -90,13 +94,12 @@ impl Command {
         match self {
             Self::Create(create) => create.run(options).await,
             Self::Mine(mine) => mine.run(options).await,
-            Self::Show { id } => describe(options.connect().await?.latest().await?, id).await,
+            Self::Show { id } => describe(&options.connect().await?.latest().await?, id).await,
             Self::AddPlaces { id, places } => add_places(options, id, places).await,
             Self::Close { id } => close(options, id).await,
             Self::Prove { id } => prove(options, id).await,
             Self::Clear { id } => {
-                let (signer, chain) = (options.signer()?, options.connect().await?);
-                let refunded = chain.sender(signer).await?.clear_job(id).await?;
+                let refunded = options.sender().await?.clear_job(id).await?;
                 Ok(Report::new().amount("refunded", refunded))
             }
         }
@@ -107,16 +110,9 @@ impl Create {
     async fn run(self, options: &Options) -> Result<Report> {
         let Self { difficulty, reward, budget, max_workers, .. } = self;
         let terms = Terms { scheme: self.scheme()?, difficulty, reward, budget, max_workers };
-        let advise = |error: Error| match error.code.as_str() {
-            "UnknownKey" | "KeyRetired" => {
-                error.advising("see `assay randomx keys` and `assay randomx add-key`")
-            }
-            _ => error,
-        };
-        let outcome =
-            options.submit(&calls::create_job(&terms, self.blocks)).await.map_err(advise)?;
-        type Created = (JobId, TrieId, [u8; 32], Terms<u128>, u32, u128);
-        let (id, trie, _, _, deadline, deposit): Created = outcome.event("Jobs.Created")?;
+        let call = calls::create_job(terms, self.blocks);
+        let outcome = options.sender().await?.submit(&call).await.advise(key_advice)?;
+        let events::Created { id, trie, deadline, deposit, .. } = outcome.event()?;
         let report = Report::new().with("id", id).with("trie", trie).with("deadline", deadline);
         Ok(report.amount("deposit", deposit).receipt(outcome.receipt))
     }
@@ -139,59 +135,32 @@ impl Create {
     }
 }
 
-/// A job's terms, totals and workers.
-pub async fn describe(state: State<'_>, id: JobId) -> Result<Report> {
-    let job = state.job(id).await?;
-    let terms = &job.terms;
-    let report = Report::new().with("id", id).with("trie", job.trie).bytes("creator", job.creator);
-    let report = match &terms.scheme {
-        Scheme::Equihash { params } => {
-            report.with("scheme", "equihash").with("params", params.to_string())
-        }
-        Scheme::RandomX { key, .. } => report.with("scheme", "randomx").bytes("key", key),
-    };
-    let report = report
-        .bytes("seed", job.seed)
-        .amount("difficulty", terms.difficulty)
-        .amount("reward", terms.reward)
-        .amount("budget", terms.budget)
-        .amount("paid", terms.reward.saturating_mul(job.shares.into()))
-        .with("max_workers", terms.max_workers)
-        .with("deadline", job.deadline);
-    let report = match job.status {
-        Status::Open => {
-            report.with("status", "open").bytes("root", state.trie_root(job.trie).await?.to_bytes())
-        }
-        Status::Closed { root, kept_until } => report
-            .with("status", "closed")
-            .with("kept_until", kept_until)
-            .bytes("root", root.to_bytes()),
-        Status::BeingCleared => report.with("status", "being-cleared"),
-    };
-    let workers = state.workers(id).await?.into_iter().map(|(account, worker)| {
-        let [shares, work] = [worker.shares, terms.work_of(worker.shares)].map(|it| it.to_string());
-        json!({"account": hex::encode(account), "shares": shares, "work": work})
-    });
-    Ok(report.amount("total_work", job.total_work()).with("workers", workers.collect::<Vec<_>>()))
+fn key_advice(error: &runtime::Error) -> Option<&'static str> {
+    let runtime::Error::RandomX(error) = error else { return None };
+    let is_about_the_key =
+        matches!(error, random_x::Error::UnknownKey | random_x::Error::KeyRetired);
+    is_about_the_key.then_some("see `assay randomx keys` and `assay randomx add-key`")
 }
 
 async fn add_places(options: &Options, id: JobId, places: u32) -> Result<Report> {
-    let outcome = options.submit(&calls::add_places(id, places)).await?;
-    let (_, max_workers, deposit): (JobId, u32, u128) = outcome.event("Jobs.PlacesAdded")?;
+    let outcome = options.sender().await?.submit(&calls::add_places(id, places)).await?;
+    let events::PlacesAdded { max_workers, deposit, .. } = outcome.event()?;
     let report = Report::new().with("id", id).with("max_workers", max_workers);
     Ok(report.amount("deposit", deposit).receipt(outcome.receipt))
 }
 
 async fn close(options: &Options, id: JobId) -> Result<Report> {
-    let (signer, chain) = (options.signer()?, options.connect().await?);
-    let outcome = chain.sender(signer).await?.submit(&calls::close_job(id)).await?;
-    let (_, _, returned): (JobId, assay_sum_trie::Root, u128) = outcome.event("Jobs.Closed")?;
-    let report = describe(chain.at_number(outcome.receipt.block).await?, id).await?;
+    let mut sender = options.sender().await?;
+    let outcome = sender.submit(&calls::close_job(id)).await?;
+    let events::Closed { returned, .. } = outcome.event()?;
+    let state = sender.chain().at_number(outcome.receipt.block).await?;
+    let report = describe(&state, id).await?;
     Ok(report.amount("returned", returned).receipt(outcome.receipt))
 }
 
 async fn prove(options: &Options, id: JobId) -> Result<Report> {
-    let (account, chain) = (options.signer()?.account(), options.connect().await?);
+    let account = options.signer()?.account().0;
+    let chain = options.connect().await?;
     let state = chain.latest().await?;
     let witness = state.prove(state.job(id).await?.trie, Query::Key(Path::of(&account))).await?;
     if witness.claim.leaf().is_none() {

@@ -1,17 +1,19 @@
 //! The commands.
 
+mod advice;
 mod arguments;
 mod hash_chain;
 mod job;
 mod job_mining;
+mod job_report;
 mod randomx;
 mod solve;
 mod trie;
+mod trie_arguments;
 mod trie_proofs;
 mod work;
 
 use crate::{
-    Cli,
     options::Options,
     report::{Report, unwritable},
 };
@@ -19,8 +21,29 @@ use assay_client::Result;
 use clap::CommandFactory;
 use std::io::{self, Write};
 
+const EXAMPLES: &str = "\
+Examples:
+  assay verify zcash header.hex
+  assay submit monero block.json --seed HEX --difficulty 716071628829
+  assay trie build balances.csv
+  assay trie prove --file balances.csv --key alice > alice.json
+  assay solve --input 6173736179 --nonces 10 --memory 64MiB
+  assay job mine 0 --shares 10 --signer //Bob
+
+Exit codes: 0 done; 1 invalid proof or refused call; 2 wrong usage or unreadable input; 3 local fault.";
+
+/// Checks proofs of work and sum tries, on this machine or on an Assay chain.
+#[derive(clap::Parser)]
+#[command(name = "assay", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
 #[derive(clap::Subcommand)]
-pub enum Command {
+enum Command {
     /// Check a proof on this machine.
     #[command(subcommand, after_help = work::EXAMPLES)]
     Verify(work::Proof),
@@ -45,19 +68,20 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-impl Command {
-    pub async fn run(self, options: &Options) -> Result<Report> {
-        match self {
-            Self::Verify(proof) => proof.verify(),
-            Self::Submit(proof) => proof.submit(options).await,
-            Self::Solve(solve) => solve.run(options.json),
-            Self::Randomx(command) => command.run(options).await,
-            Self::HashChain(command) => command.run(),
-            Self::Trie(command) => command.run(options).await,
-            Self::Job(command) => command.run(options).await,
-            Self::Completions { shell } => {
+impl Cli {
+    pub async fn run(self) -> Result<Report> {
+        let options = &self.options;
+        match self.command {
+            Command::Verify(proof) => proof.verify(),
+            Command::Submit(proof) => proof.submit(options).await,
+            Command::Solve(solve) => solve.run(options.json),
+            Command::Randomx(command) => command.run(options).await,
+            Command::HashChain(command) => command.run(),
+            Command::Trie(command) => command.run(options).await,
+            Command::Job(command) => command.run(options).await,
+            Command::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "assay", &mut script);
+                clap_complete::generate(shell, &mut Self::command(), "assay", &mut script);
                 io::stdout().write_all(&script).map_err(unwritable)?;
                 Ok(Report::new())
             }

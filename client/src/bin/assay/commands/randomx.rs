@@ -1,18 +1,17 @@
 //! `randomx`: mining, and the chain's active keys.
 
-use super::{arguments::Hex, work::RandomX};
+use super::{advice::Advise, arguments::Hex, work::RandomX};
 use crate::{options::Options, report::Report, terminal::progress};
-use assay_client::{
-    Error, Result,
-    chain::{
-        Chain,
-        calls::{self, Call},
-    },
-    data,
-};
+use assay_client::Result;
+use assay_formats::data;
 use assay_randomx::{
     Key,
     engine::{Engine, Settings},
+};
+use assay_sdk::{
+    Chain,
+    calls::{self, Call},
+    runtime::{self, random_x, sudo},
 };
 
 #[derive(clap::Subcommand)]
@@ -68,10 +67,10 @@ fn mine(puzzle: &RandomX) -> Result<Report> {
     Err(assay_randomx::Error::InsufficientWork.into())
 }
 
-async fn change_keys(options: &Options, call: &Call) -> Result<Report> {
-    let (signer, chain) = (options.signer()?, options.connect().await?);
-    let outcome = chain.sender(signer).await?.submit(call).await.map_err(advise)?;
-    Ok(list_keys(&chain).await?.receipt(outcome.receipt))
+async fn change_keys(options: &Options, call: &Call<sudo::calls::Sudo>) -> Result<Report> {
+    let mut sender = options.sender().await?;
+    let outcome = sender.submit(call).await.advise(advice)?;
+    Ok(list_keys(sender.chain()).await?.receipt(outcome.receipt))
 }
 
 async fn list_keys(chain: &Chain) -> Result<Report> {
@@ -81,14 +80,18 @@ async fn list_keys(chain: &Chain) -> Result<Report> {
     Ok(report.with("retired", in_hex(state.retired_randomx_keys().await?)))
 }
 
-fn advise(error: Error) -> Error {
-    match error.code.as_str() {
-        "TooManyKeys" => error.advising(
+fn advice(error: &runtime::Error) -> Option<&'static str> {
+    match error {
+        runtime::Error::RandomX(random_x::Error::TooManyKeys) => Some(
             "see them with `assay randomx keys`, and drop one with `assay randomx remove-key HEX`",
         ),
-        "KeyInUse" => error.advising("`assay randomx retire-key HEX` has it go with its last job"),
-        "OneKeyPerBlock" => error.advising("run this again"),
-        "RequireSudo" => error.advising("on a development chain that is --signer //Alice"),
-        _ => error,
+        runtime::Error::RandomX(random_x::Error::KeyInUse) => {
+            Some("`assay randomx retire-key HEX` has it go with its last job")
+        }
+        runtime::Error::RandomX(random_x::Error::OneKeyPerBlock) => Some("run this again"),
+        runtime::Error::Sudo(sudo::Error::RequireSudo) => {
+            Some("on a development chain that is --signer //Alice")
+        }
+        _ => None,
     }
 }

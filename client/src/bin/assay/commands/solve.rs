@@ -3,14 +3,18 @@
 use super::arguments::{Puzzle, Resources};
 use crate::{
     idle_code::release_idle_code,
-    interrupt::Interrupt,
-    report::{Listing, Report},
+    interrupt::stop_on_signal,
+    listing::Listing,
+    report::Report,
     terminal::{note, progress},
 };
-use assay_client::{Error, Result, data, memory::Memory};
+use assay_client::{Error, Result};
 use assay_equihash::MAX_INPUT_LEN;
+use assay_formats::data;
+use assay_miner::Memory;
+use assay_sdk::Stop;
 use assay_solver::{NONCE_LEN, Solver, with_nonce};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -46,14 +50,26 @@ impl Solve {
         }
         let mut solver = self.solver()?;
         let plan = solver.plan();
-        let (threads, memory) = (plan.threads(), Memory::with_program(plan.memory()));
-        let report = Report::new().with("method", plan.to_string()).with("threads", threads);
-        note(format!("Solving with {plan}, in at most {memory}."));
+        let rest = Report::new().with("method", plan.to_string()).with("threads", plan.threads());
+        note(format!("Solving with {plan}, in at most {}.", Memory::with_program(plan.memory())));
 
+        let stop = stop_on_signal()?;
+        let bar = progress(self.nonces, "nonces");
+        bar.tick();
+        release_idle_code();
+        let mut found = 0;
+        let solutions = bar.wrap_iter(0..self.nonces).flat_map(|nonce| {
+            let solutions = self.solve(&mut solver, &with_nonce(&prefix, nonce), &stop);
+            let solutions = match solutions {
+                Ok(solutions) => solutions,
+                Err(error) => return vec![Err(error)],
+            };
+            found += solutions.len();
+            bar.set_message(format!("{:.1} Sol/s", found as f64 / bar.elapsed().as_secs_f64()));
+            solutions.into_iter().map(Ok).collect()
+        });
         // Solutions are printed as they come: kept until the end, they would outgrow the budget.
-        let mut listing = Listing::new("solutions", as_json);
-        let outcome = self.solve_all(&mut solver, &prefix, &mut listing);
-        listing.finish(outcome.map(|()| report))
+        Listing { name: "solutions", rest, bar: &bar }.print(solutions, as_json)
     }
 
     fn solver(&self) -> Result<Solver> {
@@ -69,22 +85,13 @@ impl Solve {
             .map_err(|error| self.resources.explain(error.into()))
     }
 
-    fn solve_all(&self, solver: &mut Solver, prefix: &[u8], listing: &mut Listing) -> Result<()> {
-        let (bar, mut found) = (progress(self.nonces, "nonces"), 0_u64);
-        let interrupt = Interrupt::catch()?;
-        bar.tick();
-        release_idle_code();
-        for input in bar.wrap_iter(0..self.nonces).map(|nonce| with_nonce(prefix, nonce)) {
-            if interrupt.has_come() {
-                return Err(Error::local("Interrupted", "stopped by Ctrl-C or SIGTERM"));
-            }
-            for solution in solver.solve(&self.puzzle.personalization, &input)? {
-                let item = json!({"input": hex::encode(&input), "solution": hex::encode(solution)});
-                bar.suspend(|| listing.push(&item))?;
-                found += 1;
-            }
-            bar.set_message(format!("{:.1} Sol/s", found as f64 / bar.elapsed().as_secs_f64()));
+    fn solve(&self, solver: &mut Solver, input: &[u8], stop: &Stop) -> Result<Vec<Value>> {
+        if stop.is_requested() {
+            return Err(Error::local("Interrupted", "stopped by Ctrl-C or SIGTERM"));
         }
-        Ok(())
+        let solutions = solver.solve(&self.puzzle.personalization, input)?;
+        let item =
+            |solution| json!({"input": hex::encode(input), "solution": hex::encode(solution)});
+        Ok(solutions.into_iter().map(item).collect())
     }
 }

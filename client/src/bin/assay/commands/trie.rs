@@ -1,16 +1,23 @@
 //! `trie`: builds tries from files, and changes those on chain.
 
-use super::{arguments, trie_proofs};
-use crate::{options::Options, report::Report, terminal::progress};
-use assay_client::{
-    Error, Result,
-    chain::{
-        TrieId,
-        calls::{self, Call},
-    },
-    table::{Spelling, Table, parse_weight},
+use super::{
+    advice::Advise,
+    arguments,
+    trie_arguments::{Block, Kind, Reading},
+    trie_proofs,
 };
-use assay_sum_trie::{Format, Leaf, Path, Root};
+use crate::{options::Options, report::Report, terminal::progress};
+use assay_client::{Error, Result};
+use assay_formats::table::{Table, parse_weight};
+use assay_sdk::{
+    Stop, TrieId, calls,
+    runtime::{
+        self,
+        sum_trie::{self, events},
+    },
+    subxt::transactions::Payload,
+};
+use assay_sum_trie::{Leaf, Root};
 use std::path::PathBuf;
 
 pub const EXAMPLES: &str = "\
@@ -20,6 +27,8 @@ Examples:
   assay trie import 0 balances.csv
   assay trie prove --id 0 --key alice > alice.json
   assay trie verify alice.json --root HEX --key alice --value savings";
+
+const LARGER_UNIT: &str = "state the weights in a larger unit";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -58,7 +67,7 @@ pub enum Command {
     Root {
         id: TrieId,
         #[command(flatten)]
-        block: trie_proofs::Block,
+        block: Block,
     },
     /// End all changes to a trie.
     Seal {
@@ -75,66 +84,34 @@ pub enum Command {
     Verify(trie_proofs::Verify),
 }
 
-#[derive(clap::Args)]
-pub struct Kind {
-    /// A trie without weights.
-    #[arg(long)]
-    plain: bool,
-}
-
-impl Kind {
-    pub fn format(&self) -> Format {
-        if self.plain { Format::Plain } else { Format::Sum }
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Reading {
-    /// Read keys and values as hex. Otherwise they are UTF-8 text, taken exactly.
-    #[arg(long)]
-    hex: bool,
-}
-
-impl Reading {
-    pub fn spelling(&self) -> Spelling {
-        if self.hex { Spelling::Hex } else { Spelling::Text }
-    }
-
-    pub fn path_of(&self, key: &str) -> Result<Path> {
-        Ok(Path::of(&self.spelling().bytes(key)?))
-    }
-}
-
 impl Command {
     pub async fn run(self, options: &Options) -> Result<Report> {
         match self {
-            Self::Build { file, kind, reading } => Ok(Report::new()
-                .root(Table::open(&file, kind.format(), reading.spelling(), |_| {})?.root()?)),
+            Self::Build { file, kind, reading } => {
+                let table = Table::open(&file, kind.format(), reading.spelling(), |_| {})?;
+                Ok(Report::new().root(table.root()?))
+            }
             Self::Create(kind) => {
-                let outcome = options.submit(&calls::create_trie(kind.format())).await?;
-                let id: TrieId = outcome.event("SumTrie.Created")?;
+                let call = calls::create_trie(kind.format());
+                let outcome = options.sender().await?.submit(&call).await?;
+                let events::Created { id, .. } = outcome.event()?;
                 Ok(Report::new().with("id", id).receipt(outcome.receipt))
             }
             Self::Import(import) => import.run(options).await,
             Self::Set { id, key, value, weight, reading } => {
-                let spelling = reading.spelling();
-                let leaf = Leaf::hashed(
-                    &spelling.bytes(&key)?,
-                    &spelling.bytes(&value)?,
-                    weight.unwrap_or(0),
-                );
-                change(options, &calls::update_trie(id, leaf), "SumTrie.Changed").await
+                let key = reading.spelling().bytes(&key)?;
+                let value = reading.spelling().bytes(&value)?;
+                let leaf = Leaf::hashed(&key, &value, weight.unwrap_or(0));
+                change(options, &calls::update_trie(id, leaf)).await
             }
             Self::Remove { id, key, reading } => {
-                change(
-                    options,
-                    &calls::remove_from_trie(id, reading.path_of(&key)?),
-                    "SumTrie.Changed",
-                )
-                .await
+                change(options, &calls::remove_from_trie(id, reading.path_of(&key)?)).await
             }
             Self::Seal { id, root } => {
-                change(options, &calls::seal_trie(id, root), "SumTrie.Sealed").await
+                let call = calls::seal_trie(id, root);
+                let outcome = options.sender().await?.submit(&call).await.advise(advice)?;
+                let events::Sealed { root, .. } = outcome.event()?;
+                Ok(Report::new().root(*root).receipt(outcome.receipt))
             }
             Self::Root { id, block } => {
                 let chain = options.connect().await?;
@@ -147,30 +124,30 @@ impl Command {
     }
 }
 
-async fn change(options: &Options, call: &Call, event: &str) -> Result<Report> {
-    let outcome = options.submit(call).await.map_err(advise)?;
-    let (_, root): (TrieId, Root) = outcome.event(event)?;
-    Ok(Report::new().root(root).receipt(outcome.receipt))
+async fn change(options: &Options, call: &impl Payload) -> Result<Report> {
+    let outcome = options.sender().await?.submit(call).await.advise(advice)?;
+    let events::Changed { root, .. } = outcome.event()?;
+    Ok(Report::new().root(*root).receipt(outcome.receipt))
 }
 
 async fn destroy(options: &Options, id: TrieId) -> Result<Report> {
-    let (signer, chain) = (options.signer()?, options.connect().await?);
+    let mut sender = options.sender().await?;
     let bar = progress(0, "pages");
     let show = |gone, all| {
-        bar.update(|state| {
-            state.set_len(all);
-            state.set_pos(gone);
-        })
+        bar.set_length(all);
+        bar.set_position(gone);
     };
-    Ok(Report::new().amount("refunded", chain.sender(signer).await?.destroy_trie(id, show).await?))
+    let refunded = sender.destroy_trie(id, &Stop::default(), show).await?;
+    Ok(Report::new().amount("refunded", refunded))
 }
 
-fn advise(error: Error) -> Error {
-    match error.code.as_str() {
-        "UnknownTrie" => error.advising("make one with `assay trie create`"),
-        "SumOverflow" => error.advising("state the weights in a larger unit"),
-        "UnexpectedRoot" => error.advising("see its root with `assay trie root ID`"),
-        _ => error,
+fn advice(error: &runtime::Error) -> Option<&'static str> {
+    let runtime::Error::SumTrie(error) = error else { return None };
+    match error {
+        sum_trie::Error::UnknownTrie => Some("make one with `assay trie create`"),
+        sum_trie::Error::SumOverflow => Some(LARGER_UNIT),
+        sum_trie::Error::UnexpectedRoot => Some("see its root with `assay trie root ID`"),
+        _ => None,
     }
 }
 
@@ -188,13 +165,18 @@ pub struct Import {
 
 impl Import {
     async fn run(self, options: &Options) -> Result<Report> {
-        let (signer, chain) = (options.signer()?, options.connect().await?);
-        let format = chain.latest().await?.trie(self.id).await.map_err(advise)?.trie.format();
-        let leaves: Vec<_> =
-            Table::open(&self.file, format, self.reading.spelling(), |_| {})?.leaves().collect();
+        let mut sender = options.sender().await?;
+        let record = sender.chain().latest().await?.trie(self.id).await.advise(advice)?;
+        let table = Table::open(&self.file, record.trie.format(), self.reading.spelling(), |_| {})?;
+        let leaves: Vec<_> = table.leaves().collect();
+        drop(table);
 
-        let mut sender = chain.sender(signer).await?;
-        let plan = sender.plan_import(self.id, &leaves).await.map_err(advise)?;
+        let plan = match sender.plan_import(self.id, &leaves).await {
+            Err(assay_sdk::Error::Trie(error @ assay_sum_trie::Error::SumOverflow)) => {
+                return Err(Error::from(error).advising(LARGER_UNIT));
+            }
+            planned => planned.advise(advice)?,
+        };
         let report = Report::new()
             .root(plan.root)
             .amount("changed", plan.changed)
@@ -206,7 +188,8 @@ impl Import {
                 .amount("deposit", plan.deposit));
         }
         let bar = progress(plan.changed as u64, "rows");
-        sender.import(&plan, |rows| bar.inc(rows as u64)).await?;
+        let sent = sender.import(&plan, &Stop::default(), |rows| bar.inc(rows as u64)).await;
+        sent.map_err(Error::of_import)?;
         Ok(report)
     }
 }

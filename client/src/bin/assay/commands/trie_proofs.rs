@@ -2,20 +2,20 @@
 
 use super::{
     arguments,
-    trie::{Kind, Reading},
+    trie_arguments::{Block, Kind, Reading},
 };
 use crate::{
     options::Options,
     report::{Report, print_document, unwritable},
     terminal::progress,
 };
-use assay_client::{
-    Error, Result,
-    chain::{Chain, State, TrieId, calls},
+use assay_client::{Error, Result};
+use assay_formats::{
     data,
     proof_file::{Form, ProofFile, Statement, gob, json},
     table::{Table, parse_weight},
 };
+use assay_sdk::{TrieId, calls};
 use assay_sum_trie::{Native, Path, Query, Root, Sha256, Witness};
 use clap::ArgGroup;
 use serde_json::json;
@@ -23,27 +23,6 @@ use std::{
     io::{self, BufWriter, Write},
     path::PathBuf,
 };
-
-#[derive(clap::Args)]
-pub struct Block {
-    /// The block to read, by number or hash [default: the latest].
-    #[arg(long, value_name = "BLOCK")]
-    at: Option<String>,
-}
-
-impl Block {
-    pub async fn state<'a>(&self, chain: &'a Chain) -> Result<State<'a>> {
-        let Some(block) = &self.at else { return chain.latest().await };
-        match (data::array_from_hex(block), block.parse()) {
-            (Ok(hash), _) => chain.at_hash(hash).await,
-            (_, Ok(number)) => chain.at_number(number).await,
-            _ => Err(Error::usage(
-                "Usage",
-                format!("{block:?} is neither a block's number nor its hash"),
-            )),
-        }
-    }
-}
 
 /// Which leaf a proof is about.
 #[derive(clap::Args)]
@@ -114,7 +93,8 @@ impl Prove {
                 .into_trie()?
                 .prove(self.question.query()?)?,
             (None, Some(id)) => {
-                let (query, chain) = (self.question.query()?, options.connect().await?);
+                let query = self.question.query()?;
+                let chain = options.connect().await?;
                 self.block.state(&chain).await?.prove(id, query).await?
             }
             (None, None) => return Err(Error::usage("Usage", "give --id or --file")),
@@ -136,7 +116,8 @@ impl Prove {
     }
 
     fn prove_all(&self, file: &std::path::Path) -> Result<Report> {
-        let (reading, mut keys) = (&self.question.reading, Vec::new());
+        let reading = &self.question.reading;
+        let mut keys = Vec::new();
         let table = Table::open(file, self.kind.format(), reading.spelling(), |key| {
             keys.push(key.to_owned())
         })?;
@@ -221,8 +202,9 @@ impl Verify {
             report = report.bytes("path", leaf.path.0).bytes("value_hash", &leaf.value);
         }
         if self.submit {
-            let call = calls::verify_trie_proof(root, &claim, &proof.compact(root.format()));
-            report = report.receipt(options.submit(&call).await?.receipt);
+            let call = calls::verify_trie_proof(root, claim, proof.compact(root.format()));
+            let outcome = options.sender().await?.submit(&call).await?;
+            report = report.receipt(outcome.receipt);
         }
         Ok(report)
     }

@@ -1,25 +1,35 @@
 //! `verify` and `submit`, which take the same proofs.
 
 use super::{
+    advice::Advise,
     arguments::{self, Hex, Puzzle},
     hash_chain::HashChain,
 };
 use crate::{options::Options, report::Report};
-use assay_client::{
-    Error, Result, blocks,
-    chain::calls,
+use assay_client::{Error, Result};
+use assay_equihash::zcash::{self, Network};
+use assay_formats::{
+    blocks,
     data::{self, read_bytes},
 };
-use assay_equihash::zcash::{self, Network};
 use assay_randomx::{
     Hash, Input, Key, Version,
     engine::{Engine, Settings},
     monero::{HashingBlob, Seed},
 };
-use assay_work::{Difficulty, Work};
+use assay_sdk::{
+    calls,
+    runtime::{
+        self,
+        equihash::{self, events::ZcashHeaderVerified},
+        random_x::{
+            self,
+            events::{HashVerified, MoneroHeaderVerified},
+        },
+    },
+};
+use assay_work::Difficulty;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-type Account = [u8; 32];
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -81,14 +91,18 @@ fn network_parser() -> impl TypedValueParser<Value = Network> {
 
 impl Zcash {
     fn header(&self) -> Result<Vec<u8>> {
-        read_bytes(&self.data).map(blocks::zcash_header)
+        Ok(blocks::zcash_header(read_bytes(&self.data)?))
     }
 
     fn verify(&self) -> Result<Report> {
         let header = self.header()?;
         zcash::check_version(&header)?;
-        let header = zcash::verify_header(self.network, &header)
-            .map_err(|error| self.advise(error.into()))?;
+        let header = zcash::verify_header(self.network, &header).map_err(|error| {
+            match self.advice(error == zcash::Error::TargetAboveLimit) {
+                Some(advice) => Error::from(error).advising(advice),
+                None => error.into(),
+            }
+        })?;
         Ok(Report::new().bytes("hash", header.id()).amount("work", header.work()))
     }
 
@@ -98,19 +112,16 @@ impl Zcash {
             return Err(zcash::Error::WrongHeaderLength.into());
         }
         let call = calls::verify_zcash_header(self.network, &header);
-        let outcome = options.submit(&call).await.map_err(|error| self.advise(error))?;
-        let (_, hash, work): (Account, [u8; 32], Work) =
-            outcome.event("Equihash.ZcashHeaderVerified")?;
-        Ok(Report::new().bytes("hash", hash).amount("work", work).receipt(outcome.receipt))
+        let too_easy = runtime::Error::Equihash(equihash::Error::TargetAboveLimit);
+        let sent = options.sender().await?.submit(&call).await;
+        let outcome = sent.advise(|error| self.advice(*error == too_easy))?;
+        let ZcashHeaderVerified { id, work, .. } = outcome.event()?;
+        Ok(Report::new().bytes("hash", id).amount("work", work.0).receipt(outcome.receipt))
     }
 
-    fn advise(&self, error: Error) -> Error {
-        match (error.code.as_str(), self.network) {
-            ("TargetAboveLimit", Network::Mainnet) => {
-                error.advising("for a testnet header, give --network testnet")
-            }
-            _ => error,
-        }
+    fn advice(&self, is_target_too_easy: bool) -> Option<&'static str> {
+        let may_be_testnet = is_target_too_easy && self.network == Network::Mainnet;
+        may_be_testnet.then_some("for a testnet header, give --network testnet")
     }
 }
 
@@ -128,7 +139,7 @@ pub struct Monero {
 
 impl Monero {
     fn blob(&self) -> Result<Vec<u8>> {
-        read_bytes(&self.data).map(blocks::monero_hashing_blob)
+        Ok(blocks::monero_hashing_blob(read_bytes(&self.data)?))
     }
 
     fn verify(&self) -> Result<Report> {
@@ -145,9 +156,9 @@ impl Monero {
             HashingBlob::parse(&blob)?;
         }
         let call = calls::verify_monero_header(&self.seed, &blob, self.difficulty);
-        let outcome = options.submit(&call).await.map_err(|error| advise_key(error, &self.seed))?;
-        let (_, id, pow_hash): (Account, [u8; 32], Hash) =
-            outcome.event("RandomX.MoneroHeaderVerified")?;
+        let sent = options.sender().await?.submit(&call).await;
+        let outcome = sent.advise(|error| key_advice(error, &self.seed))?;
+        let MoneroHeaderVerified { id, pow_hash, .. } = outcome.event()?;
         Ok(Report::new().bytes("block_id", id).bytes("pow_hash", pow_hash).receipt(outcome.receipt))
     }
 }
@@ -169,9 +180,12 @@ impl Equihash {
         &self,
         then: impl FnOnce(assay_equihash::Proof<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (params, personalization) = (self.puzzle.params()?, self.puzzle.personalization);
-        let (input, solution) = (read_bytes(&self.input)?, read_bytes(&self.solution)?);
-        then(assay_equihash::Proof { params, personalization, input: &input, solution: &solution })
+        then(assay_equihash::Proof {
+            params: self.puzzle.params()?,
+            personalization: self.puzzle.personalization,
+            input: &read_bytes(&self.input)?,
+            solution: &read_bytes(&self.solution)?,
+        })
     }
 
     fn verify(&self) -> Result<Report> {
@@ -189,7 +203,8 @@ impl Equihash {
             }
             Ok(calls::verify_equihash(&proof))
         })?;
-        Ok(Report::new().with("valid", true).receipt(options.submit(&call).await?.receipt))
+        let outcome = options.sender().await?.submit(&call).await?;
+        Ok(Report::new().with("valid", true).receipt(outcome.receipt))
     }
 }
 
@@ -208,18 +223,23 @@ pub struct RandomX {
 
 impl RandomX {
     pub fn proof<'a>(&'a self, input: &'a [u8]) -> Result<assay_randomx::Proof<'a>> {
-        let (key, input) = (Key::new(&self.key)?, Input::new(input)?);
+        let key = Key::new(&self.key)?;
+        let input = Input::new(input)?;
         Ok(assay_randomx::Proof { version: Version::V1, key, input, difficulty: self.difficulty })
     }
 
     fn verify(&self) -> Result<Report> {
-        Ok(Report::new().bytes("hash", judge(&self.proof(&read_bytes(&self.input)?)?)?))
+        let input = read_bytes(&self.input)?;
+        let hash = judge(&self.proof(&input)?)?;
+        Ok(Report::new().bytes("hash", hash))
     }
 
     async fn submit(&self, options: &Options) -> Result<Report> {
-        let call = calls::verify_randomx(&self.proof(&read_bytes(&self.input)?)?);
-        let outcome = options.submit(&call).await.map_err(|error| advise_key(error, &self.key))?;
-        let (_, hash): (Account, Hash) = outcome.event("RandomX.HashVerified")?;
+        let input = read_bytes(&self.input)?;
+        let call = calls::verify_randomx(&self.proof(&input)?);
+        let sent = options.sender().await?.submit(&call).await;
+        let outcome = sent.advise(|error| key_advice(error, &self.key))?;
+        let HashVerified { hash, .. } = outcome.event()?;
         Ok(Report::new().bytes("hash", hash).receipt(outcome.receipt))
     }
 }
@@ -231,11 +251,7 @@ fn judge(proof: &assay_randomx::Proof<'_>) -> Result<Hash> {
         .map_err(|error| Error::from(error).advising(format!("it is {}", hex::encode(hash))))
 }
 
-fn advise_key(error: Error, key: &[u8]) -> Error {
-    match error.code.as_str() {
-        "UnknownKey" => {
-            error.advising(format!("add it with `assay randomx add-key {}`", hex::encode(key)))
-        }
-        _ => error,
-    }
+fn key_advice(error: &runtime::Error, key: &[u8]) -> Option<String> {
+    let is_unknown = *error == runtime::Error::RandomX(random_x::Error::UnknownKey);
+    is_unknown.then(|| format!("add it with `assay randomx add-key {}`", hex::encode(key)))
 }

@@ -1,0 +1,102 @@
+//! What a block is filled with, and how each of its transactions should end.
+
+use crate::population::{Population, Signer};
+use assay_reference::Kind;
+use assay_runtime::RuntimeCall;
+use frame_support::{BoundedVec, traits::Get};
+use sp_core::H256;
+use sp_runtime::{DispatchError, DispatchResult};
+
+/// All that the audit knows of one pallet.
+pub struct PalletAudit {
+    /// Adds the pallet's part to the populated chain.
+    pub populate: fn(Population) -> DispatchResult,
+    /// The worst cases of each call: valid, and refused as late as a sender can make it.
+    pub cases: fn() -> Vec<Case>,
+    /// Each call with the longest and costliest arguments that it takes. The SDK's pallets list none.
+    pub largest_calls: fn() -> Vec<RuntimeCall>,
+}
+
+impl PalletAudit {
+    /// For a pallet that has only `cases`.
+    pub const fn of(cases: fn() -> Vec<Case>) -> Self {
+        Self { populate: |_| Ok(()), cases, largest_calls: Vec::new }
+    }
+}
+
+/// A signed call, and how it should end.
+pub struct Transaction {
+    pub signer: Signer,
+    pub call: RuntimeCall,
+    pub refusal: Option<DispatchError>,
+}
+
+impl Transaction {
+    pub fn new(signer: Signer, call: impl Into<RuntimeCall>) -> Self {
+        Self { signer, call: call.into(), refusal: None }
+    }
+
+    /// `call`, sent through sudo.
+    pub fn by_root(call: impl Into<RuntimeCall>) -> Self {
+        Self::new(Signer::Alice, pallet_sudo::Call::sudo { call: Box::new(call.into()) })
+    }
+
+    pub fn refused(self, error: impl Into<DispatchError>) -> Self {
+        Self { refusal: Some(error.into()), ..self }
+    }
+}
+
+/// Gives a block's transactions by their number.
+pub type Transactions = Box<dyn Fn(u32) -> Transaction>;
+
+/// What one block is filled with.
+pub struct Case {
+    pub call: &'static str,
+    pub name: &'static str,
+    /// The kind of work that takes most of its time.
+    pub kind: Kind,
+    /// Takes the chain's population and its genesis hash.
+    pub transactions: Box<dyn Fn(Population, H256) -> Transactions>,
+}
+
+impl Case {
+    /// A case whose transactions share something that takes time to prepare.
+    pub fn with<Shared: 'static>(
+        (call, name, kind): (&'static str, &'static str, Kind),
+        prepare: impl Fn(Population) -> Shared + 'static,
+        transaction: impl Fn(&Shared, u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        let transactions = move |population, _| -> Transactions {
+            let shared = prepare(population);
+            Box::new(move |number| transaction(&shared, number))
+        };
+        Self { call, name, kind, transactions: Box::new(transactions) }
+    }
+
+    /// A case whose transactions hold work that is bound to the chain's genesis hash.
+    pub fn bound(
+        (call, name, kind): (&'static str, &'static str, Kind),
+        transaction: impl Fn(H256, u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        let transactions = move |_, genesis| -> Transactions {
+            Box::new(move |number| transaction(genesis, number))
+        };
+        Self { call, name, kind, transactions: Box::new(transactions) }
+    }
+
+    pub fn new(
+        title: (&'static str, &'static str, Kind),
+        transaction: impl Fn(u32) -> Transaction + Copy + 'static,
+    ) -> Self {
+        Self::with(title, drop, move |(), number| transaction(number))
+    }
+}
+
+pub fn bounded<T: Clone, Limit: Get<u32>>(items: &[T]) -> BoundedVec<T, Limit> {
+    BoundedVec::truncate_from(items.into())
+}
+
+/// As many of `item` as the limit allows.
+pub fn full<T: Clone, Limit: Get<u32>>(item: T) -> BoundedVec<T, Limit> {
+    BoundedVec::truncate_from(vec![item; Limit::get() as usize])
+}

@@ -1,0 +1,58 @@
+//! What an audit's results come to.
+
+use crate::measure::Audit;
+use assay_reference::{audit::CaseWithHeap, readable, text_table};
+
+/// Half of what an importer has, since an audit tries one kind of call at a time and a block can mix them.
+const MAX_HEAP_MIB: u64 = 128;
+
+/// Fails if a block takes too much of an importer's heap.
+pub fn check_heaps(audit: &Audit) -> Result<(), String> {
+    let is_too_large = |case: &CaseWithHeap| case.heap_bytes > MAX_HEAP_MIB << 20;
+    match audit.calls.iter().find(|call| call.cases.iter().any(is_too_large)) {
+        Some(call) => {
+            Err(format!("a block of {} takes over {MAX_HEAP_MIB} MiB of heap", call.call))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Fails if a block takes longer than its weight.
+pub fn check_weights(audit: &Audit) -> Result<(), String> {
+    let calls = audit.underpriced();
+    if calls.is_empty() {
+        return Ok(());
+    }
+    Err(format!("blocks take longer than their weight for: {}", calls.join(", ")))
+}
+
+/// The results, for people.
+pub fn table(audit: &Audit) -> String {
+    let mut rows = Vec::new();
+    for call in &audit.calls {
+        for CaseWithHeap { times, heap_bytes } in &call.cases {
+            rows.push([
+                call.call.clone(),
+                times.case.clone(),
+                times.extrinsics.to_string(),
+                readable(times.seconds),
+                readable(times.reference_seconds),
+                readable(times.weight_seconds),
+                format!("{:.2}", times.ratio),
+                format!("{:.2}", times.ratio_without_trie_cache),
+                format!("{:.1}", *heap_bytes as f64 / f64::from(1 << 20)),
+            ]);
+        }
+    }
+    let headings =
+        ["Call", "Case", "Calls", "Import", "Scaled", "Weight", "Ratio", "No cache", "Heap, MiB"];
+    let basis = if audit.measured_on_reference { "measured on" } else { "estimated for" };
+    format!(
+        "Full blocks on ParityDb, with a state of {} items and {} MB.\n\
+         Scaled times are {basis} the reference machine: {}.\n\n{}",
+        audit.state_items,
+        audit.state_bytes / 1_000_000,
+        audit.reference,
+        text_table(headings, 2, rows),
+    )
+}

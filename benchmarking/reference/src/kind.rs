@@ -1,0 +1,51 @@
+//! The kinds of work at which machines differ.
+
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, fmt};
+
+/// The nanoseconds that one unit of each kind of work takes.
+pub type Speeds = BTreeMap<Kind, f64>;
+
+/// A kind of work, with a probe of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// One round of a fixed Wasm program that allocates, copies, compares and branches.
+    Wasm,
+    /// The solution of one Zcash header, natively.
+    Equihash,
+    /// One iteration of a serial SHA-256 chain, natively.
+    HashChain,
+    /// One RandomX hash, in light mode without huge pages.
+    RandomxHash,
+    /// Building one RandomX cache.
+    RandomxCache,
+    /// Fetching, changing and hashing the five nodes above an item, from anywhere in 128 MiB.
+    Storage,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Wasm,
+        Self::Equihash,
+        Self::HashChain,
+        Self::RandomxHash,
+        Self::RandomxCache,
+        Self::Storage,
+    ];
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Wasm => "Wasm execution",
+            Self::Equihash => "Equihash",
+            Self::HashChain => "SHA-256 chains",
+            Self::RandomxHash => "RandomX hashing",
+            Self::RandomxCache => "RandomX cache building",
+            Self::Storage => "Storage",
+        })
+    }
+}

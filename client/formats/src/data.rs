@@ -1,0 +1,134 @@
+//! DATA: a file if one has that name, `-` for standard input, or hex.
+
+use crate::{
+    error::{Error, HexFault, Place, Result, excerpt},
+    text,
+};
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+/// The most bytes that are read for one piece of data: enough for the largest Zcash block as spaced hex.
+pub const MAX_DATA_LEN: u64 = 8 << 20;
+
+/// What DATA turned out to hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Data {
+    /// Hex, decoded, or raw bytes.
+    Bytes(Vec<u8>),
+    /// A JSON object or string.
+    Json(serde_json::Value),
+}
+
+impl Data {
+    /// Reads `argument`.
+    pub fn read(argument: &str) -> Result<Self> {
+        let path = Path::new(argument);
+        if argument != "-" && !path.exists() {
+            return Self::from_text(argument)
+                .map_err(|error| error.at(Place::Argument(argument.into())));
+        }
+        Self::parse(read_bounded(path)?).map_err(|error| error.at(Place::of(path)))
+    }
+
+    /// Takes the contents of a file: text if it all is, and otherwise raw bytes.
+    pub fn parse(contents: Vec<u8>) -> Result<Self> {
+        match text::from_bytes(&contents) {
+            // Raw bytes can look like UTF-16 by chance, so here that needs its mark.
+            Ok(text) if text::unmarked_utf16(&contents).is_none() => Self::from_text(&text),
+            _ => Ok(Self::Bytes(contents)),
+        }
+    }
+
+    fn from_text(text: &str) -> Result<Self> {
+        if !text.trim_start().starts_with(['{', '"']) {
+            return from_hex(text).map(Self::Bytes);
+        }
+        let unreadable = |error| Error::InvalidJson(format!("the JSON cannot be read: {error}"));
+        serde_json::from_str(text).map(Self::Json).map_err(unreadable)
+    }
+
+    /// The bytes; of a daemon's JSON reply, those of its result, or of the result's `blob`.
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
+        let reply = match self {
+            Self::Bytes(bytes) => return Ok(bytes),
+            Self::Json(reply) => reply,
+        };
+        if !reply["error"].is_null() {
+            let error = excerpt(&reply["error"].to_string());
+            return Err(Error::InvalidJson(format!("the reply is an error: {error}")));
+        }
+        let result = reply.get("result").unwrap_or(&reply);
+        let Some(hex) = result.get("blob").unwrap_or(result).as_str() else {
+            let cause = "the JSON holds no block as hex: \
+                         give the reply of getblockheader with verbose off, or of get_block";
+            return Err(Error::InvalidJson(cause.into()));
+        };
+        from_hex(hex)
+    }
+}
+
+/// The bytes of DATA.
+pub fn read_bytes(argument: &str) -> Result<Vec<u8>> {
+    Data::read(argument)?.into_bytes()
+}
+
+/// Decodes hex in either case, with any spaces and line breaks, and with `0x` before any part.
+pub fn from_hex(text: &str) -> Result<Vec<u8>> {
+    let parts = text.split_whitespace();
+    let digits: String = parts
+        .map(|part| part.strip_prefix("0x").or(part.strip_prefix("0X")).unwrap_or(part))
+        .collect();
+    if let Some(stray) = digits.chars().find(|digit| !digit.is_ascii_hexdigit()) {
+        return Err(HexFault::NotADigit(stray).into());
+    }
+    hex::decode(&digits).map_err(|_| HexFault::OddLength(digits.len()).into())
+}
+
+/// As [`from_hex`], for exactly `N` bytes.
+pub fn array_from_hex<const N: usize>(text: &str) -> Result<[u8; N]> {
+    let bytes = from_hex(text)?;
+    let found = bytes.len();
+    bytes.try_into().map_err(|_| HexFault::WrongLength { expected: N, found }.into())
+}
+
+/// A file, or with `-` standard input.
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = File::open(path).map_err(|error| unreadable(path, error))?;
+    Ok(Box::new(file))
+}
+
+/// All of a file, or with `-` of standard input, up to [`MAX_DATA_LEN`].
+pub fn read_bounded(path: &Path) -> Result<Vec<u8>> {
+    let too_large = || Error::FileTooLarge { file: Place::of(path), limit: MAX_DATA_LEN };
+    if path.metadata().is_ok_and(|file| file.len() > MAX_DATA_LEN) {
+        return Err(too_large());
+    }
+    let mut contents = Vec::new();
+    let mut bounded = open(path)?.take(MAX_DATA_LEN + 1);
+    bounded.read_to_end(&mut contents).map_err(|error| unreadable(path, error))?;
+    if contents.len() as u64 > MAX_DATA_LEN {
+        return Err(too_large());
+    }
+    Ok(contents)
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Error {
+    Error::from(error).at(Place::of(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_marked_utf16_is_text() {
+        assert_eq!(Data::parse(b"A\0B\0".into()).unwrap(), Data::Bytes(b"A\0B\0".into()));
+        assert_eq!(Data::parse(b"\xff\xfeA\0B\0".into()).unwrap(), Data::Bytes(vec![0xab]));
+    }
+}

@@ -1,0 +1,21 @@
+//! The files that Assay's users bring and take away: tables, proof files, blocks and other data.
+//!
+//! ```
+//! use assay_formats::table::{Spelling, Table};
+//! use assay_sum_trie::Format;
+//!
+//! let file = "key;value;weight\r\nalice;savings;250\r\nbob;checking;750\r\n";
+//! let table = Table::read(file.as_bytes(), Format::Sum, Spelling::Text, |_key| {})?;
+//! assert_eq!(table.root()?.digest().sum, 1_000);
+//! # Ok::<(), assay_formats::Error>(())
+//! ```
+
+pub mod blocks;
+pub mod data;
+mod error;
+pub mod hash_chain_file;
+pub mod proof_file;
+pub mod table;
+pub mod text;
+
+pub use error::{Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault};

@@ -1,0 +1,128 @@
+//! The JSON proof file.
+
+use super::parts::{Form, Subject, assemble};
+use crate::{
+    data::from_hex,
+    error::{Error, Result},
+};
+use assay_sum_trie::{Claim, Leaf, Path, Proof, Root, Witness};
+use serde::{Deserialize, Serialize};
+
+const VERSION: u64 = 1;
+
+/// A proof file. Bytes are hex, and weights are decimal strings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    version: u64,
+    /// The key as its row spells it, so that each proof of a whole file can find its owner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    root: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    closest_to: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    at_weight: Option<String>,
+    path: String,
+    member: bool,
+    value_hash: Option<String>,
+    weight: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    other_leaf: Option<OtherLeaf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    depth: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    empty_mask: Option<String>,
+    side_nodes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct OtherLeaf {
+    path: String,
+    value_hash: String,
+    weight: String,
+}
+
+/// The file for `witness`.
+pub fn write(Witness { root, claim, proof }: &Witness, form: Form) -> File {
+    let format = root.format();
+    let asked = match claim {
+        Claim::Absent { path } | Claim::Closest { path, .. } => *path,
+        _ => Path::default(),
+    };
+    let closest_to = matches!(claim, Claim::Closest { .. }).then(|| hex::encode(asked.0));
+    let at_weight = match claim {
+        Claim::AtWeight { position, .. } => Some(position.to_string()),
+        _ => None,
+    };
+    let compact = (form == Form::Compact).then(|| proof.clone().compact(format));
+    let listed = form.listed(proof);
+    let leaf = claim.leaf();
+    File {
+        version: VERSION,
+        key: None,
+        root: hex::encode(root.to_bytes()),
+        closest_to,
+        at_weight,
+        path: hex::encode(leaf.map_or(asked, |leaf| leaf.path).0),
+        member: leaf.is_some(),
+        value_hash: leaf.map(|leaf| hex::encode(&leaf.value)),
+        weight: leaf.map_or(0, |leaf| leaf.weight).to_string(),
+        other_leaf: proof.other_leaf.as_ref().map(|leaf| OtherLeaf {
+            path: hex::encode(leaf.path.0),
+            value_hash: hex::encode(&leaf.value),
+            weight: leaf.weight.to_string(),
+        }),
+        depth: compact.as_ref().map(|compact| compact.depth),
+        empty_mask: compact.map(|compact| hex::encode(compact.empty_mask)),
+        side_nodes: listed.map(|side| hex::encode(side.to_bytes(format))).collect(),
+    }
+}
+
+pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subject)> {
+    if let Some(version) = object["version"].as_u64().filter(|version| *version != VERSION) {
+        return Err(Error::UnknownVersion { found: version, known: VERSION });
+    }
+    let file = File::deserialize(object).map_err(Error::malformed)?;
+    if bytes(&file.root)? != root.to_bytes() {
+        return Err(Error::OtherRoot);
+    }
+
+    let shown = match (file.member, &file.value_hash, file.weight.as_str()) {
+        (true, Some(value), weight) => Some(leaf(&file.path, value, weight)?),
+        (false, None, "0") => None,
+        _ => return Err(Error::malformed("member, value_hash and weight disagree")),
+    };
+    let subject = match (&file.closest_to, shown) {
+        (Some(challenge), shown) => Subject::Closest(path(challenge)?, shown),
+        (None, Some(shown)) => Subject::Present(shown),
+        (None, None) => Subject::Absent(path(&file.path)?),
+    };
+
+    let format = root.format();
+    let other_leaf = file
+        .other_leaf
+        .map(|other| leaf(&other.path, &other.value_hash, &other.weight))
+        .transpose()?;
+    let listed = file.side_nodes.iter().map(|side| bytes(side)).collect::<Result<Vec<_>>>()?;
+    let mask = match (file.depth, &file.empty_mask) {
+        (Some(depth), Some(mask)) => Some((depth, bytes(mask)?)),
+        (None, None) => None,
+        _ => return Err(Error::malformed("depth and empty_mask go together")),
+    };
+    Ok((assemble(format, &listed, mask, other_leaf)?, subject))
+}
+
+fn bytes(text: &str) -> Result<Vec<u8>> {
+    from_hex(text).map_err(Error::malformed)
+}
+
+fn path(text: &str) -> Result<Path> {
+    bytes(text)?.try_into().map(Path).map_err(|_| Error::malformed("a path is not 32 bytes"))
+}
+
+fn leaf(path_text: &str, value: &str, weight: &str) -> Result<Leaf<Vec<u8>>> {
+    let weight = weight
+        .parse()
+        .map_err(|_| Error::malformed("a weight is not a whole number below 2^64"))?;
+    Ok(Leaf { path: path(path_text)?, value: bytes(value)?, weight })
+}

@@ -1,0 +1,108 @@
+//! Trie proofs in files: Assay's JSON, and the gob of `pokt-network/smt`.
+//!
+//! Both are converted here, at the edge. A proof is never identified by a file's bytes.
+
+pub mod gob;
+pub mod json;
+mod parts;
+
+use crate::{
+    data,
+    error::{Error, Mismatch, Result},
+};
+use assay_sum_trie::{Claim, Leaf, Native, Path, Proof, Root, Witness};
+pub use parts::Form;
+use parts::Subject;
+
+/// What a user wants a proof to show. The file supplies the rest of the [`Claim`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Statement {
+    /// The trie stores `value` at `path`, and with `weight` if that is given.
+    Member {
+        /// The key's path.
+        path: Path,
+        /// The value as the trie stores it: usually its SHA-256.
+        value: Vec<u8>,
+        /// The leaf's weight.
+        weight: Option<u64>,
+    },
+    /// No leaf has this path.
+    Absent(Path),
+    /// The file's leaf is the closest to this path.
+    Closest(Path),
+    /// The file's leaf covers this cumulative weight.
+    AtWeight(u64),
+}
+
+/// A proof as a file has it, not yet checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProofFile {
+    root: Root,
+    proof: Proof,
+    subject: Subject,
+}
+
+impl ProofFile {
+    /// Reads JSON, or gob as raw bytes or hex, that is meant for the trie of `root`.
+    pub fn parse(contents: Vec<u8>, root: Root) -> Result<Self> {
+        let (proof, subject) = match data::Data::parse(contents)? {
+            data::Data::Bytes(stream) => gob::read(&stream, root.format())?,
+            data::Data::Json(object) => match object["gob"].as_str() {
+                Some(stream) => gob::read(&data::from_hex(stream)?, root.format())?,
+                None => json::read(object, root)?,
+            },
+        };
+        Ok(Self { root, proof, subject })
+    }
+
+    /// Checks that the proof shows `statement`.
+    pub fn verify(self, statement: Statement) -> Result<Witness> {
+        let witness = self.into_witness(statement)?;
+        witness.proof.verify::<Native>(&witness.root, &witness.claim)?;
+        Ok(witness)
+    }
+
+    /// Joins `statement` and the file into a claim, refusing a file that says something else.
+    pub fn into_witness(self, statement: Statement) -> Result<Witness> {
+        let differs = |how| Err(Error::ClaimMismatch(how));
+        let claim = match (statement, self.subject) {
+            (Statement::Member { path, value, weight }, Subject::Unstated) => {
+                let implied = matches!(self.root, Root::Plain(_)).then_some(0);
+                let weight = weight.or(implied).ok_or(Error::WeightNeeded)?;
+                Claim::Member { leaf: Leaf { path, value, weight } }
+            }
+            (
+                Statement::Member { path, value, weight },
+                Subject::Present(leaf) | Subject::Closest(_, Some(leaf)),
+            ) => {
+                if leaf.path != path {
+                    return differs(Mismatch::Key);
+                } else if leaf.value != value {
+                    return differs(Mismatch::Value);
+                } else if weight.is_some_and(|weight| weight != leaf.weight) {
+                    return differs(Mismatch::Weight(leaf.weight));
+                }
+                Claim::Member { leaf }
+            }
+            (Statement::Absent(path), Subject::Unstated) => Claim::Absent { path },
+            (Statement::Absent(path), Subject::Absent(stated)) if stated == path => {
+                Claim::Absent { path }
+            }
+            (Statement::Absent(_), _) => return differs(Mismatch::Absence),
+            (Statement::Closest(path), Subject::Closest(stated, _)) if stated != path => {
+                return differs(Mismatch::Challenge);
+            }
+            (Statement::Closest(path), Subject::Closest(_, leaf)) => Claim::Closest { path, leaf },
+            (Statement::Closest(path), Subject::Present(leaf)) => {
+                Claim::Closest { path, leaf: Some(leaf) }
+            }
+            (
+                Statement::AtWeight(position),
+                Subject::Present(leaf) | Subject::Closest(_, Some(leaf)),
+            ) => Claim::AtWeight { position, leaf },
+            _ => return differs(Mismatch::NoLeaf),
+        };
+        Ok(Witness { root: self.root, claim, proof: self.proof })
+    }
+}

@@ -1,0 +1,162 @@
+//! CSV records with their lines. The `csv` crate splits them, and takes any quoting, so that is checked here.
+
+use super::{row::MAX_ROW_LEN, source::Lines};
+use crate::error::{Error, Result, TableFault};
+use csv::{ByteRecord, Reader, ReaderBuilder};
+use std::io::{self, ErrorKind, Read};
+
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 1 << 14;
+/// The longest row, with every byte a doubled quote and every column quoted.
+const MAX_WRITTEN_LEN: usize = 2 * MAX_ROW_LEN + 3 * MAX_COLUMNS;
+
+pub struct Records<R> {
+    reader: Reader<Recorder<R>>,
+    fields: ByteRecord,
+    delimiter: u8,
+    lines: Lines,
+}
+
+pub struct Record<'a> {
+    /// Where it starts, counted from 1.
+    pub line: u64,
+    /// All of its fields, end to end.
+    text: &'a str,
+    fields: &'a ByteRecord,
+}
+
+impl<'a> Record<'a> {
+    pub fn field(&self, column: usize) -> Option<&'a str> {
+        self.text.get(self.fields.range(column)?)
+    }
+
+    pub fn len(&self) -> usize {
+        self.fields.len()
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &'a str> {
+        (0..self.len()).filter_map(|column| self.field(column))
+    }
+
+    /// Whether nothing but spaces stands in `column` and those after it.
+    pub fn is_blank_from(&self, column: usize) -> bool {
+        self.fields
+            .range(column)
+            .is_none_or(|first| self.text[first.start..].trim_start().is_empty())
+    }
+}
+
+impl<R: Read> Records<R> {
+    pub fn new(text: R, delimiter: u8, lines: Lines) -> Self {
+        let recorder =
+            Recorder { text, line_end: lines.end, kept: Vec::new(), start: 0, offset: 0, line: 1 };
+        let mut builder = ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(64 << 10);
+        Self { reader: builder.from_reader(recorder), fields: ByteRecord::new(), delimiter, lines }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Record<'_>>> {
+        let read = self.reader.read_byte_record(&mut self.fields);
+        let end = self.reader.position().byte();
+        let recorder = self.reader.get_mut();
+        recorder.skip_empty_lines();
+        let line = recorder.line;
+        match read.map_err(csv::Error::into_kind) {
+            Ok(true) => {}
+            Ok(false) => return Ok(None),
+            Err(csv::ErrorKind::Io(error)) if error.kind() != ErrorKind::FileTooLarge => {
+                return Err(error.into());
+            }
+            // Byte records of any length leave only the recorder's own limit to fail.
+            Err(_) => return Err(too_long(&recorder.kept).on_line(line)),
+        }
+        let written = recorder.take_until(end);
+        let text = if self.fields.as_slice().len() > MAX_ROW_LEN {
+            Err(too_long(written))
+        } else if has_open_quote(written, self.delimiter) {
+            Err(TableFault::UnclosedQuote.into())
+        } else {
+            text_of(&self.fields, self.lines)
+        };
+        let text = text.map_err(|error| error.on_line(line))?;
+        Ok(Some(Record { line, text, fields: &self.fields }))
+    }
+}
+
+fn too_long(written: &[u8]) -> Error {
+    Error::RowTooLong { limit: MAX_ROW_LEN, has_quote: written.contains(&b'"') }
+}
+
+fn text_of(fields: &ByteRecord, lines: Lines) -> Result<&str> {
+    if fields.len() > MAX_COLUMNS {
+        return Err(TableFault::TooManyColumns(MAX_COLUMNS).into());
+    }
+    let text = lines.decoding.check(fields.as_slice())?;
+    let mut ranges = (0..fields.len()).filter_map(|column| fields.range(column));
+    if !ranges.all(|range| text.is_char_boundary(range.end)) {
+        return Err(Error::NotUnicode);
+    }
+    Ok(text)
+}
+
+/// Whether a record, as it is `written`, ends inside a quoted field.
+fn has_open_quote(written: &[u8], delimiter: u8) -> bool {
+    if !written.contains(&b'"') {
+        return false;
+    }
+    let mut is_open = false;
+    // At a field's start, and straight after a closing quote, which makes the two a doubled one.
+    let mut may_open = true;
+    for &byte in written {
+        if is_open {
+            is_open = byte != b'"';
+        } else if may_open && byte == b'"' {
+            is_open = true;
+        } else {
+            may_open = byte == delimiter;
+        }
+    }
+    is_open
+}
+
+/// Keeps the text that the parser has read, until the record that it belongs to is taken.
+struct Recorder<R> {
+    text: R,
+    line_end: u8,
+    kept: Vec<u8>,
+    /// Where the next record starts: in `kept`, in the whole text, and by line.
+    start: usize,
+    offset: u64,
+    line: u64,
+}
+
+impl<R> Recorder<R> {
+    /// The parser passes over these before a record.
+    fn skip_empty_lines(&mut self) {
+        let breaks =
+            self.kept[self.start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
+        self.take_until(self.offset + breaks.count() as u64);
+    }
+
+    fn take_until(&mut self, offset: u64) -> &[u8] {
+        let taken = &self.kept[self.start..][..(offset - self.offset) as usize];
+        self.start += taken.len();
+        self.offset = offset;
+        self.line += taken.iter().filter(|byte| **byte == self.line_end).count() as u64;
+        taken
+    }
+}
+
+impl<R: Read> Read for Recorder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.skip_empty_lines();
+        self.kept.drain(..self.start);
+        self.start = 0;
+        if self.kept.len() > MAX_WRITTEN_LEN {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        let len = self.text.read(buffer)?;
+        self.kept.extend_from_slice(&buffer[..len]);
+        Ok(len)
+    }
+}

@@ -1,0 +1,45 @@
+//! Why mining cannot start or go on.
+
+use crate::memory::Memory;
+use std::sync::Arc;
+
+/// The result of anything in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The memory that was allowed is too little for the job's kind of work.
+    #[error("this needs at least {least} of memory")]
+    TooLittleMemory {
+        /// The least that works, for the whole program.
+        least: Memory,
+    },
+    /// The Equihash solver has failed.
+    #[error(transparent)]
+    Solver(Arc<assay_solver::Error>),
+    /// The RandomX engine has failed.
+    #[error(transparent)]
+    Engine(#[from] assay_randomx::engine::Fault),
+    /// RandomX cannot take the task's key or input.
+    #[error(transparent)]
+    RandomX(#[from] assay_randomx::Error),
+    /// A thread has died.
+    #[error("a mining thread has panicked")]
+    ThreadPanicked,
+    /// The node or the chain has failed.
+    #[error(transparent)]
+    Chain(#[from] assay_sdk::Error),
+}
+
+impl From<assay_solver::Error> for Error {
+    fn from(error: assay_solver::Error) -> Self {
+        match error {
+            assay_solver::Error::TooLittleMemory { least } => {
+                Self::TooLittleMemory { least: Memory::with_program(least) }
+            }
+            other => Self::Solver(Arc::new(other)),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The calls of Assay's pallets, made from the primitives' types. [`runtime::tx()`] has all the others.
+
+use crate::generated::{
+    Balance, Weight,
+    runtime::{
+        self, equihash::calls as equihash, hash_chain::calls as hash_chain, jobs::calls as jobs,
+        random_x::calls as randomx, runtime_types::assay_job::share::Share as SentShare,
+        sudo::calls::Sudo, sum_trie::calls as sum_trie, tx,
+    },
+};
+use assay_equihash::{Params, zcash::Network};
+use assay_job::{JobId, RandomXShare, Share, Terms};
+use assay_randomx::{Key, monero::Seed};
+use assay_sum_trie::{Change, Claim, CompactProof, Format, Leaf, Path, Root};
+use assay_work::Difficulty;
+use subxt::utils::Static;
+
+/// A call with its `Arguments`, ready to be signed.
+pub type Call<Arguments> = subxt::transactions::StaticPayload<Arguments>;
+
+/// Names a trie.
+pub type TrieId = sum_trie::update::Id;
+
+/// Has the sudo key dispatch `call` as root.
+pub fn sudo(call: runtime::Call) -> Call<Sudo> {
+    // The hash of this call's type covers every pallet. Encoding finds the one call in it by name.
+    tx().sudo().sudo(call).unvalidated()
+}
+
+/// Checks an Equihash solution.
+pub fn verify_equihash(proof: &assay_equihash::Proof<'_>) -> Call<equihash::Verify> {
+    let assay_equihash::Proof { params, personalization, input, solution } = *proof;
+    tx().equihash().verify(params.n(), params.k(), personalization, input.into(), solution.into())
+}
+
+/// Checks a Zcash header.
+pub fn verify_zcash_header(network: Network, header: &[u8]) -> Call<equihash::VerifyZcashHeader> {
+    tx().equihash().verify_zcash_header(Static(network), header.into())
+}
+
+/// Checks a RandomX hash against a difficulty.
+pub fn verify_randomx(proof: &assay_randomx::Proof<'_>) -> Call<randomx::Verify> {
+    let key = proof.key.bytes().into();
+    let input = proof.input.bytes().into();
+    tx().random_x().verify(Static(proof.version), key, input, proof.difficulty.get())
+}
+
+/// Checks a Monero block's hashing blob.
+pub fn verify_monero_header(
+    seed: &Seed,
+    hashing_blob: &[u8],
+    difficulty: Difficulty,
+) -> Call<randomx::VerifyMoneroHeader> {
+    tx().random_x().verify_monero_header(*seed, hashing_blob.into(), difficulty.get())
+}
+
+/// Makes a RandomX key active, through sudo.
+pub fn add_key(key: Key<'_>) -> Call<Sudo> {
+    sudo(runtime::Call::RandomX(runtime::random_x::Call::add_key { key: key.bytes().into() }))
+}
+
+/// Removes a RandomX key, through sudo.
+pub fn remove_key(key: Key<'_>) -> Call<Sudo> {
+    sudo(runtime::Call::RandomX(runtime::random_x::Call::remove_key { key: key.bytes().into() }))
+}
+
+/// Has a RandomX key take no new jobs, through sudo.
+pub fn retire_key(key: Key<'_>) -> Call<Sudo> {
+    sudo(runtime::Call::RandomX(runtime::random_x::Call::retire_key { key: key.bytes().into() }))
+}
+
+/// Checks a chain of recursive SHA-256.
+pub fn verify_hash_chain(proof: &assay_hash_chain::Proof<'_>) -> Call<hash_chain::Verify> {
+    tx().hash_chain().verify(proof.start, proof.segments.iter().copied().map(Static).collect())
+}
+
+/// Creates an empty trie.
+pub fn create_trie(format: Format) -> Call<sum_trie::Create> {
+    tx().sum_trie().create(Static(format))
+}
+
+/// Inserts or replaces one leaf.
+pub fn update_trie(id: TrieId, leaf: Leaf) -> Call<sum_trie::Update> {
+    tx().sum_trie().update(id, Static(leaf.path), leaf.value, leaf.weight)
+}
+
+/// Removes one leaf.
+pub fn remove_from_trie(id: TrieId, path: Path) -> Call<sum_trie::Remove> {
+    tx().sum_trie().remove(id, Static(path))
+}
+
+/// Makes all of `changes` or none, within `max_weight`.
+pub fn batch(
+    id: TrieId,
+    changes: &[Change],
+    expected_root: Option<Root>,
+    max_weight: Weight,
+) -> Call<sum_trie::Batch> {
+    let changes = changes.iter().copied().map(Static).collect();
+    tx().sum_trie().batch(id, changes, expected_root.map(Static), max_weight)
+}
+
+/// Ends all changes to a trie.
+pub fn seal_trie(id: TrieId, expected_root: Option<Root>) -> Call<sum_trie::Seal> {
+    tx().sum_trie().seal(id, expected_root.map(Static))
+}
+
+/// Deletes up to `max_pages` of a trie, and the trie with its last page.
+pub fn destroy_trie(id: TrieId, max_pages: u32) -> Call<sum_trie::Destroy> {
+    tx().sum_trie().destroy(id, max_pages)
+}
+
+/// Checks a trie proof against any root.
+pub fn verify_trie_proof(root: Root, claim: Claim, proof: CompactProof) -> Call<sum_trie::Verify> {
+    tx().sum_trie().verify(Static(root), Static(claim), Static(proof))
+}
+
+/// Opens a job that takes shares for so many `blocks`.
+pub fn create_job(terms: Terms<Balance>, blocks: u32) -> Call<jobs::Create> {
+    tx().jobs().create(Static(terms), blocks)
+}
+
+/// Claims the reward for Equihash shares, whose nonces must rise.
+pub fn submit_equihash(id: JobId, params: Params, shares: &[Share]) -> Call<jobs::SubmitEquihash> {
+    let sent = |share: &Share| SentShare { nonce: share.nonce, solution: share.solution.to_vec() };
+    tx().jobs().submit_equihash(id, Static(params), shares.iter().map(sent).collect())
+}
+
+/// Claims the reward for RandomX shares, whose nonces must rise.
+pub fn submit_randomx(id: JobId, shares: &[RandomXShare]) -> Call<jobs::SubmitRandomx> {
+    let sent = |share: &RandomXShare| SentShare { nonce: share.nonce, solution: share.solution };
+    tx().jobs().submit_randomx(id, shares.iter().map(sent).collect())
+}
+
+/// Lets more workers into a job.
+pub fn add_places(id: JobId, places: u32) -> Call<jobs::AddPlaces> {
+    tx().jobs().add_places(id, places)
+}
+
+/// Seals a job that is over, and returns what was not paid.
+pub fn close_job(id: JobId) -> Call<jobs::Close> {
+    tx().jobs().close(id)
+}
+
+/// Deletes up to `max_items` of a closed job, and the job with its last item.
+pub fn clear_job(id: JobId, max_items: u32) -> Call<jobs::Clear> {
+    tx().jobs().clear(id, max_items)
+}

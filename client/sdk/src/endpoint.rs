@@ -1,0 +1,83 @@
+//! Where a node is, and connecting to it.
+
+use crate::{
+    chain::{Chain, Wait},
+    error::{Error, NodeError, Result},
+    rpc::{Rpc, within},
+    stop::Stop,
+};
+use std::time::{Duration, Instant};
+use subxt::rpcs::RpcClient;
+
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
+
+/// A node to connect to, any number of times.
+#[derive(Clone)]
+pub struct Endpoint {
+    transport: Transport,
+    wait: Wait,
+    timeout: Duration,
+}
+
+#[derive(Clone)]
+enum Transport {
+    WebSocket(String),
+    Custom(RpcClient),
+}
+
+impl Endpoint {
+    /// The node at a `ws://` or `wss://` URL.
+    pub fn new(url: &str) -> Result<Self> {
+        if !url.starts_with("ws://") && !url.starts_with("wss://") {
+            return Err(Error::InvalidUrl(url.into()));
+        }
+        Ok(Self::with_transport(Transport::WebSocket(url.into())))
+    }
+
+    /// The node behind a client of the caller's own.
+    pub fn over(client: RpcClient) -> Self {
+        Self::with_transport(Transport::Custom(client))
+    }
+
+    fn with_transport(transport: Transport) -> Self {
+        Self { transport, wait: Wait::InBlock, timeout: Duration::from_secs(120) }
+    }
+
+    /// Sets how settled a block must be, for sending and for reading. It starts as [`Wait::InBlock`].
+    pub fn with_wait(self, wait: Wait) -> Self {
+        Self { wait, ..self }
+    }
+
+    /// Sets the limit on connecting, on each request and on each wait for a block. It starts as two minutes.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Connects.
+    pub async fn connect(&self) -> Result<Chain> {
+        let client = match &self.transport {
+            Transport::Custom(client) => client.clone(),
+            Transport::WebSocket(url) => {
+                let connected = within(self.timeout, RpcClient::from_insecure_url(url)).await?;
+                connected.map_err(|error| NodeError::Unreachable {
+                    url: url.clone(),
+                    cause: error.to_string(),
+                })?
+            }
+        };
+        Chain::new(Rpc { client, timeout: self.timeout }, self.wait).await
+    }
+
+    /// Tries to connect for as long as the timeout, or once more after `stop`.
+    pub async fn reconnect(&self, stop: &Stop) -> Result<Chain> {
+        let started = Instant::now();
+        loop {
+            let is_last_try = stop.is_requested() || started.elapsed() > self.timeout;
+            tokio::time::sleep(RETRY_PAUSE).await;
+            let result = self.connect().await;
+            if result.is_ok() || is_last_try {
+                return result;
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What can go wrong between a program and a chain.
+
+use crate::generated::{Balance, runtime};
+use std::{fmt::Display, time::Duration};
+use subxt::utils::H256;
+
+/// The result of anything in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// This is not a WebSocket URL.
+    #[error("{0:?} does not start with ws:// or wss://")]
+    InvalidUrl(String),
+    /// The secret cannot be read. It is not repeated here.
+    #[error("the signer's secret is not a valid phrase or 0x seed")]
+    InvalidSecret,
+    /// The name is not that of a development account. It is not repeated here, as it may be a secret.
+    #[error("expected a development account, such as //Alice")]
+    NotDevelopmentAccount,
+    /// A development account was to sign on a live chain.
+    #[error("this is a live chain, and everyone knows a development account's key")]
+    DevelopmentAccountOnLiveChain,
+    /// The chain is shorter than this.
+    #[error("the chain has no block {0} yet")]
+    UnknownBlockNumber(u64),
+    /// The node has no such block.
+    #[error("the node knows no block of that hash")]
+    UnknownBlockHash(H256),
+    /// The chain's runtime lacks an item, or has it with other types than this library's.
+    #[error("this chain's {item} is not what this client expects: {cause}")]
+    Incompatible {
+        /// The call, event, storage item, constant or runtime API.
+        item: String,
+        /// How it differs.
+        cause: String,
+    },
+    /// The node failed.
+    #[error(transparent)]
+    Node(#[from] NodeError),
+    /// The node failed once it had a transaction, which may take effect all the same.
+    #[error("{cause}; transaction {transaction:x} was sent, and may yet be included")]
+    Unconfirmed {
+        /// The transaction's hash.
+        transaction: H256,
+        /// How the node failed.
+        cause: NodeError,
+    },
+    /// The pool turned a transaction away, at no cost.
+    #[error(transparent)]
+    Rejected(#[from] Rejection),
+    /// The chain refused a call, or would have.
+    #[error(transparent)]
+    Refused(Box<Refusal>),
+    /// A change cannot be made to the local copy of a trie.
+    #[error(transparent)]
+    Trie(#[from] assay_sum_trie::Error),
+    /// The work ended early, as a [`Stop`](crate::Stop) asked.
+    #[error("stopped on request")]
+    Stopped,
+}
+
+impl Error {
+    /// The pallet's error, if this is a refusal by a pallet that Assay has.
+    pub fn pallet_error(&self) -> Option<&runtime::Error> {
+        match self {
+            Self::Refused(refusal) => refusal.error.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// How the node failed, if it did. A new connection may then succeed.
+    pub fn node_error(&self) -> Option<&NodeError> {
+        match self {
+            Self::Node(cause) | Self::Unconfirmed { cause, .. } => Some(cause),
+            _ => None,
+        }
+    }
+
+    /// What the transaction cost, if it reached a block.
+    pub fn receipt(&self) -> Option<Receipt> {
+        match self {
+            Self::Refused(refusal) => refusal.receipt,
+            _ => None,
+        }
+    }
+
+    pub(crate) fn incompatible(pallet: &str, name: &str, cause: impl Display) -> Self {
+        Self::Incompatible { item: format!("{pallet}.{name}"), cause: cause.to_string() }
+    }
+
+    pub(crate) fn unexpected(cause: impl Display) -> Self {
+        NodeError::UnexpectedAnswer(cause.to_string()).into()
+    }
+}
+
+/// A failure of the node, or of the way to it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NodeError {
+    /// No connection could be made.
+    #[error("cannot reach a node at {url:?} ({cause})")]
+    Unreachable {
+        /// Where it was looked for.
+        url: String,
+        /// What the connection said.
+        cause: String,
+    },
+    /// A connection ended, for this reason.
+    #[error("the connection to the node failed ({0})")]
+    Disconnected(String),
+    /// It did not answer, or make the block, within this time.
+    #[error("no result from the node within {0:?}")]
+    Timeout(Duration),
+    /// It gave up waiting for the transaction's block to be final.
+    #[error("the block was not finalised")]
+    FinalityTimeout,
+    /// It has no room for another transaction.
+    #[error("the node's pool is full")]
+    PoolFull,
+    /// It no longer has the state that was asked for.
+    #[error("the node has pruned that block's state")]
+    StatePruned,
+    /// It answered with this error.
+    #[error("the node answered: {0}")]
+    Failed(String),
+    /// Its answer makes no sense, for this reason.
+    #[error("the node's answer is not what this client expects: {0}")]
+    UnexpectedAnswer(String),
+}
+
+/// Why the pool will not take or keep a transaction.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// Another transaction of the account has its nonce.
+    #[error("{0}")]
+    NonceTaken(String),
+    /// The signer has too little.
+    #[error("the signer cannot pay the transaction's fee")]
+    CannotPayFee,
+    /// Any other reason.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+/// Why the chain refused a call.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The pallet's error, if it is one that Assay's runtime has.
+    pub error: Option<runtime::Error>,
+    /// The pallet's name for it. The runtime's own errors, such as a bad origin, have none.
+    pub name: Option<String>,
+    /// The cause, in words.
+    pub message: String,
+    /// What the transaction cost. There is none if this library saw the refusal coming, and sent nothing.
+    pub receipt: Option<Receipt>,
+}
+
+impl Refusal {
+    pub(crate) fn by_sum_trie(error: runtime::sum_trie::Error, message: impl Display) -> Self {
+        Self::foreseen((&error).into(), runtime::Error::SumTrie(error), message)
+    }
+
+    pub(crate) fn by_jobs(error: runtime::jobs::Error, message: impl Display) -> Self {
+        Self::foreseen((&error).into(), runtime::Error::Jobs(error), message)
+    }
+
+    fn foreseen(name: &str, error: runtime::Error, message: impl Display) -> Self {
+        let message = message.to_string();
+        Self { error: Some(error), name: Some(name.into()), message, receipt: None }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
+}
+
+/// What a transaction cost, and where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// The block's number.
+    pub block: u64,
+    /// The fee.
+    pub fee: Balance,
+    /// The weight charged, in picoseconds on the reference machine.
+    pub ref_time: u64,
+}

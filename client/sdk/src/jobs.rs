@@ -1,0 +1,145 @@
+//! The jobs that the chain keeps.
+
+use crate::{
+    calls,
+    error::{Refusal, Rejection, Result},
+    generated::{
+        AccountId, Balance,
+        runtime::{
+            self,
+            jobs::{Error as JobError, events::Cleared},
+        },
+    },
+    outcome::Outcome,
+    sender::{Quote, Sender},
+    state::State,
+};
+use assay_job::{Challenge, JobId, RandomXShare, Scheme, Share, Status, Worker};
+use assay_randomx::Hash;
+use std::cmp::Reverse;
+
+/// A job in the types of Assay's runtime.
+pub type Job = assay_job::Job<AccountId, Balance, u32>;
+
+impl State {
+    /// A job that has not been cleared.
+    pub async fn job(&self, id: JobId) -> Result<Job> {
+        let job = self.call_api(runtime::runtime_apis().jobs_api().job(id)).await?;
+        let unknown = || Refusal::by_jobs(JobError::UnknownJob, format!("there is no job {id}"));
+        Ok(job.ok_or_else(unknown)?.0)
+    }
+
+    /// An account's part in a job, once it has been paid for a share.
+    pub async fn worker(&self, id: JobId, account: AccountId) -> Result<Option<Worker>> {
+        let worker = self.call_api(runtime::runtime_apis().jobs_api().worker(id, account)).await?;
+        Ok(worker.map(|worker| worker.0))
+    }
+
+    /// A job's workers, from the one with the most work.
+    pub async fn workers(&self, id: JobId) -> Result<Vec<(AccountId, Worker)>> {
+        let workers = self.call_api(runtime::runtime_apis().jobs_api().workers(id)).await?;
+        let mut workers: Vec<_> =
+            workers.into_iter().map(|(who, worker)| (who, worker.0)).collect();
+        workers.sort_by_key(|(account, worker)| (Reverse(worker.shares), account.0));
+        Ok(workers)
+    }
+
+    /// What `account` must hash to find shares in `job`.
+    pub fn challenge(&self, id: JobId, job: &Job, account: AccountId) -> Challenge {
+        Challenge::new(&self.genesis_hash.0, id, &job.seed, &account.0)
+    }
+
+    /// Why the next block would take no share of `job` from `worker`, if so.
+    pub fn why_no_shares(&self, job: &Job, worker: Option<Worker>) -> Option<Refusal> {
+        let (error, message) = if job.status != Status::Open {
+            (JobError::JobClosed, "the job is closed")
+        } else if job.shares_left() == 0 {
+            (JobError::BudgetSpent, "the job's budget is spent")
+        } else if self.number() >= job.deadline.into() {
+            (JobError::DeadlinePassed, "the job's deadline has passed")
+        } else if worker.is_none() && job.workers >= job.terms.max_workers {
+            (JobError::JobFull, "every worker's place in the job is taken")
+        } else {
+            return None;
+        };
+        Some(Refusal::by_jobs(error, message))
+    }
+
+    /// The most shares of `scheme` in one call.
+    pub fn max_shares(&self, scheme: &Scheme) -> Result<usize> {
+        let constants = runtime::constants().jobs();
+        let most = match scheme {
+            Scheme::Equihash { .. } => self.constant(constants.max_equihash_shares())?,
+            Scheme::RandomX { .. } => self.constant(constants.max_random_x_shares())?,
+        };
+        Ok(most as usize)
+    }
+}
+
+impl Sender {
+    /// Sends shares of either scheme, and waits for their block.
+    pub async fn submit_shares(
+        &mut self,
+        id: JobId,
+        scheme: &Scheme,
+        shares: &[Share],
+    ) -> Result<Outcome> {
+        match *scheme {
+            Scheme::Equihash { params } => {
+                self.submit(&calls::submit_equihash(id, params, shares)).await
+            }
+            Scheme::RandomX { .. } => {
+                self.submit(&calls::submit_randomx(id, &with_hashes(shares)?)).await
+            }
+        }
+    }
+
+    /// The length of a batch, up to `longest`, whose fee the signer can pay now, and the most that is.
+    pub async fn affordable_batch(
+        &self,
+        id: JobId,
+        scheme: &Scheme,
+        longest: usize,
+    ) -> Result<(usize, Balance)> {
+        let funds = self.chain.latest().await?.free_balance(self.account()).await?;
+        let mut len = longest.max(1);
+        while len > 0 {
+            let fee = self.quote_shares(id, scheme, len).await?.fee;
+            if fee < funds {
+                return Ok((len, fee));
+            }
+            len /= 2;
+        }
+        Err(Rejection::CannotPayFee.into())
+    }
+
+    async fn quote_shares(&self, id: JobId, scheme: &Scheme, count: usize) -> Result<Quote> {
+        match *scheme {
+            Scheme::Equihash { params } => {
+                let solution = vec![0; params.solution_len()].try_into().unwrap_or_default();
+                let shares = vec![Share { nonce: 0, solution }; count];
+                self.quote(&calls::submit_equihash(id, params, &shares)).await
+            }
+            Scheme::RandomX { .. } => {
+                let shares = vec![RandomXShare { nonce: 0, solution: Hash::default() }; count];
+                self.quote(&calls::submit_randomx(id, &shares)).await
+            }
+        }
+    }
+
+    /// Clears a job, or finishes doing so, and gives the deposit that came back.
+    pub async fn clear_job(&mut self, id: JobId) -> Result<Balance> {
+        loop {
+            let outcome = self.submit(&calls::clear_job(id, u32::MAX)).await?;
+            if let Some(cleared) = outcome.find_event::<Cleared>()? {
+                return Ok(cleared.refunded);
+            }
+        }
+    }
+}
+
+fn with_hashes(shares: &[Share]) -> Result<Vec<RandomXShare>, Refusal> {
+    let hashes: Result<_, _> = shares.iter().map(RandomXShare::try_from).collect();
+    hashes
+        .map_err(|_| Refusal::by_jobs(JobError::WrongSolutionLength, "a RandomX hash has 32 bytes"))
+}

@@ -1,0 +1,56 @@
+//! A typed client for a chain with Assay's pallets.
+//!
+//! Calls, events, storage and runtime APIs are generated from the runtime's metadata, in [`runtime`].
+//! They are found by name, so the pallets may have any indices. Where a chain lacks an item, or has it
+//! with other types, the result is [`Error::Incompatible`].
+//!
+//! ```no_run
+//! use assay_sdk::{Endpoint, Signer, calls, runtime::sum_trie::events};
+//! use assay_sum_trie::{Format, Leaf, Path, Query};
+//!
+//! # async fn example() -> assay_sdk::Result<()> {
+//! let chain = Endpoint::new("ws://127.0.0.1:9944")?.connect().await?;
+//! let mut sender = chain.sender(Signer::development("//Alice")?).await?;
+//!
+//! let outcome = sender.submit(&calls::create_trie(Format::Sum)).await?;
+//! let events::Created { id, .. } = outcome.event()?;
+//! sender.submit(&calls::update_trie(id, Leaf::hashed(b"alice", b"savings", 250))).await?;
+//!
+//! let state = chain.latest().await?;
+//! let witness = state.prove(id, Query::Key(Path::of(b"alice"))).await?;
+//! assert_eq!(witness.root.digest().sum, 250);
+//! # Ok(())
+//! # }
+//! ```
+
+pub mod calls;
+mod chain;
+mod endpoint;
+mod error;
+mod generated;
+mod import;
+mod jobs;
+mod layout;
+mod outcome;
+mod randomx;
+mod rpc;
+mod sender;
+mod signer;
+mod state;
+mod stop;
+mod tries;
+
+pub use calls::TrieId;
+pub use chain::{Chain, Wait};
+pub use endpoint::Endpoint;
+pub use error::{Error, NodeError, Receipt, Refusal, Rejection, Result};
+pub use generated::{AccountId, Balance, Weight, runtime};
+pub use import::ImportPlan;
+pub use jobs::Job;
+pub use outcome::Outcome;
+pub use sender::{Quote, Sender};
+pub use signer::Signer;
+pub use state::State;
+pub use stop::Stop;
+pub use subxt;
+pub use tries::{TrieRecord, TrieStatus};

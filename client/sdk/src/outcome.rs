@@ -1,0 +1,128 @@
+//! What a block's events say of a transaction.
+
+use crate::{
+    error::{Error, Receipt, Refusal, Result},
+    generated::runtime::{
+        sudo::events::Sudid,
+        system::events::{ExtrinsicFailed, ExtrinsicSuccess},
+        transaction_payment::events::TransactionFeePaid,
+    },
+    rpc::{Bytes, from_backend},
+    state::State,
+};
+use serde_json::{Value, json};
+use std::{any::type_name, sync::Arc};
+use subxt::{
+    SubstrateConfig,
+    error::EventsError,
+    events::{DecodeAsEvent, Event, Events, Phase},
+    utils::H256,
+};
+
+/// A transaction that succeeded.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// What it cost, and where it is.
+    pub receipt: Receipt,
+    block_events: Arc<Events<SubstrateConfig>>,
+    index: u32,
+}
+
+impl Outcome {
+    /// Its first event of type `E`, which it must have.
+    pub fn event<E: DecodeAsEvent>(&self) -> Result<E> {
+        let missing = || Error::unexpected(format!("there is no event {}", type_name::<E>()));
+        self.find_event()?.ok_or_else(missing)
+    }
+
+    /// Its first event of type `E`, if it has one.
+    pub fn find_event<E: DecodeAsEvent>(&self) -> Result<Option<E>> {
+        find(&self.events()?)
+    }
+
+    /// All of its events, undecoded.
+    pub fn events(&self) -> Result<Vec<Event<'_, SubstrateConfig>>> {
+        events_of(&self.block_events, self.index)
+    }
+}
+
+fn events_of(
+    block_events: &Events<SubstrateConfig>,
+    index: u32,
+) -> Result<Vec<Event<'_, SubstrateConfig>>> {
+    let mut events = Vec::new();
+    for event in block_events.iter() {
+        let event = event.map_err(Error::unexpected)?;
+        if event.phase() == Phase::ApplyExtrinsic(index) {
+            events.push(event);
+        }
+    }
+    Ok(events)
+}
+
+fn find<E: DecodeAsEvent>(events: &[Event<'_, SubstrateConfig>]) -> Result<Option<E>> {
+    let Some(event) = events.iter().find(|event| event.is::<E>()) else {
+        return Ok(None);
+    };
+    let fields = event.decode_fields_unchecked_as().map(Some);
+    fields.map_err(|error| Error::incompatible(event.pallet_name(), event.event_name(), error))
+}
+
+/// The transactions and events of one block.
+pub struct BlockOutcomes {
+    state: State,
+    transactions: Vec<H256>,
+    events: Arc<Events<SubstrateConfig>>,
+}
+
+impl BlockOutcomes {
+    pub async fn fetch(state: State) -> Result<Self> {
+        let mut block: Value = state.rpc.request("chain_getBlock", &[json!(state.hash())]).await?;
+        let extrinsics = block["block"]["extrinsics"].take();
+        let extrinsics: Vec<Bytes> =
+            serde_json::from_value(extrinsics).map_err(Error::unexpected)?;
+        let transactions = extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect();
+
+        let events = state.rpc.in_time(state.block.events().fetch()).await?;
+        let events = events.map_err(|error| match error {
+            EventsError::CannotFetchEventBytes(cause) => from_backend(cause),
+            other => Error::unexpected(other),
+        })?;
+        Ok(Self { state, transactions, events: Arc::new(events) })
+    }
+
+    pub fn block_hash(&self) -> H256 {
+        self.state.hash()
+    }
+
+    /// A call that was sent through sudo, and failed, is a refusal too.
+    pub fn of(&self, transaction: H256) -> Result<Outcome> {
+        let index = self.transactions.iter().position(|hash| *hash == transaction);
+        let index = index.ok_or_else(|| Error::unexpected("the block lacks the transaction"))?;
+        let index = index as u32;
+        let events = events_of(&self.events, index)?;
+
+        let (info, failure) = if let Some(failed) = find::<ExtrinsicFailed>(&events)? {
+            (failed.dispatch_info, Some(failed.dispatch_error))
+        } else if let Some(success) = find::<ExtrinsicSuccess>(&events)? {
+            let sudid = find::<Sudid>(&events)?;
+            (success.dispatch_info, sudid.and_then(|sudid| sudid.sudo_result.err()))
+        } else {
+            return Err(Error::unexpected("no event tells how the transaction ended"));
+        };
+        let fee = find::<TransactionFeePaid>(&events)?.map_or(0, |paid| paid.actual_fee);
+        let receipt = Receipt { block: self.state.number(), fee, ref_time: info.weight.ref_time };
+
+        match failure {
+            Some(error) => {
+                let refusal = self.state.refusal(&error)?;
+                Err(Refusal { receipt: Some(receipt), ..refusal }.into())
+            }
+            None => Ok(Outcome { receipt, block_events: self.events.clone(), index }),
+        }
+    }
+}
+
+pub fn hash_of(transaction: &[u8]) -> H256 {
+    H256(sp_crypto_hashing::blake2_256(transaction))
+}

@@ -1,0 +1,91 @@
+//! JSON-RPC with a time limit, and its failures as this library's errors.
+
+use crate::error::{Error, NodeError, Rejection, Result};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::time::Duration;
+pub use subxt::rpcs::methods::legacy::Bytes;
+use subxt::{
+    error::{BackendError, RpcError},
+    rpcs::{
+        self, RpcClient, UserError,
+        client::{RpcParams, RpcSubscription},
+    },
+};
+
+// From `sc-rpc-api`'s `author::error`.
+const INVALID_TRANSACTION: i32 = 1010;
+const PRIORITY_TOO_LOW: i32 = 1014;
+const POOL_FULL: i32 = 1016;
+
+#[derive(Clone)]
+pub struct Rpc {
+    pub client: RpcClient,
+    pub timeout: Duration,
+}
+
+impl Rpc {
+    pub async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        within(self.timeout, work).await
+    }
+
+    pub async fn request<T: DeserializeOwned>(&self, method: &str, params: &[Value]) -> Result<T> {
+        let answer = self.client.request(method, encode(params)?);
+        self.in_time(answer).await?.map_err(from_rpc)
+    }
+
+    pub async fn subscribe<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: &[Value],
+        unsubscribe: &str,
+    ) -> Result<RpcSubscription<T>> {
+        let subscription = self.client.subscribe(method, encode(params)?, unsubscribe);
+        self.in_time(subscription).await?.map_err(from_rpc)
+    }
+}
+
+pub async fn within<T>(timeout: Duration, work: impl Future<Output = T>) -> Result<T> {
+    let result = tokio::time::timeout(timeout, work).await;
+    result.map_err(|_| NodeError::Timeout(timeout).into())
+}
+
+fn encode(values: &[Value]) -> Result<RpcParams> {
+    let mut params = RpcParams::new();
+    for value in values {
+        params.push(value).map_err(Error::unexpected)?;
+    }
+    Ok(params)
+}
+
+pub fn from_backend(error: BackendError) -> Error {
+    match error {
+        BackendError::Rpc(RpcError::ClientError(error)) => from_rpc(error),
+        other => Error::unexpected(other),
+    }
+}
+
+pub fn from_rpc(error: rpcs::Error) -> Error {
+    match error {
+        rpcs::Error::User(reply) => from_reply(&reply),
+        other => NodeError::Disconnected(other.to_string()).into(),
+    }
+}
+
+/// A node gives one number to every kind of invalid transaction, and none to pruned state.
+fn from_reply(reply: &UserError) -> Error {
+    let detail = reply.data.as_ref().map_or("", |data| data.get().trim_matches('"'));
+    let cause = format!("{} {detail}", reply.message);
+    let cause = cause.trim_end().escape_debug().to_string();
+    match reply.code {
+        POOL_FULL => NodeError::PoolFull.into(),
+        PRIORITY_TOO_LOW => Rejection::NonceTaken(cause).into(),
+        INVALID_TRANSACTION if detail.contains("outdated") => Rejection::NonceTaken(cause).into(),
+        INVALID_TRANSACTION if detail.contains("Inability to pay") => {
+            Rejection::CannotPayFee.into()
+        }
+        INVALID_TRANSACTION => Rejection::Invalid(cause).into(),
+        _ if cause.contains("State already discarded") => NodeError::StatePruned.into(),
+        _ => NodeError::Failed(cause).into(),
+    }
+}

@@ -1,0 +1,110 @@
+//! Reading the chain's state after one block.
+
+use crate::{
+    error::{Error, Refusal, Result},
+    generated::{AccountId, Balance, runtime},
+    rpc::{Rpc, from_backend},
+};
+use subxt::{
+    ArcMetadata, OnlineClientAtBlock, SubstrateConfig, constants,
+    error::{DispatchError, RuntimeApiError, StorageError},
+    ext::scale_encode::EncodeAsType,
+    runtime_apis, storage,
+    utils::H256,
+};
+
+/// The chain's state after one block.
+#[derive(Clone)]
+pub struct State {
+    pub(crate) rpc: Rpc,
+    pub(crate) block: OnlineClientAtBlock<SubstrateConfig>,
+    pub(crate) genesis_hash: H256,
+}
+
+impl State {
+    /// The block's number.
+    pub fn number(&self) -> u64 {
+        self.block.block_number()
+    }
+
+    /// The block's hash.
+    pub fn hash(&self) -> H256 {
+        self.block.block_hash()
+    }
+
+    /// The metadata of the block's runtime.
+    pub fn metadata(&self) -> ArcMetadata {
+        self.block.metadata()
+    }
+
+    /// Calls one of [`runtime::runtime_apis()`].
+    pub async fn call_api<P: runtime_apis::Payload>(&self, call: P) -> Result<P::ReturnType> {
+        let answer = self.rpc.in_time(self.block.runtime_apis().call(&call)).await?;
+        answer.map_err(|error| match error {
+            RuntimeApiError::CannotCallApi(cause) => from_backend(cause),
+            other => Error::incompatible(call.trait_name(), call.method_name(), other),
+        })
+    }
+
+    /// Reads one of [`runtime::storage()`]. An item that has a default always gives a value.
+    pub async fn storage<A: storage::Address>(
+        &self,
+        item: A,
+        keys: A::KeyParts,
+    ) -> Result<Option<A::Value>> {
+        let storage = self.block.storage();
+        let entry = storage.entry(&item).map_err(|error| incompatible(&item, error))?;
+        let value = self.rpc.in_time(entry.try_fetch(keys)).await?;
+        let value = value.map_err(|error| match error {
+            StorageError::CannotFetchValue(cause) => from_backend(cause),
+            other => incompatible(&item, other),
+        })?;
+        let decoded = value.map(|value| value.decode()).transpose();
+        decoded.map_err(|error| incompatible(&item, error))
+    }
+
+    /// Reads one of [`runtime::constants()`].
+    pub fn constant<A: constants::Address>(&self, constant: A) -> Result<A::Target> {
+        let value = self.block.constants().entry(&constant);
+        value.map_err(|error| {
+            Error::incompatible(constant.pallet_name(), constant.constant_name(), error)
+        })
+    }
+
+    /// What `account` has that is not held.
+    pub async fn free_balance(&self, account: AccountId) -> Result<Balance> {
+        let info = self.storage(runtime::storage().system().account(), (account,)).await?;
+        Ok(info.map_or(0, |info| info.data.free))
+    }
+
+    /// Explains an error of this block's runtime, by the name and the documentation in its metadata.
+    pub(crate) fn refusal(&self, error: &runtime::DispatchError) -> Result<Refusal> {
+        let metadata = self.metadata();
+        let type_id = metadata.dispatch_error_ty();
+        let type_id = type_id.ok_or_else(|| Error::unexpected("it has no type for errors"))?;
+        let encoded = error.encode_as_type(type_id, metadata.types()).map_err(Error::unexpected)?;
+        let error = DispatchError::decode_from(encoded, metadata).map_err(Error::unexpected)?;
+
+        let DispatchError::Module(error) = error else {
+            let message = error.to_string();
+            return Ok(Refusal { error: None, name: None, message, receipt: None });
+        };
+        let variant = error.details().map_err(Error::unexpected)?.variant;
+        let docs = variant.docs.join(" ");
+        Ok(Refusal {
+            error: error.as_root_error().ok(),
+            name: Some(variant.name.clone()),
+            message: docs.trim().trim_end_matches('.').into(),
+            receipt: None,
+        })
+    }
+
+    /// The answer of a runtime API that can refuse.
+    pub(crate) fn or_refusal<T>(&self, answer: Result<T, runtime::DispatchError>) -> Result<T> {
+        answer.or_else(|error| Err(self.refusal(&error)?.into()))
+    }
+}
+
+pub fn incompatible(item: &impl storage::Address, cause: impl std::fmt::Display) -> Error {
+    Error::incompatible(item.pallet_name(), item.entry_name(), cause)
+}

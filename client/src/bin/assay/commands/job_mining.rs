@@ -1,0 +1,104 @@
+//! `job mine`.
+
+use super::{arguments::Resources, job_report::describe};
+use crate::{
+    idle_code::release_idle_code,
+    interrupt::stop_on_signal,
+    options::Options,
+    report::Report,
+    terminal::{note, status_line},
+};
+use assay_client::{Error, Result};
+use assay_job::{JobId, Scheme};
+use assay_miner::{Ending, Event, JobMiner, Settings, Totals};
+use indicatif::ProgressBar;
+
+#[derive(clap::Args)]
+pub struct Mine {
+    id: JobId,
+    /// Stop once so many shares are accepted [default: mine until the job ends].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    shares: Option<u64>,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Mine {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        let signer = options.signer()?;
+        let settings = Settings::default()
+            .with_goal(self.shares.unwrap_or(u64::MAX))
+            .with_threads(self.resources.threads())
+            .with_memory(self.resources.memory());
+        let miner = JobMiner::start(options.endpoint()?, signer, self.id, settings).await;
+        let mut miner = miner.map_err(|error| self.resources.explain(error))?;
+
+        let stop = stop_on_signal()?;
+        let mut status = Status::announce(&miner);
+        release_idle_code();
+        let ending = miner.run(&stop, |event| status.show(event)).await;
+        status.line.finish_and_clear();
+
+        let Totals { accepted, earned, fees, .. } = miner.totals();
+        let with_totals =
+            |error: Error| error.advising(format!("{accepted} shares were accepted before that"));
+        match ending.map_err(|error| with_totals(error.into()))? {
+            Ending::JobOver(reason) if accepted == 0 => return Err(reason.into()),
+            Ending::JobOver(reason) => note(format!("Stopped after {accepted} shares: {reason}.")),
+            _ => {}
+        }
+        let job = async { describe(&miner.chain().latest().await?, self.id).await };
+        let report = job.await.map_err(with_totals)?;
+        Ok(report.amount("accepted", accepted).amount("earned", earned).amount("fees", fees))
+    }
+}
+
+/// What is shown while mining goes on.
+struct Status {
+    line: ProgressBar,
+    is_randomx: bool,
+    has_warned_of_fees: bool,
+}
+
+impl Status {
+    fn announce(miner: &JobMiner) -> Self {
+        let terms = &miner.job().terms;
+        let fee = miner.fee_per_share();
+        let has_warned_of_fees = fee > terms.reward;
+        if has_warned_of_fees {
+            note(format!(
+                "warning: fees of up to {fee} a share pass the reward of {}",
+                terms.reward
+            ));
+        }
+        note(format!("Mining {}. Ctrl-C sends what is found, and stops.", miner.method()));
+        let is_randomx = matches!(terms.scheme, Scheme::RandomX { .. });
+        Self { line: status_line(), is_randomx, has_warned_of_fees }
+    }
+
+    fn show(&mut self, event: Event<'_>) {
+        match event {
+            Event::Progress(totals) => self.show_totals(totals),
+            Event::BatchSent(totals) if totals.fees > totals.earned && !self.has_warned_of_fees => {
+                self.has_warned_of_fees = true;
+                self.line.suspend(|| note("warning: so far the fees pass the rewards"));
+            }
+            Event::Reconnecting(cause) => {
+                self.line.suspend(|| note(format!("warning: {cause}; trying again")));
+            }
+            _ => {}
+        }
+    }
+
+    fn show_totals(&self, Totals { attempts, unsent, accepted, earned, fees, .. }: Totals) {
+        if self.is_randomx && attempts == 0 {
+            // Building the cache and the dataset is no part of the rate.
+            self.line.reset_elapsed();
+        }
+        let rate = attempts as f64 / self.line.elapsed().as_secs_f64().max(0.02);
+        let unit = if self.is_randomx { "H/s" } else { "Sol/s" };
+        self.line.set_message(format!(
+            "{rate:.1} {unit}, {accepted} shares accepted and {unsent} to send, {earned} earned, {fees} in fees"
+        ));
+    }
+}

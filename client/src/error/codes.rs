@@ -1,0 +1,194 @@
+//! Each library error's kind and code, and any advice that names a flag or a command.
+
+use super::{Error, ErrorKind};
+use assay_equihash::zcash;
+use assay_sdk::{NodeError, Rejection};
+use std::fmt::Display;
+
+impl Error {
+    /// A failure whose code is the name of `reason`'s variant, which the pallets have for it too.
+    fn named<Reason: Display>(kind: ErrorKind, reason: &Reason) -> Self
+    where
+        for<'a> &'static str: From<&'a Reason>,
+    {
+        Self { kind, ..Self::refused(reason.into(), reason) }
+    }
+
+    /// The failure of an import. Once it has begun to send, it can be carried on.
+    pub fn of_import(error: assay_sdk::Error) -> Self {
+        let was_refused_up_front = error.pallet_error().is_some() && error.receipt().is_none();
+        let failure = Self::from(error);
+        if was_refused_up_front {
+            failure
+        } else {
+            failure.advising("run the import again to carry on")
+        }
+    }
+}
+
+/// Input past a stated limit is wrong usage, and not a false proof.
+fn kind_of_refusal(breaks_limit: bool) -> ErrorKind {
+    if breaks_limit { ErrorKind::Usage } else { ErrorKind::Refused }
+}
+
+impl From<assay_equihash::Error> for Error {
+    fn from(reason: assay_equihash::Error) -> Self {
+        use assay_equihash::Error::{InputTooLong, UnsupportedParams};
+        Self::named(kind_of_refusal(matches!(reason, InputTooLong | UnsupportedParams)), &reason)
+    }
+}
+
+impl From<zcash::Error> for Error {
+    fn from(reason: zcash::Error) -> Self {
+        match reason {
+            zcash::Error::Solution(reason) => reason.into(),
+            _ => Self::named(ErrorKind::Refused, &reason),
+        }
+    }
+}
+
+impl From<zcash::VersionTooLow> for Error {
+    fn from(reason: zcash::VersionTooLow) -> Self {
+        Self::refused("VersionTooLow", reason)
+    }
+}
+
+impl From<assay_hash_chain::Error> for Error {
+    fn from(reason: assay_hash_chain::Error) -> Self {
+        use assay_hash_chain::Error::{TooManyIterations, TooManySegments};
+        Self::named(kind_of_refusal(matches!(reason, TooManyIterations | TooManySegments)), &reason)
+    }
+}
+
+impl From<assay_randomx::Error> for Error {
+    fn from(reason: assay_randomx::Error) -> Self {
+        use assay_randomx::Error::{InvalidInputLength, InvalidKeyLength};
+        Self::named(
+            kind_of_refusal(matches!(reason, InvalidInputLength | InvalidKeyLength)),
+            &reason,
+        )
+    }
+}
+
+impl From<assay_randomx::engine::Fault> for Error {
+    fn from(fault: assay_randomx::engine::Fault) -> Self {
+        Self::named(ErrorKind::Local, &fault)
+    }
+}
+
+impl From<assay_sum_trie::Error> for Error {
+    fn from(reason: assay_sum_trie::Error) -> Self {
+        Self::named(ErrorKind::Refused, &reason)
+    }
+}
+
+impl From<assay_sum_trie::ProofError> for Error {
+    fn from(reason: assay_sum_trie::ProofError) -> Self {
+        Self::named(ErrorKind::Refused, &reason)
+    }
+}
+
+impl From<assay_solver::Error> for Error {
+    fn from(reason: assay_solver::Error) -> Self {
+        assay_miner::Error::from(reason).into()
+    }
+}
+
+impl From<assay_miner::InvalidMemory> for Error {
+    fn from(reason: assay_miner::InvalidMemory) -> Self {
+        Self::usage("Usage", reason)
+    }
+}
+
+impl From<assay_miner::Error> for Error {
+    fn from(error: assay_miner::Error) -> Self {
+        use assay_miner::Error::*;
+        match error {
+            TooLittleMemory { .. } => Self::usage("TooLittleMemory", error),
+            Solver(reason) => Self::named(ErrorKind::Local, &*reason),
+            Engine(fault) => fault.into(),
+            RandomX(reason) => reason.into(),
+            Chain(error) => error.into(),
+            _ => Self::local("LocalFault", error),
+        }
+    }
+}
+
+impl From<assay_formats::Error> for Error {
+    fn from(error: assay_formats::Error) -> Self {
+        use ErrorKind::{Refused, Usage};
+        use assay_formats::{Error::*, TableFault::MissingColumn};
+        let (kind, code) = match error.cause() {
+            FileTooLarge { .. } | RowTooLong { .. } => (Usage, "InputTooLarge"),
+            InvalidHex(_) => (Usage, "InvalidHex"),
+            InvalidJson(_) | NotAHashChain => (Usage, "InvalidJson"),
+            InvalidTable(_) | NotUnicode => (Usage, "InvalidTable"),
+            InvalidWeight { .. } => (Usage, "InvalidWeight"),
+            SumOverflow => (Usage, "SumOverflow"),
+            DuplicateKey { .. } => (Usage, "DuplicateKey"),
+            UnknownVersion { .. } => (Usage, "UnknownVersion"),
+            WeightNeeded => (Usage, "Usage"),
+            Malformed(_) => (Refused, "Malformed"),
+            ClaimMismatch(_) => (Refused, "ClaimMismatch"),
+            OtherRoot => (Refused, assay_sum_trie::ProofError::RootMismatch.into()),
+            Proof(reason) => (Refused, reason.into()),
+            Trie(reason) => (Refused, reason.into()),
+            _ => (Usage, "UnreadableInput"),
+        };
+        let failure = Self { kind, ..Self::refused(code, &error) };
+        match error.cause() {
+            InvalidTable(MissingColumn(_)) => failure.advising("a trie without weights is --plain"),
+            NotAHashChain => failure.advising("`assay hash-chain run` writes one"),
+            WeightNeeded => failure.advising("give --weight"),
+            _ => failure,
+        }
+    }
+}
+
+impl From<assay_sdk::Refusal> for Error {
+    fn from(refusal: assay_sdk::Refusal) -> Self {
+        let code = refusal.name.as_deref().unwrap_or("CallFailed");
+        Self { receipt: refusal.receipt, ..Self::refused(code, &refusal) }
+    }
+}
+
+impl From<assay_sdk::Error> for Error {
+    fn from(error: assay_sdk::Error) -> Self {
+        use assay_sdk::Error::*;
+        const REAL_SECRET: &str = "give a real secret through --signer-file or ASSAY_SIGNER";
+        match error {
+            InvalidUrl(_) => Self::usage("InvalidUrl", error),
+            InvalidSecret => Self::usage("InvalidSigner", error),
+            NotDevelopmentAccount => {
+                Self::usage("InvalidSigner", "--signer takes a development account such as //Alice")
+                    .advising(REAL_SECRET)
+            }
+            DevelopmentAccountOnLiveChain => {
+                Self::usage("InvalidSigner", error).advising(REAL_SECRET)
+            }
+            UnknownBlockNumber(_) | UnknownBlockHash(_) => Self::usage("UnknownBlock", error),
+            Node(ref cause) | Unconfirmed { ref cause, .. } => of_node(cause, &error),
+            Rejected(Rejection::NonceTaken(_)) => Self::refused("NonceTaken", error),
+            Rejected(Rejection::CannotPayFee) => Self::refused("CannotPayFee", error),
+            Rejected(_) => Self::refused("InvalidTransaction", error),
+            Refused(refusal) => (*refusal).into(),
+            Trie(reason) => reason.into(),
+            Stopped => Self::local("Interrupted", error),
+            _ => Self::local("NodeError", error),
+        }
+    }
+}
+
+fn of_node(cause: &NodeError, message: impl Display) -> Error {
+    match cause {
+        NodeError::Unreachable { .. } => {
+            Error::local("NodeUnreachable", message).advising("start one with `assay-node --dev`")
+        }
+        NodeError::Disconnected(_) => Error::local("NodeUnreachable", message),
+        NodeError::Timeout(_) | NodeError::FinalityTimeout => Error::local("Timeout", message),
+        NodeError::PoolFull => Error::local("PoolFull", message),
+        NodeError::StatePruned => Error::local("StatePruned", message)
+            .advising("ask one that runs with --state-pruning archive"),
+        _ => Error::local("NodeError", message),
+    }
+}
