@@ -11,7 +11,7 @@ build
 cargo test --release --workspace --locked --no-fail-fast "$@"
 
 if [[ $# -eq 0 && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
-    # One test mounts a small disk, in a namespace of its own.
-    unshare --user --map-root-user --mount true 2>/dev/null || set -- --skip full_disk
+    # Two tests mount file systems, in namespaces of their own.
+    unshare --user --map-root-user --mount true 2>/dev/null || set -- --skip full_disk --skip cgroup
     cargo test --release --workspace --locked --test limits -- --ignored "$@"
 fi

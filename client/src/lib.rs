@@ -15,4 +15,4 @@ mod signer_file;
 
 pub use error::{Error, ErrorKind, Result};
 pub use released::*;
-pub use signer_file::read_signer;
+pub use signer_file::{read_signer, write_secret};

@@ -38,7 +38,7 @@ async fn tries_keys_and_jobs_work_through_the_released_paths() {
     sender.submit(&add_key).await.unwrap();
     let error = sender.submit(&add_key).await.unwrap_err();
     assert_eq!((error.kind, error.code.as_str()), (ErrorKind::Refused, "KeyAlreadyActive"));
-    assert!(error.receipt.unwrap().fee > 0);
+    assert!(error.receipt.unwrap().block > created.receipt.block);
 
     let terms = Terms { scheme: randomx(), difficulty: 1, reward: 5, budget: 5, max_workers: 1 };
     let created = sender.submit(&calls::create_job(&terms, 100)).await.unwrap();

@@ -1,9 +1,9 @@
-//! The node on a machine whose disk fills up, or that forbids generated code.
+//! The programs on a machine whose disk fills up, that limits memory, or that forbids generated code.
 
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code)]
 
-use assay_testing::{Node, program};
+use assay_testing::{Node, Record, program};
 use std::{
     env,
     fs::{self, File},
@@ -79,4 +79,23 @@ fn where_generated_code_is_forbidden_the_node_says_that_no_mode_helps() {
     let ended = unsafe { node.pre_exec(forbid) }.output().unwrap();
     let errors = String::from_utf8_lossy(&ended.stderr);
     assert!(errors.contains("Wasm executor needs in every RandomX mode"), "{errors}");
+}
+
+#[test]
+#[ignore = "needs a mount namespace; scripts/test.sh runs it where one is allowed"]
+fn the_client_keeps_to_the_memory_of_its_own_cgroup() {
+    // A made-up hierarchy, in which the limit is on the process's own group and not on the root.
+    let in_group = r#"
+        mount -t tmpfs tmpfs /sys/fs/cgroup && mkdir /sys/fs/cgroup/own && cd /sys/fs/cgroup || exit
+        echo 0::/own > membership && mount --bind membership /proc/$$/cgroup || exit
+        echo 33554432 > own/memory.max && echo 0 > own/memory.current && echo anon 0 > own/memory.stat
+        exec "$0" solve --json --input 00 --nonces 1"#;
+    let run = Command::new("unshare")
+        .args(["--user", "--map-root-user", "--mount", "sh", "-c", in_group])
+        .arg(program("assay"))
+        .output()
+        .unwrap();
+    assert_eq!(run.status.code(), Some(3), "{run:?}");
+    let error = Record::parse(&String::from_utf8_lossy(&run.stdout)).get("error");
+    assert!(error.text("message").ends_with("this machine has 32 MiB free"), "{error:?}");
 }

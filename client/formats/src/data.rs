@@ -1,8 +1,8 @@
 //! DATA: a file if one has that name, `-` for standard input, or hex.
 
 use crate::{
-    error::{Error, HexFault, Place, Result, excerpt},
-    text,
+    error::{Error, HexFault, Place, Result},
+    json, text,
 };
 use std::{
     fs::File,
@@ -46,8 +46,7 @@ impl Data {
         if !text.trim_start().starts_with(['{', '"']) {
             return from_hex(text).map(Self::Bytes);
         }
-        let unreadable = |error| Error::InvalidJson(format!("the JSON cannot be read: {error}"));
-        serde_json::from_str(text).map(Self::Json).map_err(unreadable)
+        json::parse(text).map(Self::Json)
     }
 
     /// The bytes; of a daemon's JSON reply, those of its result, or of the result's `blob`.
@@ -56,15 +55,11 @@ impl Data {
             Self::Bytes(bytes) => return Ok(bytes),
             Self::Json(reply) => reply,
         };
-        if !reply["error"].is_null() {
-            let error = excerpt(&reply["error"].to_string());
-            return Err(Error::InvalidJson(format!("the reply is an error: {error}")));
-        }
-        let result = reply.get("result").unwrap_or(&reply);
+        let result = json::content_of(&reply)?;
         let Some(hex) = result.get("blob").unwrap_or(result).as_str() else {
-            let cause = "the JSON holds no block as hex: \
-                         give the reply of getblockheader with verbose off, or of get_block";
-            return Err(Error::InvalidJson(cause.into()));
+            let cause = "the JSON holds no block: \
+                         give the reply of getblockheader or getblock, or of monerod's get_block";
+            return Err(Error::invalid_json(cause));
         };
         from_hex(hex)
     }

@@ -1,8 +1,9 @@
 //! Hash chain proofs in files.
 
 use crate::{
-    data::{Data, array_from_hex},
+    data::Data,
     error::{Error, Result},
+    json::{self, Hex, Whole},
 };
 use assay_hash_chain::{Hash, Proof, Segment};
 use serde::{Deserialize, Serialize};
@@ -17,15 +18,15 @@ pub struct HashChainFile {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Json {
-    start: String,
-    segments: Vec<JsonSegment>,
+struct Json<Bytes, Number> {
+    start: Bytes,
+    segments: Vec<JsonSegment<Bytes, Number>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct JsonSegment {
-    iterations: u64,
-    checkpoint: String,
+struct JsonSegment<Bytes, Number> {
+    iterations: Number,
+    checkpoint: Bytes,
 }
 
 impl HashChainFile {
@@ -33,18 +34,15 @@ impl HashChainFile {
     pub fn parse(contents: Vec<u8>) -> Result<Self> {
         let object = match Data::parse(contents) {
             Ok(Data::Json(object)) => object,
-            Err(error @ Error::InvalidJson(_)) => return Err(error),
+            Err(error @ (Error::InvalidJson(_) | Error::JsonTooLarge)) => return Err(error),
             _ => return Err(Error::NotAHashChain),
         };
-        let file = Json::deserialize(object).map_err(Error::malformed)?;
-        let hash = |text: &str| array_from_hex(text).map_err(Error::malformed);
-        let segment = |segment: &JsonSegment| {
-            Ok(Segment { iterations: segment.iterations, checkpoint: hash(&segment.checkpoint)? })
-        };
-        Ok(Self {
-            start: hash(&file.start)?,
-            segments: file.segments.iter().map(segment).collect::<Result<_>>()?,
-        })
+        let file: Json<Hex<Hash>, Whole> = json::decode(&object).map_err(Error::Malformed)?;
+        let segments = file.segments.into_iter().map(|segment| Segment {
+            iterations: segment.iterations.0,
+            checkpoint: segment.checkpoint.0,
+        });
+        Ok(Self { start: file.start.0, segments: segments.collect() })
     }
 
     /// What is to be written to a file.

@@ -1,21 +1,30 @@
 //! The files that Assay's users bring and take away: tables, proof files, blocks and other data.
 //!
 //! ```
-//! use assay_formats::table::{Spelling, Table};
+//! use assay_formats::table::{Layout, Table};
 //! use assay_sum_trie::Format;
 //!
 //! let file = "key;value;weight\r\nalice;savings;250\r\nbob;checking;750\r\n";
-//! let table = Table::read(file.as_bytes(), Format::Sum, Spelling::Text, |_key| {})?;
+//! let table: Table = Table::read(file.as_bytes(), Format::Sum, &Layout::default(), |_key| {})?;
 //! assert_eq!(table.root()?.digest().sum, 1_000);
 //! # Ok::<(), assay_formats::Error>(())
 //! ```
 
 pub mod blocks;
 pub mod data;
+mod decimal;
+pub mod equihash;
 mod error;
 pub mod hash_chain_file;
+mod json;
+pub mod monero;
 pub mod proof_file;
 pub mod table;
 pub mod text;
+pub mod zcash;
 
-pub use error::{Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault};
+pub use decimal::Decimal;
+pub use error::{
+    Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault, list as quoted_list,
+};
+pub use json::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};

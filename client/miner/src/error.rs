@@ -25,6 +25,9 @@ pub enum Error {
     /// RandomX cannot take the task's key or input.
     #[error(transparent)]
     RandomX(#[from] assay_randomx::Error),
+    /// The account's nonces in the job have reached the largest, and they must rise.
+    #[error("this account has used up its nonces in the job; mine with another account")]
+    NoncesUsedUp,
     /// A thread has died.
     #[error("a mining thread has panicked")]
     ThreadPanicked,

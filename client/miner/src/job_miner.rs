@@ -2,21 +2,18 @@
 
 use crate::{
     error::{Error, Result},
-    memory::Memory,
     miner::Miner,
+    progress::{Ending, Event, Totals},
+    settings::Settings,
     task::Task,
 };
 use assay_job::{JobId, Scheme, Share, Worker};
 use assay_sdk::{
-    Balance, Chain, Endpoint, Job, NodeError, Refusal, Rejection, Sender, Signer, State, Stop,
+    Balance, Chain, Endpoint, Job, NodeError, Rejection, Sender, Signer, State, Stop,
     runtime::{self, jobs::events::SharesAccepted},
 };
 use assay_work::Difficulty;
-use std::{
-    num::NonZeroUsize,
-    thread,
-    time::{Duration, Instant, SystemTime},
-};
+use std::time::{Duration, Instant, SystemTime};
 use tokio::time::sleep;
 
 /// The longest that a share waits for others to share its fee, and the time between looks at the job.
@@ -28,83 +25,12 @@ const MAX_FAILURES: u32 = 10;
 /// Hashing is nearly all of such a batch's fee, and a longer one finds no room in a busy block.
 const MAX_RANDOMX_BATCH: usize = 4;
 
-/// How much to mine, and with how much of this machine. The default is all of both.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    goal: u64,
-    threads: NonZeroUsize,
-    memory: Memory,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self { goal: u64::MAX, threads, memory: Memory::available() }
-    }
-}
-
-impl Settings {
-    /// Ends once so many shares are accepted.
-    pub fn with_goal(self, goal: u64) -> Self {
-        Self { goal, ..self }
-    }
-
-    /// Uses at most so many threads.
-    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// Keeps the whole program within `memory`.
-    pub fn with_memory(self, memory: Memory) -> Self {
-        Self { memory, ..self }
-    }
-}
-
-/// How far mining has come since it started.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Totals {
-    /// The hashes or solutions that were held against the difficulty.
-    pub attempts: u64,
-    /// The shares that are found, and wait to be sent.
-    pub unsent: usize,
-    /// The shares that were paid for.
-    pub accepted: u64,
-    /// Their reward.
-    pub earned: Balance,
-    /// The fees, without those of any batch whose answer was lost.
-    pub fees: Balance,
-}
-
-/// What [`JobMiner::run`] tells of as it goes.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// The totals, many times a second while it waits for shares.
-    Progress(Totals),
-    /// A batch has been sent, and has been accepted or turned away.
-    BatchSent(Totals),
-    /// The node has failed, and is being tried again. Mining goes on meanwhile.
-    Reconnecting(&'a assay_sdk::Error),
-}
-
-/// Why mining has ended without a failure.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// As many shares are accepted as were asked for.
-    GoalReached,
-    /// It was asked to stop, and has sent what it had found.
-    Stopped,
-    /// The job takes no more shares from this account.
-    JobOver(Refusal),
-}
-
 /// One account's work on one job. Run only one for each account, since its nonces must rise.
 pub struct JobMiner {
     endpoint: Endpoint,
     chain: Chain,
     signer: Signer,
+    tip: Balance,
     id: JobId,
     job: Job,
     miner: Miner,
@@ -113,8 +39,8 @@ pub struct JobMiner {
     /// Under the most while the signer cannot pay for more.
     batch_len: usize,
     fee_per_share: Balance,
-    /// What the signer had been paid for at the start.
-    earlier_shares: u64,
+    /// What the signer has been paid for through earlier runs and other programs.
+    others_shares: u64,
     accepted: u64,
     fees: Balance,
     first_nonce: u64,
@@ -131,7 +57,7 @@ impl JobMiner {
         settings: Settings,
     ) -> Result<Self> {
         let chain = endpoint.connect().await?;
-        let sender = chain.sender(signer.clone()).await?;
+        let sender = chain.sender(signer.clone()).await?.with_tip(settings.tip);
         sender.wait_for_pending().await?;
         let state = chain.latest().await?;
         let job = state.job(id).await?;
@@ -156,6 +82,7 @@ impl JobMiner {
             endpoint,
             chain,
             signer,
+            tip: settings.tip,
             id,
             job,
             miner,
@@ -163,7 +90,7 @@ impl JobMiner {
             max_batch_len,
             batch_len,
             fee_per_share: fee / batch_len as Balance,
-            earlier_shares: worker.map_or(0, |worker| worker.shares),
+            others_shares: worker.map_or(0, |worker| worker.shares),
             accepted: 0,
             fees: 0,
             first_nonce: unused_nonce(),
@@ -231,17 +158,22 @@ impl JobMiner {
         on_event: &mut impl FnMut(Event<'_>),
     ) -> Result<Ending> {
         let account = self.signer.account();
-        let mut sender = self.chain.sender(self.signer.clone()).await?;
+        let mut sender = self.chain.sender(self.signer.clone()).await?.with_tip(self.tip);
         // The last batch may or may not have got through, and a block may have been lost.
         sender.wait_for_pending().await?;
         let worker = self.chain.latest().await?.worker(self.id, account).await?;
         let paid_shares = worker.map_or(0, |worker| worker.shares);
-        self.accepted = paid_shares.saturating_sub(self.earlier_shares);
+        self.accepted = paid_shares.saturating_sub(self.others_shares);
 
         while self.accepted < self.goal {
             let state = self.chain.latest().await?;
             let worker = state.worker(self.id, account).await?;
             self.job = state.job(self.id).await?;
+            let paid_shares = worker.map_or(0, |worker| worker.shares);
+            if paid_shares > self.others_shares + self.accepted {
+                self.others_shares = paid_shares - self.accepted;
+                on_event(Event::Overtaken);
+            }
             if let Some(refusal) = state.why_no_shares(&self.job, worker) {
                 return Ok(Ending::JobOver(refusal));
             }
@@ -338,7 +270,7 @@ fn is_lost_race(error: &assay_sdk::Error) -> bool {
         BudgetSpent, DeadlinePassed, JobClosed, JobFull, StaleNonce,
     };
     if let assay_sdk::Error::Rejected(rejection) = error {
-        return matches!(rejection, Rejection::NonceTaken(_) | Rejection::Invalid(_));
+        return matches!(rejection, Rejection::NonceTaken | Rejection::Invalid(_));
     }
     matches!(
         error.pallet_error(),

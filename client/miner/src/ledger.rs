@@ -25,6 +25,12 @@ struct State {
     fault: Option<Error>,
 }
 
+impl State {
+    fn is_used_up(&self) -> bool {
+        self.next_nonce == u64::MAX && self.being_tried.is_empty()
+    }
+}
+
 impl Ledger {
     /// The next nonce, once another share is wanted. `None` when it is time to stop.
     pub fn claim(&self) -> Option<u64> {
@@ -63,6 +69,7 @@ impl Ledger {
         state.wanted = state.wanted.saturating_sub(ready.len());
         match &state.fault {
             Some(fault) if ready.is_empty() => Err(fault.clone()),
+            None if ready.is_empty() && state.is_used_up() => Err(Error::NoncesUsedUp),
             _ => Ok(ready.into_values().collect()),
         }
     }

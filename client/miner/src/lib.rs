@@ -9,11 +9,15 @@ mod job_miner;
 mod ledger;
 mod memory;
 mod miner;
+mod progress;
+mod settings;
 mod task;
 mod workers;
 
 pub use error::{Error, Result};
-pub use job_miner::{Ending, Event, JobMiner, Settings, Totals};
+pub use job_miner::JobMiner;
 pub use memory::{InvalidMemory, Memory};
 pub use miner::Miner;
+pub use progress::{Ending, Event, Totals};
+pub use settings::Settings;
 pub use task::Task;

@@ -3,7 +3,7 @@
 use assay_solver::Budget;
 use bytesize::ByteSize;
 use std::{fmt, str::FromStr};
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 const MIB: usize = 1 << 20;
 
@@ -15,13 +15,21 @@ const PROGRAM: usize = 9 * MIB;
 pub struct Memory(pub usize);
 
 impl Memory {
-    /// What this process could take now without swapping or passing its container's limit.
+    /// What this process could take now without swapping or passing a limit that it runs under.
     pub fn available() -> Self {
+        Self::allowed(None)
+    }
+
+    /// What a user has `stated`, as far as this process can have it. Without that, all that it can have.
+    pub fn allowed(stated: Option<Self>) -> Self {
         let mut system = System::new();
         system.refresh_memory();
-        // A container's own count of free memory leaves out its page cache, which it would give up.
-        let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        Self(system.available_memory().min(limit).try_into().unwrap_or(usize::MAX))
+        let wanted = choose(stated, system.available_memory(), system.total_memory());
+        wanted.min(Self::of(process_limit(system)))
+    }
+
+    fn of(bytes: u64) -> Self {
+        Self(bytes.try_into().unwrap_or(usize::MAX))
     }
 
     /// The budget of a solver in a program that is to stay within this.
@@ -33,6 +41,29 @@ impl Memory {
     pub fn with_program(bytes: usize) -> Self {
         Self(bytes.saturating_add(PROGRAM))
     }
+}
+
+/// macOS can report nothing free, since it counts the memory that it has compressed.
+fn choose(stated: Option<Memory>, free: u64, total: u64) -> Memory {
+    match stated {
+        Some(stated) if free == 0 => stated,
+        Some(stated) => stated.min(Memory::of(free)),
+        None if free == 0 => Memory::of(total / 4),
+        None => Memory::of(free),
+    }
+}
+
+/// The lowest limit of this process's cgroup, those above it, and its address space.
+fn process_limit(mut system: System) -> u64 {
+    let own = sysinfo::get_current_pid().ok().and_then(|id| {
+        let only_it = ProcessesToUpdate::Some(&[id]);
+        system.refresh_processes_specifics(only_it, false, ProcessRefreshKind::nothing());
+        system.process(id)?.cgroup_limits()
+    });
+    // A cgroup's own count of free memory leaves out its page cache, which it would give up.
+    let cgroup = own.or(system.cgroup_limits()).map_or(u64::MAX, |limits| limits.total_memory);
+    let address_space = rlimit::Resource::AS.get().map_or(u64::MAX, |(soft, _)| soft);
+    cgroup.min(address_space)
 }
 
 /// The text is not an amount of memory.
@@ -53,7 +84,7 @@ impl FromStr for Memory {
             text.push_str("ib");
         }
         let size: ByteSize = text.parse().map_err(|_| InvalidMemory)?;
-        Ok(Self(size.as_u64().try_into().unwrap_or(usize::MAX)))
+        Ok(Self::of(size.as_u64()))
     }
 }
 
@@ -66,6 +97,13 @@ impl fmt::Display for Memory {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stated_amount_is_trusted_only_where_the_system_reports_nothing_free() {
+        assert_eq!(choose(Some(Memory(64)), 0, 400), Memory(64));
+        assert_eq!(choose(Some(Memory(64)), 10, 400), Memory(10));
+        assert_eq!([0, 300].map(|free| choose(None, free, 400)), [Memory(100), Memory(300)]);
+    }
 
     #[test]
     fn amounts_are_read_in_any_common_spelling() {

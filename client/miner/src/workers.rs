@@ -22,9 +22,13 @@ use std::{
 
 /// The bytes that talking to a node adds to a program that only solves.
 const CONNECTION: usize = 5 << 20;
-/// RandomX's cache, and that with its dataset, each with room for the rest of the program.
+/// RandomX's cache, and that with its dataset, each with room for the rest of the program and a few threads.
 const LIGHT_MODE: Memory = Memory(288 << 20);
 const FAST_MODE: Memory = Memory(2_400 << 20);
+const THREADS_IN_LIGHT_MODE: usize = 4;
+const THREADS_IN_FAST_MODE: usize = 14;
+/// The bytes of a RandomX thread's scratchpad, code and stack.
+const RANDOMX_THREAD: usize = 3 << 20;
 
 /// Building the dataset takes as long as about 2,100 hashes in light mode, and luck varies.
 const HASHES_THAT_REPAY_FAST_MODE: u128 = 4_000;
@@ -57,7 +61,13 @@ impl Method {
             Scheme::RandomX { ref key, .. } => {
                 let hashes = task.difficulty.get().saturating_mul(task.expected_shares.into());
                 let is_fast = hashes >= HASHES_THAT_REPAY_FAST_MODE && task.memory >= FAST_MODE;
-                Ok(Self::RandomX { key: key.to_vec(), is_fast, threads })
+                let (least, included) = if is_fast {
+                    (FAST_MODE, THREADS_IN_FAST_MODE)
+                } else {
+                    (LIGHT_MODE, THREADS_IN_LIGHT_MODE)
+                };
+                let room = included + (task.memory.0 - least.0) / RANDOMX_THREAD;
+                Ok(Self::RandomX { key: key.to_vec(), is_fast, threads: threads.min(room) })
             }
         }
     }

@@ -127,3 +127,27 @@ async fn a_stop_before_any_share_sends_nothing() {
     assert_eq!(start(&node, 2).await.run(&stop, |_| {}).await.unwrap(), Ending::Stopped);
     assert!(node.chain().offered.is_empty());
 }
+
+#[tokio::test]
+async fn a_miner_is_told_that_another_on_its_account_has_overtaken_it() {
+    let node = node_with_job();
+    node.then(|chain| {
+        chain.answer("JobsApi_worker", Some(Worker { shares: 3, last_nonce: u64::MAX / 2 }));
+        refuse(jobs::Error::StaleNonce)(chain)
+    });
+    node.then(accept(2));
+    let mut miner = start(&node, 2).await;
+    let mut warnings = 0;
+    let count = |event: Event<'_>| warnings += u32::from(matches!(event, Event::Overtaken));
+    assert_eq!(miner.run(&Stop::default(), count).await.unwrap(), Ending::GoalReached);
+    assert_eq!((warnings, miner.totals().accepted), (1, 2));
+}
+
+#[tokio::test]
+async fn a_miner_whose_nonces_are_used_up_says_so() {
+    let node = node_with_job();
+    node.chain().answer("JobsApi_worker", Some(Worker { shares: 1, last_nonce: u64::MAX }));
+    let failure = start(&node, 2).await.run(&Stop::default(), |_| {}).await.unwrap_err();
+    assert!(matches!(failure, Error::NoncesUsedUp), "{failure:?}");
+    assert!(node.chain().offered.is_empty());
+}

@@ -1,11 +1,11 @@
 //! The calls of Assay's pallets, made from the primitives' types. [`runtime::tx()`] has all the others.
 
 use crate::generated::{
-    Balance, Weight,
+    AccountId, Balance, Weight,
     runtime::{
         self, equihash::calls as equihash, hash_chain::calls as hash_chain, jobs::calls as jobs,
         random_x::calls as randomx, runtime_types::assay_job::share::Share as SentShare,
-        sudo::calls::Sudo, sum_trie::calls as sum_trie, tx,
+        sudo::calls::Sudo, sum_trie::calls as sum_trie, tx, validator_set,
     },
 };
 use assay_equihash::{Params, zcash::Network};
@@ -145,4 +145,31 @@ pub fn close_job(id: JobId) -> Call<jobs::Close> {
 /// Deletes up to `max_items` of a closed job, and the job with its last item.
 pub fn clear_job(id: JobId, max_items: u32) -> Call<jobs::Clear> {
     tx().jobs().clear(id, max_items)
+}
+
+/// Adds and removes validators in one change, through sudo. All of them take up their newest keys.
+pub fn change_validators(add: &[AccountId], remove: &[AccountId]) -> Call<Sudo> {
+    validator_change(add, remove, validator_set::Call::rotate_keys)
+}
+
+/// As [`change_validators`], and hands finality over `delay` blocks later without the votes of `set_id`.
+pub fn force_validators(
+    add: &[AccountId],
+    remove: &[AccountId],
+    set_id: u64,
+    finalized: u32,
+    delay: u32,
+) -> Call<Sudo> {
+    validator_change(add, remove, validator_set::Call::force_change { set_id, finalized, delay })
+}
+
+fn validator_change(
+    add: &[AccountId],
+    remove: &[AccountId],
+    last: validator_set::Call,
+) -> Call<Sudo> {
+    let added = add.iter().map(|&who| validator_set::Call::add_validator { who });
+    let removed = remove.iter().map(|&who| validator_set::Call::remove_validator { who });
+    let calls = added.chain(removed).chain([last]).map(runtime::Call::ValidatorSet).collect();
+    sudo(runtime::Call::Utility(runtime::utility::Call::batch_all { calls }))
 }

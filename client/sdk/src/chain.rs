@@ -1,15 +1,20 @@
 //! A connection to a node.
 
 use crate::{
-    error::{Error, Result},
+    error::{Error, NodeError, Result},
+    generated::Balance,
     layout,
     rpc::{Rpc, from_backend},
     state::State,
+    token::Token,
 };
 use serde_json::{Value, json};
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering},
+use std::{
+    future::ready,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 use subxt::{
     OnlineClient, SubstrateConfig,
@@ -17,6 +22,11 @@ use subxt::{
     error::{OnlineClientAtBlockError, OnlineClientError},
     utils::H256,
 };
+
+/// The most keys that a node lists at a time.
+const KEYS_PER_REQUEST: u32 = 1000;
+/// How often a node may prune its newest block before that has been read.
+const MAX_READS: usize = 16;
 
 /// How settled a block must be to count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,19 +43,32 @@ pub struct Chain {
     pub(crate) rpc: Rpc,
     pub(crate) wait: Wait,
     client: OnlineClient<SubstrateConfig>,
+    token: Option<Token>,
     /// The version of the last runtime whose types were checked, plus one.
     checked: Arc<AtomicU64>,
 }
 
 impl Chain {
     pub(crate) async fn new(rpc: Rpc, wait: Wait) -> Result<Self> {
-        let backend = Arc::new(LegacyBackend::builder().build(rpc.client.clone()));
+        let backend = LegacyBackend::builder().storage_page_size(KEYS_PER_REQUEST);
+        let backend = Arc::new(backend.build(rpc.client.clone()));
         let client = rpc.in_time(OnlineClient::from_backend(backend)).await?;
         let client = client.map_err(|error| match error {
             OnlineClientError::CannotGetGenesisHash(cause) => from_backend(cause),
             other => Error::unexpected(other),
         })?;
-        Ok(Self { rpc, wait, client, checked: Arc::default() })
+        let token = Token::from_properties(&rpc.optional_request("system_properties").await?);
+        Ok(Self { rpc, wait, client, token, checked: Arc::default() })
+    }
+
+    /// The chain's token, if its specification names one.
+    pub fn token(&self) -> Option<&Token> {
+        self.token.as_ref()
+    }
+
+    /// `amount` for people: see [`Token::show`].
+    pub fn show(&self, amount: Balance) -> String {
+        Token::show(self.token(), amount)
     }
 
     /// The hash of block 0.
@@ -55,10 +78,18 @@ impl Chain {
 
     /// The hash of the newest block that counts.
     pub async fn latest_hash(&self) -> Result<H256> {
-        match self.wait {
-            Wait::InBlock => self.rpc.request("chain_getBlockHash", &[]).await,
+        self.newest_hash(self.wait).await
+    }
+
+    async fn newest_hash(&self, wait: Wait) -> Result<H256> {
+        match wait {
+            Wait::InBlock => self.best_hash().await,
             Wait::Finalized => self.finalized_hash().await,
         }
+    }
+
+    pub(crate) async fn best_hash(&self) -> Result<H256> {
+        self.rpc.request("chain_getBlockHash", &[]).await
     }
 
     pub(crate) async fn finalized_hash(&self) -> Result<H256> {
@@ -71,6 +102,26 @@ impl Chain {
         hash.ok_or(Error::UnknownBlockNumber(number))
     }
 
+    pub(crate) async fn number_of(&self, block: H256) -> Result<u64> {
+        let header: Value = self.rpc.request("chain_getHeader", &[json!(block)]).await?;
+        let number = header["number"].as_str().ok_or(Error::UnknownBlockHash(block))?;
+        u64::from_str_radix(number.trim_start_matches("0x"), 16).map_err(Error::unexpected)
+    }
+
+    pub(crate) async fn is_on_best_chain(&self, block: H256) -> Result<bool> {
+        match async { self.block_hash(self.number_of(block).await?).await }.await {
+            Err(Error::UnknownBlockHash(_) | Error::UnknownBlockNumber(_)) => Ok(false),
+            best => Ok(best? == block),
+        }
+    }
+
+    /// Whether the best block or its parent has another runtime than `version`, so that the pool may have too.
+    pub(crate) async fn is_upgrading(&self, version: u32) -> bool {
+        let Ok(best) = self.best().await else { return false };
+        let parent = self.at_number(best.number().saturating_sub(1)).await;
+        parent.into_iter().chain([best]).any(|state| state.runtime_version() != version)
+    }
+
     /// Whether the node says that this is a live chain, and not one for development or testing.
     pub async fn is_live(&self) -> Result<bool> {
         let chain_type: Value = self.rpc.request("system_chainType", &[]).await?;
@@ -79,7 +130,27 @@ impl Chain {
 
     /// The state after the newest block that counts.
     pub async fn latest(&self) -> Result<State> {
-        self.at_hash(self.latest_hash().await?).await
+        self.read(self.wait, |state| ready(Ok(state))).await
+    }
+
+    /// The state after the best block, whether or not that counts.
+    pub(crate) async fn best(&self) -> Result<State> {
+        self.read(Wait::InBlock, |state| ready(Ok(state))).await
+    }
+
+    /// Runs `read` on the newest state, and on a newer one if the node has pruned that meanwhile.
+    pub(crate) async fn read<T, F>(&self, wait: Wait, read: impl Fn(State) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        for _ in 0..MAX_READS {
+            let hash = self.newest_hash(wait).await?;
+            match async { read(self.at_hash(hash).await?).await }.await {
+                Err(Error::Node(NodeError::StatePruned)) => {}
+                result => return result,
+            }
+        }
+        Err(NodeError::StatePruned.into())
     }
 
     /// The state after the block of `number`.

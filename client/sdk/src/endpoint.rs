@@ -7,9 +7,13 @@ use crate::{
     stop::Stop,
 };
 use std::time::{Duration, Instant};
-use subxt::rpcs::RpcClient;
+use subxt::{ext::jsonrpsee::ws_client::WsClientBuilder, rpcs::RpcClient};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// The most bytes in a request or a reply. A full block is 10 MiB as hex, and its events can be more.
+const MAX_MESSAGE_LEN: u32 = 64 << 20;
+/// The transport has time limits of its own, which must not come before [`Endpoint::with_timeout`].
+const TRANSPORT_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// A node to connect to, any number of times.
 #[derive(Clone)]
@@ -57,13 +61,7 @@ impl Endpoint {
     pub async fn connect(&self) -> Result<Chain> {
         let client = match &self.transport {
             Transport::Custom(client) => client.clone(),
-            Transport::WebSocket(url) => {
-                let connected = within(self.timeout, RpcClient::from_insecure_url(url)).await?;
-                connected.map_err(|error| NodeError::Unreachable {
-                    url: url.clone(),
-                    cause: error.to_string(),
-                })?
-            }
+            Transport::WebSocket(url) => within(self.timeout, open(url)).await??,
         };
         Chain::new(Rpc { client, timeout: self.timeout }, self.wait).await
     }
@@ -80,4 +78,13 @@ impl Endpoint {
             }
         }
     }
+}
+
+async fn open(url: &str) -> Result<RpcClient, NodeError> {
+    let builder = WsClientBuilder::new()
+        .max_request_size(MAX_MESSAGE_LEN)
+        .max_response_size(MAX_MESSAGE_LEN)
+        .request_timeout(TRANSPORT_TIMEOUT);
+    let unreachable = |cause| NodeError::Unreachable { url: url.into(), cause };
+    builder.build(url).await.map(RpcClient::new).map_err(|error| unreachable(error.to_string()))
 }

@@ -23,6 +23,17 @@ pub enum Error {
     /// A development account was to sign on a live chain.
     #[error("this is a live chain, and everyone knows a development account's key")]
     DevelopmentAccountOnLiveChain,
+    /// This machine gave no random bytes for a new secret, for this reason.
+    #[error("the system gives no random numbers: {0}")]
+    NoRandomness(String),
+    /// A change of validators was to be forced, and the node does not show a stall.
+    #[error(
+        "finality has not stalled: it is {lag} blocks behind, or the node is syncing or counts no votes"
+    )]
+    NotStalled {
+        /// The blocks between the node's last final one and its best.
+        lag: u64,
+    },
     /// The chain is shorter than this.
     #[error("the chain has no block {0} yet")]
     UnknownBlockNumber(u64),
@@ -41,7 +52,9 @@ pub enum Error {
     #[error(transparent)]
     Node(#[from] NodeError),
     /// The node failed once it had a transaction, which may take effect all the same.
-    #[error("{cause}; transaction {transaction:x} was sent, and may yet be included")]
+    #[error(
+        "{cause}; transaction {transaction:x} was sent, and may be in a block or yet be included"
+    )]
     Unconfirmed {
         /// The transaction's hash.
         transaction: H256,
@@ -136,8 +149,8 @@ pub enum NodeError {
 #[non_exhaustive]
 pub enum Rejection {
     /// Another transaction of the account has its nonce.
-    #[error("{0}")]
-    NonceTaken(String),
+    #[error("another program is sending with this account, and its transactions keep coming first")]
+    NonceTaken,
     /// The signer has too little.
     #[error("the signer cannot pay the transaction's fee")]
     CannotPayFee,
@@ -170,6 +183,10 @@ impl Refusal {
         Self::foreseen((&error).into(), runtime::Error::Jobs(error), message)
     }
 
+    pub(crate) fn by_balances(error: runtime::balances::Error, message: impl Display) -> Self {
+        Self::foreseen((&error).into(), runtime::Error::Balances(error), message)
+    }
+
     fn foreseen(name: &str, error: runtime::Error, message: impl Display) -> Self {
         let message = message.to_string();
         Self { error: Some(error), name: Some(name.into()), message, receipt: None }
@@ -186,9 +203,11 @@ impl From<Refusal> for Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Receipt {
+    /// The transaction's hash.
+    pub transaction: H256,
     /// The block's number.
     pub block: u64,
-    /// The fee.
+    /// The fee, with any tip.
     pub fee: Balance,
     /// The weight charged, in picoseconds on the reference machine.
     pub ref_time: u64,

@@ -21,6 +21,8 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
     derive_for_type(path = "pallet_sum_trie::record::Status", derive = "Copy, ::codec::Decode"),
     derive_for_type(path = "pallet_sum_trie::pallet::Error", derive = "::strum::IntoStaticStr"),
     derive_for_type(path = "pallet_jobs::pallet::Error", derive = "::strum::IntoStaticStr"),
+    derive_for_type(path = "pallet_balances::pallet::Error", derive = "::strum::IntoStaticStr"),
+    derive_for_type(path = "assay_runtime::SessionKeys", derive = "::codec::Decode", recursive),
     substitute_type(
         path = "bounded_collections::bounded_vec::BoundedVec<T>",
         with = "::std::vec::Vec<T>"

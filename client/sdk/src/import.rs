@@ -1,204 +1,144 @@
-//! Merges many leaves into a trie on chain.
-//!
-//! The whole import is first played on a local copy of the pages that it touches. That finds the leaves
-//! which are there already, and gives each batch its exact weight and the root that it must end at.
+//! Sends an import, and plans it again when the chain turns out otherwise than planned.
 
 use crate::{
-    calls::{self, Call, TrieId},
-    error::{Refusal, Result},
+    chain::Wait,
+    error::{Error, NodeError, Refusal, Rejection, Result},
     generated::{
         Balance,
         runtime::{self, sum_trie::Error as TrieError},
     },
-    sender::{Quote, Sender},
+    import_plan::ImportPlan,
+    pipeline::{Landed, Pipeline},
+    sender::Sender,
     state::State,
     stop::Stop,
-    tries::TrieStatus,
 };
-use assay_sum_trie::{Batch, Change, Leaf, MemoryTrie, Native, Root, Tally};
+use assay_sum_trie::{Change, Root};
 use subxt::utils::Static;
 
-type BatchCall = Call<runtime::sum_trie::calls::Batch>;
+/// Each plan can cost a block's batches in vain.
+const MAX_PLANS: usize = 5;
 
-/// An import that is worked out, but not sent.
-#[derive(Clone, Debug)]
+/// A batch of an import that has reached a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct ImportPlan {
-    /// The trie's root afterwards.
-    pub root: Root,
-    /// The leaves to send.
+pub struct ImportedBatch {
+    /// The leaves that it set: none, if it was refused.
     pub changed: usize,
-    /// The leaves that are there already.
-    pub skipped: usize,
-    /// The blocks that the batches fill, if nothing else competes for them.
-    pub blocks: u64,
-    /// The fees at today's prices. They rise while blocks are full.
-    pub fees: Balance,
-    /// The deposit that will be held on top of today's.
-    pub deposit: Balance,
-    batches: Vec<BatchCall>,
+    /// The leaves that it removed, likewise.
+    pub removed: usize,
+    /// Its fee. If the node did not tell how it ended, this is the most that it can have been.
+    pub fee: Balance,
+}
+
+impl ImportedBatch {
+    fn new(changes: &[Static<Change>], fee: Balance) -> Self {
+        let removed = changes.iter().filter(|change| matches!(change.0, Change::Remove(_))).count();
+        Self { changed: changes.len() - removed, removed, fee }
+    }
 }
 
 impl Sender {
-    /// Works out the import of `leaves`, which are sorted by path and distinct.
-    pub async fn plan_import(&self, id: TrieId, leaves: &[Leaf]) -> Result<ImportPlan> {
-        // An interrupted import may have left batches in the pool.
-        self.wait_for_pending().await?;
-        let state = self.chain.latest().await?;
-        let record = self.own_trie(&state, id).await?;
-        ensure_open(id, record.status)?;
-
-        let paths = leaves.iter().map(|leaf| leaf.path).collect();
-        let mut copy = state.partial_copy(id, record.trie.0, paths).await?;
-        let changes = missing_from(&copy, leaves)?;
-        let batches = split(&state, id, &mut copy, &changes).await?;
-        let footprint = Static(copy.head().footprint());
-        let query = runtime::runtime_apis().sum_trie_api().deposit_for(footprint);
-        let deposit = state.call_api(query).await?;
-
-        let mut fees: Balance = 0;
-        let mut blocks = BlockCounter::new(&state)?;
-        for batch in &batches {
-            let quote = self.quote(batch).await?;
-            fees = fees.saturating_add(quote.fee);
-            blocks.add(&quote);
-        }
-        Ok(ImportPlan {
-            root: copy.root(),
-            changed: changes.len(),
-            skipped: leaves.len() - changes.len(),
-            blocks: blocks.count,
-            fees,
-            deposit: deposit.saturating_sub(record.deposit),
-            batches,
-        })
-    }
-
-    /// Sends the batches of `plan`, telling `on_progress` how many leaves each one brought in.
+    /// Carries out `plan`, and gives the root at which the trie holds all of its leaves.
     ///
-    /// After a failure or a `stop`, a new plan carries on from what has arrived.
+    /// That is the plan's root, unless another program has changed the trie meanwhile. Any such change
+    /// that goes against the import is undone. After a failure or a `stop`, a new plan carries on.
     pub async fn import(
         &mut self,
         plan: &ImportPlan,
         stop: &Stop,
-        mut on_progress: impl FnMut(usize),
-    ) -> Result<()> {
-        let free = self.chain.latest().await?.free_balance(self.account()).await?;
+        mut on_batch: impl FnMut(ImportedBatch),
+    ) -> Result<Root> {
+        let mut later_plan = None;
+        for plans in 1..=MAX_PLANS {
+            let plan = later_plan.as_ref().unwrap_or(plan);
+            self.ensure_funds(plan).await?;
+            let is_all_sent = match self.send_batches(plan, stop, &mut on_batch).await {
+                Ok(()) => true,
+                Err(error) if needs_new_plan(&error) && plans < MAX_PLANS => false,
+                Err(error) => return Err(error),
+            };
+            self.wait_for_pending().await?;
+            if self.root_of(plan, self.chain.wait).await? == plan.root {
+                return Ok(plan.root);
+            }
+
+            let next = self.plan_import(plan.id, plan.leaves.clone(), plan.mode).await?;
+            match next.batches.calls.len() {
+                0 => return Ok(next.root),
+                // Two imports would undo each other's work, and pay for it each time.
+                2.. if is_all_sent => break,
+                _ => later_plan = Some(next),
+            }
+        }
+        let message = "another program keeps changing the leaves of the import";
+        Err(Refusal::by_sum_trie(TrieError::UnexpectedRoot, message).into())
+    }
+
+    async fn ensure_funds(&self, plan: &ImportPlan) -> Result<()> {
+        let account = self.account();
+        let read = |state: State| async move { state.funds(account).await };
+        let free = self.chain.read(Wait::InBlock, read).await?.free;
         let needed = plan.fees.saturating_add(plan.deposit);
         if free < needed {
+            let [needed, free] = [needed, free].map(|amount| self.chain.show(amount));
             let message = format!(
                 "the import needs {needed} for fees and deposit, and the signer has {free}"
             );
             return Err(Refusal::by_sum_trie(TrieError::InsufficientDeposit, message).into());
         }
-        let mut sizes = plan.batches.iter().map(|batch| batch.call_data().changes.len());
-        let report = |_| {
-            on_progress(sizes.next().unwrap_or(0));
-            Ok(())
-        };
-        self.submit_all(&plan.batches, stop, report).await
+        Ok(())
     }
-}
 
-fn ensure_open(id: TrieId, status: TrieStatus) -> Result<(), Refusal> {
-    let (error, words) = match status {
-        TrieStatus::Open => return Ok(()),
-        TrieStatus::Sealed => (TrieError::Sealed, "sealed"),
-        TrieStatus::BeingDestroyed => (TrieError::BeingDestroyed, "being destroyed"),
-    };
-    Err(Refusal::by_sum_trie(error, format!("trie {id} is {words}")))
-}
-
-/// The changes that bring `leaves` in. Those that lower a weight come first, so that no sum on the way
-/// is larger than both the first and the last.
-fn missing_from(copy: &MemoryTrie, leaves: &[Leaf]) -> Result<Vec<Change>> {
-    let mut lowering = Vec::new();
-    let mut others = Vec::new();
-    for leaf in leaves {
-        match copy.get(&leaf.path)? {
-            Some(old) if old == *leaf => {}
-            Some(old) if old.weight > leaf.weight => lowering.push(Change::Set(*leaf)),
-            _ => others.push(Change::Set(*leaf)),
+    async fn send_batches(
+        &mut self,
+        plan: &ImportPlan,
+        stop: &Stop,
+        on_batch: &mut impl FnMut(ImportedBatch),
+    ) -> Result<()> {
+        let batches = &plan.batches;
+        let mut pipeline = Pipeline::new(self, &batches.calls, stop).await?;
+        loop {
+            let Landed { index, quote, outcome } = match pipeline.next(self).await {
+                Ok(Some(landed)) => landed,
+                Ok(None) => return Ok(()),
+                Err(error) => {
+                    // They land as soon as another transaction fills the gap before them.
+                    pipeline
+                        .waiting()
+                        .for_each(|quote| on_batch(ImportedBatch::new(&[], quote.fee)));
+                    return Err(error);
+                }
+            };
+            let mut changes = &batches.calls[index].call_data().changes[..];
+            let fee = match outcome {
+                Ok(outcome) => outcome.receipt.fee,
+                Err(error) => {
+                    let receipt = error.receipt();
+                    // Without the block's events, the root tells whether the batch succeeded.
+                    let has_succeeded = receipt.is_none()
+                        && batches.roots[index..]
+                            .contains(&self.root_of(plan, Wait::InBlock).await?);
+                    if !has_succeeded {
+                        changes = &[];
+                        pipeline.fail(error);
+                    }
+                    receipt.map_or(quote.fee, |receipt| receipt.fee)
+                }
+            };
+            on_batch(ImportedBatch::new(changes, fee));
         }
     }
-    lowering.append(&mut others);
-    Ok(lowering)
-}
 
-/// Cuts `changes` into batches as large as the chain allows, and applies them to `copy`.
-async fn split(
-    state: &State,
-    id: TrieId,
-    copy: &mut MemoryTrie,
-    mut changes: &[Change],
-) -> Result<Vec<BatchCall>> {
-    let constants = runtime::constants().sum_trie();
-    let max_changes = state.constant(constants.max_batch_changes())? as usize;
-    let limit = state.constant(constants.max_batch_weight())?;
-    let mut batches = Vec::new();
-    let mut size = max_changes;
-    while !changes.is_empty() {
-        let (taken, rest) = changes.split_at(size.clamp(1, max_changes).min(changes.len()));
-        let batch = Batch::new(taken.to_vec())?;
-        let mut steps = Tally::default();
-        let changeset = copy.head().apply::<Native>(copy, &mut steps, &batch)?;
-        let api = runtime::runtime_apis().sum_trie_api();
-        let weight = state.call_api(api.batch_weight(taken.len() as u32, Static(steps))).await?;
-
-        let load = f64::max(
-            weight.ref_time as f64 / limit.ref_time as f64,
-            weight.proof_size as f64 / limit.proof_size as f64,
-        );
-        // Aim a little under the limit, so that the next batch is likely to fit at the first try.
-        size = (taken.len() as f64 * 0.95 / load) as usize;
-        // The pallet's integrity test shows that a single change always fits.
-        if load <= 1.0 || taken.len() == 1 {
-            copy.commit(changeset);
-            batches.push(calls::batch(id, taken, Some(copy.root()), weight));
-            changes = rest;
-        }
+    async fn root_of(&self, plan: &ImportPlan, wait: Wait) -> Result<Root> {
+        self.chain.read(wait, |state| async move { state.trie_root(plan.id).await }).await
     }
-    Ok(batches)
 }
 
-/// Some of a block's time and length.
-#[derive(Clone, Copy, Default)]
-struct Room {
-    time: u64,
-    bytes: usize,
-}
-
-/// Counts the blocks that transactions fill, taken in order.
-struct BlockCounter {
-    count: u64,
-    base_time: u64,
-    /// What a block has for normal calls.
-    capacity: Room,
-    /// What the last block has left of that.
-    left: Room,
-}
-
-impl BlockCounter {
-    fn new(state: &State) -> Result<Self> {
-        let weights = state.constant(runtime::constants().system().block_weights())?;
-        let length = state.constant(runtime::constants().system().block_length())?;
-        let normal = weights.per_class.normal;
-        let time = normal.max_total.unwrap_or(weights.max_block).ref_time;
-        Ok(Self {
-            count: 0,
-            base_time: normal.base_extrinsic.ref_time,
-            capacity: Room { time, bytes: length.max.normal as usize },
-            left: Room::default(),
-        })
-    }
-
-    fn add(&mut self, transaction: &Quote) {
-        let time = transaction.weight.ref_time.saturating_add(self.base_time);
-        if time > self.left.time || transaction.len > self.left.bytes {
-            self.count += 1;
-            self.left = self.capacity;
-        }
-        self.left.time = self.left.time.saturating_sub(time);
-        self.left.bytes = self.left.bytes.saturating_sub(transaction.len);
-    }
+/// Whether a new plan may succeed, or tell better why none can.
+fn needs_new_plan(error: &Error) -> bool {
+    use runtime::runtime_types::pallet_sum_trie::pallet::Error::{LeafNotFound, OutOfWeight};
+    matches!(error, Error::Rejected(Rejection::NonceTaken | Rejection::CannotPayFee))
+        || matches!(error.node_error(), Some(NodeError::PoolFull | NodeError::StatePruned))
+        || matches!(error.pallet_error(), Some(runtime::Error::SumTrie(LeafNotFound | OutOfWeight)))
 }

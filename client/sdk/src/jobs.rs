@@ -29,6 +29,12 @@ impl State {
         Ok(job.ok_or_else(unknown)?.0)
     }
 
+    /// Every job that has not been cleared, oldest first.
+    pub async fn jobs(&self) -> Result<Vec<(JobId, Job)>> {
+        let jobs = self.entries(runtime::storage().jobs().jobs()).await?;
+        Ok(jobs.into_iter().map(|(id, job)| (id, job.0)).collect())
+    }
+
     /// An account's part in a job, once it has been paid for a share.
     pub async fn worker(&self, id: JobId, account: AccountId) -> Result<Option<Worker>> {
         let worker = self.call_api(runtime::runtime_apis().jobs_api().worker(id, account)).await?;
@@ -101,7 +107,7 @@ impl Sender {
         scheme: &Scheme,
         longest: usize,
     ) -> Result<(usize, Balance)> {
-        let funds = self.chain.latest().await?.free_balance(self.account()).await?;
+        let funds = self.chain.latest().await?.funds(self.account()).await?.free;
         let mut len = longest.max(1);
         while len > 0 {
             let fee = self.quote_shares(id, scheme, len).await?.fee;

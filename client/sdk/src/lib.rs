@@ -23,29 +23,40 @@
 //! # }
 //! ```
 
+mod accounts;
 pub mod calls;
 mod chain;
 mod endpoint;
 mod error;
 mod generated;
 mod import;
+mod import_plan;
 mod jobs;
 mod layout;
+mod nonces;
 mod outcome;
+mod pending;
+mod pipeline;
 mod randomx;
+mod room;
 mod rpc;
 mod sender;
 mod signer;
 mod state;
 mod stop;
+mod token;
+mod trie_copy;
 mod tries;
+mod validators;
 
+pub use accounts::Funds;
 pub use calls::TrieId;
 pub use chain::{Chain, Wait};
 pub use endpoint::Endpoint;
 pub use error::{Error, NodeError, Receipt, Refusal, Rejection, Result};
 pub use generated::{AccountId, Balance, Weight, runtime};
-pub use import::ImportPlan;
+pub use import::ImportedBatch;
+pub use import_plan::{ImportMode, ImportPlan};
 pub use jobs::Job;
 pub use outcome::Outcome;
 pub use sender::{Quote, Sender};
@@ -53,4 +64,6 @@ pub use signer::Signer;
 pub use state::State;
 pub use stop::Stop;
 pub use subxt;
+pub use token::Token;
 pub use tries::{TrieRecord, TrieStatus};
+pub use validators::Finality;

@@ -1,16 +1,17 @@
 //! What a block's events say of a transaction.
 
 use crate::{
-    error::{Error, Receipt, Refusal, Result},
+    error::{Error, NodeError, Receipt, Refusal, Result},
     generated::runtime::{
         sudo::events::Sudid,
         system::events::{ExtrinsicFailed, ExtrinsicSuccess},
         transaction_payment::events::TransactionFeePaid,
     },
-    rpc::{Bytes, from_backend},
+    rpc::{Bytes, Rpc, from_backend},
     state::State,
 };
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
 use std::{any::type_name, sync::Arc};
 use subxt::{
     SubstrateConfig,
@@ -31,8 +32,22 @@ pub struct Outcome {
 impl Outcome {
     /// Its first event of type `E`, which it must have.
     pub fn event<E: DecodeAsEvent>(&self) -> Result<E> {
-        let missing = || Error::unexpected(format!("there is no event {}", type_name::<E>()));
-        self.find_event()?.ok_or_else(missing)
+        self.find_event()?.ok_or_else(|| self.lacks::<E>())
+    }
+
+    /// Its last event of type `E`, which it must have.
+    pub fn last_event<E: DecodeAsEvent>(&self) -> Result<E> {
+        let mut events = self.events()?;
+        events.reverse();
+        find(&events)?.ok_or_else(|| self.lacks::<E>())
+    }
+
+    fn lacks<E>(&self) -> Error {
+        let transaction = self.receipt.transaction;
+        Error::unexpected(format!(
+            "transaction {transaction:x} succeeded without {}",
+            type_name::<E>()
+        ))
     }
 
     /// Its first event of type `E`, if it has one.
@@ -77,12 +92,7 @@ pub struct BlockOutcomes {
 
 impl BlockOutcomes {
     pub async fn fetch(state: State) -> Result<Self> {
-        let mut block: Value = state.rpc.request("chain_getBlock", &[json!(state.hash())]).await?;
-        let extrinsics = block["block"]["extrinsics"].take();
-        let extrinsics: Vec<Bytes> =
-            serde_json::from_value(extrinsics).map_err(Error::unexpected)?;
-        let transactions = extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect();
-
+        let transactions = transactions_in(&state.rpc, state.hash()).await?;
         let events = state.rpc.in_time(state.block.events().fetch()).await?;
         let events = events.map_err(|error| match error {
             EventsError::CannotFetchEventBytes(cause) => from_backend(cause),
@@ -111,7 +121,8 @@ impl BlockOutcomes {
             return Err(Error::unexpected("no event tells how the transaction ended"));
         };
         let fee = find::<TransactionFeePaid>(&events)?.map_or(0, |paid| paid.actual_fee);
-        let receipt = Receipt { block: self.state.number(), fee, ref_time: info.weight.ref_time };
+        let block = self.state.number();
+        let receipt = Receipt { transaction, block, fee, ref_time: info.weight.ref_time };
 
         match failure {
             Some(error) => {
@@ -121,6 +132,22 @@ impl BlockOutcomes {
             None => Ok(Outcome { receipt, block_events: self.events.clone(), index }),
         }
     }
+}
+
+/// The hashes of a block's transactions.
+pub async fn transactions_in(rpc: &Rpc, block: H256) -> Result<Vec<H256>> {
+    #[derive(Deserialize)]
+    struct Reply {
+        block: Body,
+    }
+    #[derive(Deserialize)]
+    struct Body {
+        extrinsics: Vec<Bytes>,
+    }
+
+    let reply: Option<Reply> = rpc.request("chain_getBlock", &[json!(block)]).await?;
+    let extrinsics = reply.ok_or(NodeError::StatePruned)?.block.extrinsics;
+    Ok(extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect())
 }
 
 pub fn hash_of(transaction: &[u8]) -> H256 {

@@ -18,6 +18,8 @@ const INVALID_TRANSACTION: i32 = 1010;
 const PRIORITY_TOO_LOW: i32 = 1014;
 const POOL_FULL: i32 = 1016;
 
+const MAX_CAUSE_LEN: usize = 500;
+
 #[derive(Clone)]
 pub struct Rpc {
     pub client: RpcClient,
@@ -32,6 +34,14 @@ impl Rpc {
     pub async fn request<T: DeserializeOwned>(&self, method: &str, params: &[Value]) -> Result<T> {
         let answer = self.client.request(method, encode(params)?);
         self.in_time(answer).await?.map_err(from_rpc)
+    }
+
+    /// The answer of a method without parameters, or null if the node lacks it or has no answer yet.
+    pub async fn optional_request(&self, method: &str) -> Result<Value> {
+        match self.request(method, &[]).await {
+            Err(Error::Node(NodeError::Failed(_))) => Ok(Value::Null),
+            answer => answer,
+        }
     }
 
     pub async fn subscribe<T: DeserializeOwned>(
@@ -76,11 +86,11 @@ pub fn from_rpc(error: rpcs::Error) -> Error {
 fn from_reply(reply: &UserError) -> Error {
     let detail = reply.data.as_ref().map_or("", |data| data.get().trim_matches('"'));
     let cause = format!("{} {detail}", reply.message);
-    let cause = cause.trim_end().escape_debug().to_string();
+    let cause = cause.trim_end().escape_debug().take(MAX_CAUSE_LEN).collect::<String>();
     match reply.code {
         POOL_FULL => NodeError::PoolFull.into(),
-        PRIORITY_TOO_LOW => Rejection::NonceTaken(cause).into(),
-        INVALID_TRANSACTION if detail.contains("outdated") => Rejection::NonceTaken(cause).into(),
+        PRIORITY_TOO_LOW => Rejection::NonceTaken.into(),
+        INVALID_TRANSACTION if detail.contains("outdated") => Rejection::NonceTaken.into(),
         INVALID_TRANSACTION if detail.contains("Inability to pay") => {
             Rejection::CannotPayFee.into()
         }

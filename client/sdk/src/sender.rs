@@ -1,39 +1,38 @@
-//! Signs transactions, sends them, and follows them into blocks.
+//! Signs transactions, and sends them.
 
 use crate::{
     chain::{Chain, Wait},
     error::{Error, NodeError, Rejection, Result},
     generated::{AccountId, Balance, Weight, runtime},
     outcome::{BlockOutcomes, Outcome, hash_of},
-    rpc::{Bytes, from_rpc},
+    pending::{Pending, Signed},
+    rpc::Bytes,
     signer::Signer,
-    stop::Stop,
 };
 use serde_json::json;
-use std::{collections::VecDeque, time::Duration};
+use std::time::{Duration, Instant};
 use subxt::{
     config::DefaultExtrinsicParamsBuilder,
-    rpcs::{client::RpcSubscription, methods::legacy::TransactionStatus},
     transactions::Payload,
     utils::{H256, UncheckedExtrinsic},
 };
+use tokio::time::sleep;
 
 /// The blocks for which a transaction stays valid.
 const LIFETIME: u64 = 1024;
 /// The blocks by which a node's pool may be behind its last final block.
 const POOL_LAG: u64 = 64;
-const SEND_ATTEMPTS: usize = 8;
+/// Each program that signs with the same account can come first once.
+const MAX_LOST_RACES: usize = 64;
+const MAX_UPGRADE_PAUSES: usize = 8;
 const POOL_FULL_PAUSE: Duration = Duration::from_secs(6);
-const NONCE_POLL_PAUSE: Duration = Duration::from_millis(200);
-/// More waiting transactions than fill a block. A node's default pool holds 20 MiB, and that counts
-/// those in blocks that are not yet final.
-const MAX_PENDING: usize = 128;
-const MAX_PENDING_BYTES: usize = 6 << 20;
+const UPGRADE_PAUSE: Duration = Duration::from_millis(250);
 
 /// Sends one account's transactions.
 pub struct Sender {
     pub(crate) chain: Chain,
     signer: Signer,
+    tip: Balance,
     /// The node's own count can lag behind what it has just been sent.
     next_nonce: u64,
     /// Many transactions share a block, which is fetched once.
@@ -44,7 +43,7 @@ pub struct Sender {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Quote {
-    /// The fee, before any refund.
+    /// The fee with the tip, before any refund.
     pub fee: Balance,
     /// The weight, before any refund.
     pub weight: Weight,
@@ -52,23 +51,22 @@ pub struct Quote {
     pub len: usize,
 }
 
-struct Pending {
-    hash: H256,
-    len: usize,
-    statuses: RpcSubscription<TransactionStatus<H256>>,
-}
-
 impl Chain {
     /// Prepares to send as `signer`. A development account is refused on a live chain.
     pub async fn sender(&self, signer: Signer) -> Result<Sender> {
-        if signer.is_development && self.is_live().await? {
+        if signer.is_development() && self.is_live().await? {
             return Err(Error::DevelopmentAccountOnLiveChain);
         }
-        Ok(Sender { chain: self.clone(), signer, next_nonce: 0, last_block: None })
+        Ok(Sender { chain: self.clone(), signer, tip: 0, next_nonce: 0, last_block: None })
     }
 }
 
 impl Sender {
+    /// Adds `tip` to the fee of each transaction, which puts it ahead of others in the pool.
+    pub fn with_tip(self, tip: Balance) -> Self {
+        Self { tip, ..self }
+    }
+
     /// The account that signs.
     pub fn account(&self) -> AccountId {
         self.signer.account()
@@ -79,190 +77,147 @@ impl Sender {
         &self.chain
     }
 
-    /// Sends `call`, and waits for its block. It tries again after a taken nonce or a full pool.
-    pub async fn submit(&mut self, call: &impl Payload) -> Result<Outcome> {
-        let pending = self.send(call).await?;
-        self.finish(pending).await
-    }
-
-    /// Sends `calls` in order, enough at a time to keep blocks full, and ends at the first that fails.
+    /// Sends `call`, and waits for its block.
     ///
-    /// After `stop` it sends no more, and waits for those that it has sent.
-    pub async fn submit_all<'a, Call: Payload + 'a>(
-        &mut self,
-        calls: impl IntoIterator<Item = &'a Call>,
-        stop: &Stop,
-        mut on_outcome: impl FnMut(Outcome) -> Result<()>,
-    ) -> Result<()> {
-        let mut calls = calls.into_iter().peekable();
-        let mut window = VecDeque::<Pending>::new();
+    /// It gets past a taken nonce, a full pool and a runtime upgrade. It signs the call again only once the
+    /// earlier transaction can never take effect.
+    pub async fn submit(&mut self, call: &impl Payload) -> Result<Outcome> {
+        let mut lost_races = 0;
         loop {
-            let bytes: usize = window.iter().map(|pending| pending.len).sum();
-            let has_room = window.len() < MAX_PENDING && bytes < MAX_PENDING_BYTES;
-            if let Some(call) = calls.next_if(|_| has_room && !stop.is_requested()) {
-                window.push_back(self.send(call).await?);
-            } else if let Some(oldest) = window.pop_front() {
-                on_outcome(self.finish(oldest).await?)?;
-            } else if calls.peek().is_some() {
-                return Err(Error::Stopped);
-            } else {
-                return Ok(());
+            let pending = self.send(call).await?;
+            let signed = pending.signed;
+            let rejection = match self.finish(pending, self.chain.wait).await {
+                Err(Error::Rejected(rejection)) if lost_races < MAX_LOST_RACES => rejection,
+                result => return result,
+            };
+            let recovered = self.recover(&signed, rejection).await;
+            match recovered.map_err(|error| signed.unconfirmed(error))? {
+                Some(outcome) => return Ok(outcome),
+                None => lost_races += 1,
             }
         }
     }
 
-    /// Waits until nothing that this account sent before is still in the pool.
-    pub async fn wait_for_pending(&self) -> Result<()> {
-        // The node reads its state and then its pool, and so misses a transaction that moves meanwhile.
-        let (mut included, sent) = loop {
-            let included = self.nonce_on_chain().await?;
-            let sent = self.nonce_after_pool().await?;
-            if self.nonce_on_chain().await? == included {
-                break (included, sent);
-            }
-        };
-        while included < sent {
-            // The time limit is on each step forward, since there may be several blocks to go.
-            included = self.chain.rpc.in_time(self.next_nonce_on_chain(included)).await??;
+    /// Finds the outcome of a transaction that the pool gave up, or gives `None` if it is void.
+    async fn recover(&mut self, signed: &Signed, rejection: Rejection) -> Result<Option<Outcome>> {
+        let is_nonce_taken = rejection == Rejection::NonceTaken
+            || self.nonce_on_chain(Wait::InBlock).await? > signed.nonce;
+        if !is_nonce_taken {
+            let is_outdated = self.chain.best().await?.runtime_version() != signed.runtime_version;
+            return if is_outdated { Ok(None) } else { Err(rejection.into()) };
         }
-        Ok(())
+        // Another node may have had the transaction already. Only a final block tells which one won.
+        self.wait_for_nonce(signed.nonce + 1, Wait::Finalized).await?;
+        match signed.find_in_final_blocks(&self.chain).await? {
+            Some(block) => self.outcome_in(block, signed.hash).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     /// Prices `call`, without sending it.
     pub async fn quote(&self, call: &impl Payload) -> Result<Quote> {
         // The node sees this signature, so it gets a nonce under which it can never be included.
-        let transaction = self.sign(call, u32::MAX.into()).await?;
+        let (transaction, _) = self.sign(call, u32::MAX.into()).await?;
         let len = transaction.len();
-        let transaction = UncheckedExtrinsic::new(transaction);
-        let query = runtime::runtime_apis().transaction_payment_api();
-        // The hash of an extrinsic's type covers every pallet, and this one is signed for the chain already.
-        let query = query.query_info(transaction, len as u32).unvalidated();
-        let info = self.chain.latest().await?.call_api(query).await?;
-        Ok(Quote { fee: info.partial_fee, weight: info.weight, len })
+        let info = self.chain.read(Wait::InBlock, |state| {
+            let transaction = UncheckedExtrinsic::new(transaction.clone());
+            let api = runtime::runtime_apis().transaction_payment_api();
+            // The hash of an extrinsic's type covers every pallet, and this one is signed for the chain already.
+            let query = api.query_info(transaction, len as u32).unvalidated();
+            async move { state.call_api(query).await }
+        });
+        let info = info.await?;
+        Ok(Quote { fee: info.partial_fee.saturating_add(self.tip), weight: info.weight, len })
     }
 
-    async fn nonce_on_chain(&self) -> Result<u64> {
-        let query = runtime::runtime_apis().account_nonce_api().account_nonce(self.account());
-        let nonce = self.chain.latest().await?.call_api(query).await?;
-        Ok(nonce.into())
-    }
-
-    async fn next_nonce_on_chain(&self, last_seen: u64) -> Result<u64> {
-        loop {
-            tokio::time::sleep(NONCE_POLL_PAUSE).await;
-            let nonce = self.nonce_on_chain().await?;
-            if nonce != last_seen {
-                return Ok(nonce);
-            }
-        }
-    }
-
-    async fn nonce_after_pool(&self) -> Result<u64> {
-        self.chain.rpc.request("system_accountNextIndex", &[json!(self.account())]).await
-    }
-
-    async fn sign(&self, call: &impl Payload, nonce: u64) -> Result<Vec<u8>> {
-        // A transaction's life is counted from a final block, so that no fork can cut it short.
-        let finalized = self.chain.at_hash(self.chain.finalized_hash().await?).await?;
-        let birth = finalized.number().saturating_sub(POOL_LAG);
-        let birth_hash = self.chain.block_hash(birth).await?;
+    /// Signs for the runtime of the best block, which is the one that the pool asks.
+    async fn sign(&self, call: &impl Payload, nonce: u64) -> Result<(Vec<u8>, Signed)> {
+        let finalized = self.chain.number_of(self.chain.finalized_hash().await?).await?;
+        let best = self.chain.best().await?;
+        let birth = birth(best.number(), finalized);
         let params = DefaultExtrinsicParamsBuilder::new()
             .nonce(nonce)
-            .mortal_from_unchecked(LIFETIME, birth, birth_hash)
+            .tip(self.tip)
+            .mortal_from_unchecked(LIFETIME, birth, self.chain.block_hash(birth).await?)
             .build();
 
-        let signable = finalized.block.tx().create_v4_signable_offline(call, params);
+        let signable = best.block.tx().create_v4_signable_offline(call, params);
         let signed = signable.and_then(|mut signable| signable.sign(&self.signer.keypair));
         let incompatible = |error| Error::incompatible(call.pallet_name(), call.call_name(), error);
-        Ok(signed.map_err(incompatible)?.into_encoded())
+        let transaction = signed.map_err(incompatible)?.into_encoded();
+        let hash = hash_of(&transaction);
+        let runtime_version = best.runtime_version();
+        Ok((transaction, Signed { hash, nonce, runtime_version, finalized }))
     }
 
-    async fn send(&mut self, call: &impl Payload) -> Result<Pending> {
-        let mut attempts = 0;
+    /// Hands `call` to the pool. Whatever that turns away at once has gone nowhere, and is safe to sign again.
+    pub(crate) async fn send(&mut self, call: &impl Payload) -> Result<Pending> {
+        let mut lost_races = 0;
+        let mut upgrade_pauses = 0;
+        let started = Instant::now();
         loop {
-            attempts += 1;
             let nonce = self.nonce_after_pool().await?.max(self.next_nonce);
-            let transaction = self.sign(call, nonce).await?;
-            let hash = hash_of(&transaction);
-            let len = transaction.len();
+            let (transaction, signed) = self.sign(call, nonce).await?;
             let params = [json!(Bytes(transaction))];
             let watch = self.chain.rpc.subscribe(
                 "author_submitAndWatchExtrinsic",
                 &params,
                 "author_unwatchExtrinsic",
             );
-            let may_retry = attempts < SEND_ATTEMPTS;
-            match watch.await {
+            let error = match watch.await {
                 Ok(statuses) => {
                     self.next_nonce = nonce + 1;
-                    return Ok(Pending { hash, len, statuses });
+                    return Ok(Pending { signed, statuses });
                 }
-                // Another program is signing with this account too.
-                Err(Error::Rejected(Rejection::NonceTaken(_))) if may_retry => {
+                Err(error) => error,
+            };
+            match error {
+                Error::Rejected(Rejection::NonceTaken) if lost_races < MAX_LOST_RACES => {
                     self.next_nonce = nonce + 1;
+                    lost_races += 1;
                 }
                 // Room comes as blocks are finalised.
-                Err(Error::Node(NodeError::PoolFull)) if may_retry => {
-                    tokio::time::sleep(POOL_FULL_PAUSE).await;
+                Error::Node(NodeError::PoolFull) if started.elapsed() < self.chain.rpc.timeout => {
+                    sleep(POOL_FULL_PAUSE).await;
                 }
-                Err(error) => return Err(unconfirmed(error, hash)),
+                Error::Node(NodeError::PoolFull) => return Err(error),
+                Error::Rejected(Rejection::Invalid(_))
+                    if upgrade_pauses < MAX_UPGRADE_PAUSES
+                        && self.chain.is_upgrading(signed.runtime_version).await =>
+                {
+                    upgrade_pauses += 1;
+                    sleep(UPGRADE_PAUSE).await;
+                }
+                _ => return Err(signed.unconfirmed(error)),
             }
         }
     }
 
-    async fn finish(&mut self, pending: Pending) -> Result<Outcome> {
-        let hash = pending.hash;
-        let outcome = self.outcome_of(pending).await;
-        if outcome.as_ref().is_err_and(|error| error.receipt().is_none()) {
-            // Its nonce may be unused, and then any transaction with a later one would wait for ever.
-            self.next_nonce = 0;
-        }
-        outcome.map_err(|error| match error {
-            // That variant means that nothing was sent.
-            Error::Incompatible { .. } => unconfirmed(Error::unexpected(error), hash),
-            other => unconfirmed(other, hash),
-        })
+    pub(crate) async fn finish(&mut self, pending: Pending, wait: Wait) -> Result<Outcome> {
+        let signed = pending.signed;
+        let block = self.chain.rpc.in_time(pending.block(&self.chain, wait)).await.flatten();
+        let outcome = match block {
+            Ok(block) => self.outcome_in(block, signed.hash).await,
+            Err(error) => {
+                // Its nonce may be unused, and then any transaction with a later one would wait for ever.
+                self.next_nonce = 0;
+                Err(error)
+            }
+        };
+        outcome.map_err(|error| signed.unconfirmed(error))
     }
 
-    async fn outcome_of(&mut self, pending: Pending) -> Result<Outcome> {
-        let block = self.chain.rpc.in_time(block_of(pending.statuses, self.chain.wait)).await??;
+    async fn outcome_in(&mut self, block: H256, transaction: H256) -> Result<Outcome> {
         let outcomes = match self.last_block.take() {
             Some(outcomes) if outcomes.block_hash() == block => outcomes,
             _ => BlockOutcomes::fetch(self.chain.at_hash(block).await?).await?,
         };
-        self.last_block.insert(outcomes).of(pending.hash)
+        self.last_block.insert(outcomes).of(transaction)
     }
 }
 
-async fn block_of(
-    mut statuses: RpcSubscription<TransactionStatus<H256>>,
-    wait: Wait,
-) -> Result<H256> {
-    use TransactionStatus::*;
-    while let Some(status) = statuses.next().await {
-        let error: Error = match status.map_err(from_rpc)? {
-            InBlock(block) if wait == Wait::InBlock => return Ok(block),
-            Finalized(block) => return Ok(block),
-            Future | Ready | Broadcast(_) | InBlock(_) | Retracted(_) => continue,
-            Invalid => {
-                let cause = "the transaction became invalid before it reached a block";
-                Rejection::Invalid(cause.into()).into()
-            }
-            Usurped(_) => {
-                let cause = "another transaction of this account took its place";
-                Rejection::NonceTaken(cause.into()).into()
-            }
-            Dropped => NodeError::PoolFull.into(),
-            FinalityTimeout(_) => NodeError::FinalityTimeout.into(),
-        };
-        return Err(error);
-    }
-    Err(NodeError::Disconnected("the node closed it".into()).into())
-}
-
-fn unconfirmed(error: Error, transaction: H256) -> Error {
-    match error {
-        Error::Node(cause) => Error::Unconfirmed { transaction, cause },
-        other => other,
-    }
+/// The block that a transaction's life is counted from. No fork can replace a final one, but however far
+/// finality lags, half of the life is left.
+fn birth(best: u64, finalized: u64) -> u64 {
+    finalized.saturating_sub(POOL_LAG).max(best.saturating_sub(LIFETIME / 2))
 }

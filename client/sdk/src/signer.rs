@@ -4,13 +4,13 @@ use crate::{
     error::{Error, Result},
     generated::AccountId,
 };
-use subxt_signer::{SecretUri, sr25519::Keypair};
+use subxt_signer::{SecretUri, bip39::Mnemonic, sr25519::Keypair};
 
 /// An sr25519 key pair.
 #[derive(Clone)]
 pub struct Signer {
     pub(crate) keypair: Keypair,
-    pub(crate) is_development: bool,
+    is_development: bool,
 }
 
 impl Signer {
@@ -34,6 +34,19 @@ impl Signer {
         let is_development =
             secret.starts_with('/') || secret.starts_with(subxt_signer::DEV_PHRASE);
         Ok(Self { keypair, is_development })
+    }
+
+    /// A new secret phrase of twelve words, from the system's random numbers.
+    pub fn new_phrase() -> Result<String> {
+        let mut entropy = [0; 16];
+        getrandom::fill(&mut entropy).map_err(|error| Error::NoRandomness(error.to_string()))?;
+        let phrase = Mnemonic::from_entropy(&entropy).map_err(|_| Error::InvalidSecret)?;
+        Ok(phrase.to_string())
+    }
+
+    /// Whether everyone knows its key.
+    pub fn is_development(&self) -> bool {
+        self.is_development
     }
 
     /// The account's id.

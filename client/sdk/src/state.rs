@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Refusal, Result},
-    generated::{AccountId, Balance, runtime},
+    generated::runtime,
     rpc::{Rpc, from_backend},
 };
 use subxt::{
@@ -32,6 +32,11 @@ impl State {
         self.block.block_hash()
     }
 
+    /// The `spec_version` of the block's runtime.
+    pub fn runtime_version(&self) -> u32 {
+        self.block.spec_version()
+    }
+
     /// The metadata of the block's runtime.
     pub fn metadata(&self) -> ArcMetadata {
         self.block.metadata()
@@ -55,12 +60,29 @@ impl State {
         let storage = self.block.storage();
         let entry = storage.entry(&item).map_err(|error| incompatible(&item, error))?;
         let value = self.rpc.in_time(entry.try_fetch(keys)).await?;
-        let value = value.map_err(|error| match error {
-            StorageError::CannotFetchValue(cause) => from_backend(cause),
-            other => incompatible(&item, other),
-        })?;
+        let value = value.map_err(|error| from_storage(&item, error))?;
         let decoded = value.map(|value| value.decode()).transpose();
         decoded.map_err(|error| incompatible(&item, error))
+    }
+
+    /// All of a map whose keys are ids, in their order.
+    pub(crate) async fn entries<A>(&self, map: A) -> Result<Vec<(u64, A::Value)>>
+    where
+        A: storage::Address<KeyParts = (u64,)>,
+    {
+        let storage = self.block.storage();
+        let entry = storage.entry(&map).map_err(|error| incompatible(&map, error))?;
+        let stream = self.rpc.in_time(entry.iter(())).await?;
+        let mut stream = stream.map_err(|error| from_storage(&map, error))?;
+        let mut entries = Vec::new();
+        while let Some(pair) = self.rpc.in_time(stream.next()).await? {
+            let pair = pair.map_err(|error| from_storage(&map, error))?;
+            let key = pair.key().and_then(|key| key.decode());
+            let (id,) = key.map_err(|error| incompatible(&map, error))?;
+            entries.push((id, pair.value().decode().map_err(|error| incompatible(&map, error))?));
+        }
+        entries.sort_by_key(|(id, _)| *id);
+        Ok(entries)
     }
 
     /// Reads one of [`runtime::constants()`].
@@ -69,12 +91,6 @@ impl State {
         value.map_err(|error| {
             Error::incompatible(constant.pallet_name(), constant.constant_name(), error)
         })
-    }
-
-    /// What `account` has that is not held.
-    pub async fn free_balance(&self, account: AccountId) -> Result<Balance> {
-        let info = self.storage(runtime::storage().system().account(), (account,)).await?;
-        Ok(info.map_or(0, |info| info.data.free))
     }
 
     /// Explains an error of this block's runtime, by the name and the documentation in its metadata.
@@ -107,4 +123,14 @@ impl State {
 
 pub fn incompatible(item: &impl storage::Address, cause: impl std::fmt::Display) -> Error {
     Error::incompatible(item.pallet_name(), item.entry_name(), cause)
+}
+
+fn from_storage(item: &impl storage::Address, error: StorageError) -> Error {
+    use StorageError::{CannotFetchValue, CannotIterateValues, StreamFailure};
+    match error {
+        CannotFetchValue(cause) | CannotIterateValues(cause) | StreamFailure(cause) => {
+            from_backend(cause)
+        }
+        other => incompatible(item, other),
+    }
 }

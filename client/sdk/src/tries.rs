@@ -11,21 +11,13 @@ use crate::{
             sum_trie::{Error as TrieError, events::Dismantled},
         },
     },
-    rpc::Bytes,
+    pipeline::Pipeline,
     sender::Sender,
-    state::{State, incompatible},
+    state::State,
     stop::Stop,
 };
-use assay_sum_trie::{
-    MAX_DEPTH, MemoryTrie, Native, PAGE_LEVELS, PageId, Path, Query, Root, Trie, Witness,
-};
-use codec::{DecodeAll, Encode};
-use serde::Deserialize;
-use serde_json::json;
-use std::collections::HashMap;
+use assay_sum_trie::{Native, Query, Root, Witness};
 use subxt::utils::Static;
-
-const PAGES_PER_REQUEST: usize = 1000;
 
 /// All of a trie but its pages.
 pub type TrieRecord = record::TrieRecord<AccountId, Balance>;
@@ -39,6 +31,11 @@ impl State {
         let unknown =
             || Refusal::by_sum_trie(TrieError::UnknownTrie, format!("there is no trie {id}"));
         Ok(record.ok_or_else(unknown)?)
+    }
+
+    /// Every trie, oldest first.
+    pub async fn tries(&self) -> Result<Vec<(TrieId, TrieRecord)>> {
+        self.entries(runtime::storage().sum_trie().tries()).await
     }
 
     /// A trie's root.
@@ -56,58 +53,6 @@ impl State {
         proof.verify::<Native>(&root, &claim).map_err(Error::unexpected)?;
         Ok(Witness { root, claim, proof })
     }
-
-    /// A copy of a trie, with the pages that lie on `paths`. Those must be sorted.
-    pub(crate) async fn partial_copy(
-        &self,
-        id: TrieId,
-        trie: Trie,
-        mut paths: Vec<Path>,
-    ) -> Result<MemoryTrie> {
-        let mut pages = HashMap::new();
-        for depth in (0..MAX_DEPTH).step_by(PAGE_LEVELS) {
-            let mut wanted: Vec<_> = paths.iter().map(|path| PageId::new(path, depth)).collect();
-            wanted.dedup();
-            for request in wanted.chunks(PAGES_PER_REQUEST) {
-                pages.extend(self.pages(id, request).await?);
-            }
-            paths.retain(|path| pages.contains_key(&PageId::new(path, depth)));
-        }
-        Ok(MemoryTrie::from_pages(trie, pages))
-    }
-
-    /// Those of `wanted` that exist, in one request.
-    async fn pages(&self, id: TrieId, wanted: &[PageId]) -> Result<Vec<(PageId, Vec<u8>)>> {
-        #[derive(Deserialize)]
-        struct Reply {
-            changes: Vec<(Bytes, Option<Bytes>)>,
-        }
-
-        let item = runtime::storage().sum_trie().pages();
-        let storage = self.block.storage();
-        let entry = storage.entry(&item).map_err(|error| incompatible(&item, error))?;
-        let mut by_key = HashMap::new();
-        for page in wanted {
-            // The metadata knows a page's id as a list of bytes.
-            let key = entry.fetch_key((id, bytes_in(&page.encode())?));
-            by_key.insert(key.map_err(|error| incompatible(&item, error))?, *page);
-        }
-
-        let keys: Vec<_> = by_key.keys().cloned().map(Bytes).collect();
-        let params = [json!(keys), json!(self.hash())];
-        let replies: Vec<Reply> = self.rpc.request("state_queryStorageAt", &params).await?;
-        let mut pages = Vec::new();
-        for (key, value) in replies.into_iter().flat_map(|reply| reply.changes) {
-            if let (Some(page), Some(value)) = (by_key.get(&key.0), value) {
-                pages.push((*page, bytes_in(&value.0)?));
-            }
-        }
-        Ok(pages)
-    }
-}
-
-fn bytes_in(mut encoded: &[u8]) -> Result<Vec<u8>> {
-    Vec::decode_all(&mut encoded).map_err(Error::unexpected)
 }
 
 impl Sender {
@@ -122,29 +67,34 @@ impl Sender {
     ) -> Result<Balance> {
         self.wait_for_pending().await?;
         let state = self.chain.latest().await?;
-        let pages = self.own_trie(&state, id).await?.trie.footprint().pages;
+        let record = state.trie(id).await?;
+        self.ensure_owner(id, &record)?;
+        let pages = record.trie.footprint().pages;
         let per_step = state.constant(runtime::constants().sum_trie().max_destroy_pages())?;
-        let step = calls::destroy_trie(id, per_step);
         let steps = pages.div_ceil(per_step.max(1).into()).max(1);
+        let steps = vec![calls::destroy_trie(id, per_step); steps as usize];
 
         let mut total: Balance = 0;
-        self.submit_all((0..steps).map(|_| &step), stop, |outcome| {
-            let Dismantled { refunded, pages_left, .. } = outcome.event()?;
-            total = total.saturating_add(refunded);
-            on_progress(pages.saturating_sub(pages_left), pages);
-            Ok(())
-        })
-        .await?;
+        let mut pipeline = Pipeline::new(self, &steps, stop).await?;
+        while let Some(step) = pipeline.next(self).await? {
+            match step.outcome.and_then(|outcome| outcome.event()) {
+                Ok(Dismantled { refunded, pages_left, .. }) => {
+                    total = total.saturating_add(refunded);
+                    on_progress(pages.saturating_sub(pages_left), pages);
+                }
+                Err(error) => pipeline.fail(error),
+            }
+        }
+        self.wait_for_pending().await?;
         Ok(total)
     }
 
     /// Checks ownership up front, since each of many transactions would pay to be refused.
-    pub(crate) async fn own_trie(&self, state: &State, id: TrieId) -> Result<TrieRecord> {
-        let record = state.trie(id).await?;
+    pub(crate) fn ensure_owner(&self, id: TrieId, record: &TrieRecord) -> Result<(), Refusal> {
         if record.owner != self.account() {
             let message = format!("the signer does not own trie {id}");
-            return Err(Refusal::by_sum_trie(TrieError::NotOwner, message).into());
+            return Err(Refusal::by_sum_trie(TrieError::NotOwner, message));
         }
-        Ok(record)
+        Ok(())
     }
 }

@@ -3,7 +3,12 @@
 #[path = "support/fake_node.rs"]
 mod fake_node;
 
-use assay_sdk::{Error, NodeError, Rejection, Sender, Signer, Stop, calls, runtime};
+use assay_sdk::{
+    Error, NodeError, Rejection, Sender, Signer, Stop, calls,
+    runtime::{self, sum_trie},
+    subxt::utils::Static,
+};
+use assay_sum_trie::Format;
 use fake_node::{FEE, FakeNode, Fate};
 use std::time::Duration;
 
@@ -40,11 +45,11 @@ async fn a_taken_nonce_is_passed_over() {
 #[tokio::test]
 async fn a_nonce_that_is_always_taken_ends_in_an_error() {
     let node = FakeNode::new();
-    for _ in 0..8 {
+    for _ in 0..=64 {
         node.then(|_| Fate::IsRejected(1014, "The transaction has too low priority"));
     }
     let error = sender(&node).await.submit(&calls::close_job(0)).await.unwrap_err();
-    assert!(matches!(error, Error::Rejected(Rejection::NonceTaken(_))), "{error:?}");
+    assert_eq!(error, Error::Rejected(Rejection::NonceTaken));
 }
 
 #[tokio::test]
@@ -80,21 +85,42 @@ async fn a_refusal_has_the_pallets_error_and_what_it_cost() {
 }
 
 #[tokio::test]
-async fn after_a_stop_nothing_more_is_sent_and_what_was_sent_is_seen_through() {
-    let node = FakeNode::new();
-    let stop = Stop::default();
-    let stopper = stop.clone();
-    node.then(succeed).then(move |chain| {
-        stopper.request();
-        succeed(chain)
-    });
-    let mut blocks = Vec::new();
-    let note = |outcome: assay_sdk::Outcome| {
-        blocks.push(outcome.receipt.block);
-        Ok(())
+async fn a_block_off_the_best_chain_does_not_count() {
+    let created = |id| {
+        let format = Static(Format::Sum);
+        let event = sum_trie::Event::Created { id, owner: [0; 32].into(), format };
+        vec![runtime::Event::SumTrie(event)]
     };
-    let result = sender(&node).await.submit_all(&vec![calls::close_job(0); 5], &stop, note).await;
-    assert_eq!((result, blocks), (Err(Error::Stopped), vec![1, 2]));
+    let fate = Fate::IsFirstOnAFork(created(4), Box::new(Fate::Succeeds(created(5))));
+    let node = FakeNode::new();
+    node.then(|_| fate);
+    let outcome = sender(&node).await.submit(&calls::create_trie(Format::Sum)).await.unwrap();
+    assert_eq!(outcome.event::<sum_trie::events::Created>().unwrap().id, 5);
+}
+
+#[tokio::test]
+async fn a_transaction_that_another_with_its_nonce_has_beaten_is_signed_again() {
+    let node = FakeNode::new();
+    node.then(|chain| {
+        chain.height += 1;
+        chain.answer("AccountNonceApi_account_nonce", 1_u32);
+        Fate::Ends("invalid")
+    });
+    node.then(succeed);
+    let outcome = sender(&node).await.submit(&calls::close_job(0)).await.unwrap();
+    assert_eq!((outcome.receipt.block, node.chain().offered.len()), (2, 2));
+}
+
+#[tokio::test]
+async fn a_transaction_that_is_called_invalid_but_is_in_a_block_is_not_sent_twice() {
+    let node = FakeNode::new();
+    node.then(|chain| {
+        chain.answer("AccountNonceApi_account_nonce", 1_u32);
+        chain.include_unannounced();
+        Fate::Ends("invalid")
+    });
+    let outcome = sender(&node).await.submit(&calls::close_job(0)).await.unwrap();
+    assert_eq!((outcome.receipt.block, node.chain().offered.len()), (1, 1));
 }
 
 #[tokio::test]

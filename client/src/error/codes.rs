@@ -105,6 +105,7 @@ impl From<assay_miner::Error> for Error {
         use assay_miner::Error::*;
         match error {
             TooLittleMemory { .. } => Self::usage("TooLittleMemory", error),
+            NoncesUsedUp => Self::refused("NoncesUsedUp", error),
             Solver(reason) => Self::named(ErrorKind::Local, &*reason),
             Engine(fault) => fault.into(),
             RandomX(reason) => reason.into(),
@@ -116,10 +117,16 @@ impl From<assay_miner::Error> for Error {
 
 impl From<assay_formats::Error> for Error {
     fn from(error: assay_formats::Error) -> Self {
-        use ErrorKind::{Refused, Usage};
-        use assay_formats::{Error::*, TableFault::MissingColumn};
+        use ErrorKind::{Local, Refused, Usage};
+        use assay_formats::{Error::*, TableFault::*};
+        const NAME_COLUMNS: &str =
+            "name the columns with --key-column, --value-column and --weight-column";
         let (kind, code) = match error.cause() {
-            FileTooLarge { .. } | RowTooLong { .. } => (Usage, "InputTooLarge"),
+            FileTooLarge { .. } | RowTooLong { .. } | TooManyRows(_) | JsonTooLarge => {
+                (Usage, "InputTooLarge")
+            }
+            OutOfMemory { .. } => (Local, "OutOfMemory"),
+            SeveralBlocks { .. } => (Usage, "SeveralBlocks"),
             InvalidHex(_) => (Usage, "InvalidHex"),
             InvalidJson(_) | NotAHashChain => (Usage, "InvalidJson"),
             InvalidTable(_) | NotUnicode => (Usage, "InvalidTable"),
@@ -137,7 +144,12 @@ impl From<assay_formats::Error> for Error {
         };
         let failure = Self { kind, ..Self::refused(code, &error) };
         match error.cause() {
-            InvalidTable(MissingColumn(_)) => failure.advising("a trie without weights is --plain"),
+            InvalidTable(NoHeader { .. }) => {
+                failure.advising(format!("{NAME_COLUMNS}, by number with --no-header"))
+            }
+            InvalidTable(MissingColumn { .. }) => {
+                failure.advising(NAME_COLUMNS).advising("a trie without weights is --plain")
+            }
             NotAHashChain => failure.advising("`assay hash-chain run` writes one"),
             WeightNeeded => failure.advising("give --weight"),
             _ => failure,
@@ -168,8 +180,12 @@ impl From<assay_sdk::Error> for Error {
             }
             UnknownBlockNumber(_) | UnknownBlockHash(_) => Self::usage("UnknownBlock", error),
             Node(ref cause) | Unconfirmed { ref cause, .. } => of_node(cause, &error),
-            Rejected(Rejection::NonceTaken(_)) => Self::refused("NonceTaken", error),
-            Rejected(Rejection::CannotPayFee) => Self::refused("CannotPayFee", error),
+            NoRandomness(_) => Self::local("LocalFault", error),
+            NotStalled { .. } => Self::refused("NotStalled", error)
+                .advising("while blocks are finalised, use `assay validator add` and `remove`"),
+            Rejected(Rejection::NonceTaken) => Self::refused("NonceTaken", error),
+            Rejected(Rejection::CannotPayFee) => Self::refused("CannotPayFee", error)
+                .advising("another account can fund it with `assay account transfer`"),
             Rejected(_) => Self::refused("InvalidTransaction", error),
             Refused(refusal) => (*refusal).into(),
             Trie(reason) => reason.into(),

@@ -55,6 +55,11 @@ impl Error {
         Self { kind: ErrorKind::Local, ..Self::refused(code, message) }
     }
 
+    /// Tells of a transaction that had succeeded before this failure, and so must not be sent again.
+    pub fn after(self, receipt: Receipt) -> Self {
+        Self { receipt: Some(receipt), ..self.advising("the transaction itself has succeeded") }
+    }
+
     /// Says afterwards what to do about it, or what else to know.
     pub fn advising(self, advice: impl Display) -> Self {
         Self { message: format!("{}; {advice}", self.message), ..self }

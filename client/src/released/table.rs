@@ -41,7 +41,7 @@ impl Table {
         spelling: Spelling,
         on_key: impl FnMut(&str),
     ) -> Result<Self> {
-        Ok(Self(table::Table::open(path, format, spelling.inner(), on_key)?))
+        Ok(Self(table::Table::open(path, format, &spelling.inner().into(), on_key)?))
     }
 
     /// See [`table::Table::read`].
@@ -51,7 +51,7 @@ impl Table {
         spelling: Spelling,
         on_key: impl FnMut(&str),
     ) -> Result<Self> {
-        Ok(Self(table::Table::read(source, format, spelling.inner(), on_key)?))
+        Ok(Self(table::Table::read(source, format, &spelling.inner().into(), on_key)?))
     }
 
     /// See [`table::Table::leaves`].

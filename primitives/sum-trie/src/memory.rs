@@ -2,7 +2,7 @@
 
 use crate::{
     Batch, Changeset, Error, Format, Leaf, Native, PageId, PageStore, Path, Query, Root, Trie,
-    Unmetered, Witness,
+    Unmetered, Witness, page::Page,
 };
 use std::{borrow::Cow, collections::HashMap, hint::black_box, ops::BitXor};
 
@@ -44,6 +44,15 @@ impl MemoryTrie {
     /// The leaf at `path`.
     pub fn get(&self, path: &Path) -> Result<Option<Leaf>, Error> {
         self.trie.get(self, path)
+    }
+
+    /// Every leaf that it has the page of, in no order.
+    pub fn leaves(&self) -> Result<Vec<Leaf>, Error> {
+        let mut leaves = Vec::from_iter(self.trie.top.leaf());
+        for page in self.pages.values() {
+            leaves.extend(Page::parse(self.trie.format, page)?.leaves());
+        }
+        Ok(leaves)
     }
 
     /// Answers `query` and proves the answer.

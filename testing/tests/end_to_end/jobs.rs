@@ -150,7 +150,10 @@ fn a_miner_is_told_of_fees_and_of_a_job_that_ends_early() {
     let client = node.client();
     client.json(&format!("job create {QUICK} --reward 1 --budget 3 --max-workers 1"));
     let run = client.run("job mine 0 --shares 1 --signer //Bob", &[]);
-    assert!(run.code == 0 && run.errors.contains("pass the reward of 1"), "{run:?}");
+    assert!(
+        run.code == 0 && run.errors.contains("pass the reward of 0.000000000001 ASY"),
+        "{run:?}"
+    );
     client.failure("job mine 0 --signer //Charlie", 1, "JobFull");
     let run = client.run("job mine 0 --shares 9 --signer //Bob", &[]);
     assert!(
@@ -182,6 +185,17 @@ fn a_miner_stays_within_the_least_memory_that_it_names() {
             "{peak_kib} KiB"
         );
     }
+}
+
+#[test]
+fn a_randomx_miner_takes_only_the_threads_that_its_memory_holds() {
+    let node = Node::instant();
+    let client = node.client();
+    client.json("randomx add-key 0a");
+    create(&client, "--scheme randomx --key 0a --difficulty 16", 4);
+    let mine = client.command("job mine 0 --memory 288MiB --threads 64 --json");
+    let (_, peak_kib) = with_peak_memory(&mine);
+    assert!(peak_kib <= 288 << 10, "{peak_kib} KiB");
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! The real client against the real node.
 
+mod accounts;
 mod caches;
 #[path = "../support/calls.rs"]
 mod calls;
 mod compatibility;
+mod imports;
 mod instant_seal;
 mod jobs;
 mod new_chain;
@@ -13,6 +15,7 @@ mod raw;
 mod readme;
 mod released_commands;
 mod released_proofs;
+mod sending;
 mod squatting;
 mod tries;
 mod upgrade;

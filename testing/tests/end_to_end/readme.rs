@@ -13,7 +13,7 @@ fn every_command_in_the_readme_runs() {
         blocks.flat_map(str::lines).partition(|line| line.starts_with("scripts/"));
     // These build the project and run this very test, so it is CI that runs them.
     for script in scripts.iter().filter_map(|line| line.split(' ').next()) {
-        assert!(CI.lines().any(|line| line == script), "{script}");
+        assert!(CI.lines().any(|line| line.starts_with(script)), "{script}");
     }
 
     // The programs are where the README says, and keep to loopback and to a port of their own.

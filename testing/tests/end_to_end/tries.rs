@@ -4,7 +4,7 @@ use crate::paid_time;
 use assay_testing::{Client, Node, Record, vector_tests, vectors};
 use std::{fmt::Write, ops::Range};
 
-fn table(rows: Range<u64>, weight: u64) -> String {
+pub fn table(rows: Range<u64>, weight: u64) -> String {
     rows.fold("key,value,weight\n".into(), |mut text, row| {
         writeln!(text, "key-{row},value-{row},{weight}").unwrap();
         text

@@ -1,21 +1,10 @@
 //! A runtime upgrade on a running chain.
 
-use crate::raw;
-use assay_runtime::{VERSION, WASM_BINARY};
+use crate::{calls::next_runtime, raw};
+use assay_runtime::VERSION;
 use assay_testing::Node;
 use serde_json::json;
 use sp_core::bytes::to_hex;
-use sp_version::{RuntimeVersion, embed::embed_runtime_version};
-
-/// Today's runtime, stating the next version.
-fn next_runtime() -> Vec<u8> {
-    let code = sp_maybe_compressed_blob::decompress(WASM_BINARY.unwrap(), 1 << 25).unwrap();
-    let code = embed_runtime_version(
-        &code,
-        RuntimeVersion { spec_version: VERSION.spec_version + 1, ..VERSION },
-    );
-    sp_maybe_compressed_blob::compress_weakly(&code.unwrap(), 1 << 25).unwrap()
-}
 
 #[test]
 fn set_code_keeps_every_trie_job_and_key() {

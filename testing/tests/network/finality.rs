@@ -1,22 +1,10 @@
 //! Finality through a dead validator, a fork and a change of keys.
 
-use crate::{calls::batch_all, join, raw};
-use assay_runtime::Runtime;
+use crate::{join, raw};
 use assay_testing::Node;
 use frame_support::storage::storage_prefix;
 use serde_json::json;
-use sp_core::bytes::{from_hex, to_hex};
-use sp_keyring::Sr25519Keyring::{self, Bob, Charlie, Dave};
-
-type Call = pallet_validator_set::Call<Runtime>;
-
-/// Has `node` make session keys, and `who` register them.
-fn register_new_keys(node: &Node, who: Sr25519Keyring) {
-    let owner = to_hex(&who.to_raw_public(), false);
-    let made = node.rpc("author_rotateKeysWithOwner", json!([owner])).get("result");
-    let (keys, proof) = (raw::decode(&made.get("keys")), from_hex(made.text("proof")).unwrap());
-    raw::submit(node, who, pallet_session::Call::set_keys { keys, proof });
-}
+use sp_keyring::Sr25519Keyring::{Alice, Bob, Dave};
 
 /// The set whose votes the node counts. None while its voter starts.
 fn set_id(node: &Node) -> Option<u64> {
@@ -39,18 +27,24 @@ fn root_replaces_a_dead_validator_and_finality_resumes() {
     let mut charlie = join("--charlie", &[&alice, &bob]);
     let dave = join("--validator", &[&alice, &bob]);
     dave.wait_until(|node| node.finalized_height() > 0);
+    let client = alice.client();
+    client.failure("validator force-change --remove //Charlie", 1, "NotStalled");
     charlie.stop("KILL");
-    register_new_keys(&dave, Dave);
+    client.failure("validator add //Dave", 1, "NoKeys");
+    dave.client().json("validator register-keys --signer //Dave");
 
     // This much gives Dave the slots, but needs Charlie's vote to give him the votes.
-    let add = Call::add_validator { who: Dave.into() };
-    let remove = Call::remove_validator { who: Charlie.into() };
-    raw::as_root(&alice, batch_all(vec![add.into(), remove.into()]));
+    client.json("validator add //Dave");
+    let removed = client.json("validator remove //Charlie");
+    assert_eq!(removed.byte_strings("planned"), [Alice, Bob, Dave].map(|it| it.to_raw_public()));
     let (finalized, changed_at) = (alice.finalized_height(), alice.height() + 1);
     alice.wait_until(|node| node.height() >= changed_at + 3);
     assert_eq!((alice.finalized_height(), set_id(&alice)), (finalized, Some(0)));
+    let listed = client.json("validator list");
+    assert_eq!(listed.get("validators"), removed.get("planned"));
+    assert_eq!(listed.number::<u64>("finalized"), finalized);
 
-    raw::as_root(&alice, Call::force_change { set_id: 0, finalized: finalized as u32, delay: 2 });
+    client.json("validator force-change --delay 2");
     agree_on_a_new_block(&[&alice, &bob, &dave]);
     let key = storage_prefix(b"Grandpa", b"CurrentSetId");
     assert_eq!((set_id(&dave), raw::read(&dave, &key, dave.height())), (Some(1), 1_u64));
@@ -79,8 +73,8 @@ fn a_fork_heals_and_a_newcomer_warp_syncs_past_a_change_of_keys() {
         alice.wait_until(|node| node.client().run(&arguments, &[]).code == 0);
     }
 
-    register_new_keys(&bob, Bob);
-    raw::as_root(&alice, Call::rotate_keys {});
+    bob.client().json("validator register-keys --signer //Bob");
+    alice.client().json("validator rotate-keys");
     alice.wait_until(|node| set_id(node) == Some(1));
     agree_on_a_new_block(&[&alice, &bob, &charlie]);
     assert!(alice.rpc("grandpa_proveFinality", json!([1])).has("result"));

@@ -7,6 +7,7 @@ mod flood;
 #[path = "../support/raw.rs"]
 mod raw;
 mod released_chain;
+mod signing;
 mod validators;
 #[path = "../support/wasm.rs"]
 mod wasm;

@@ -2,12 +2,13 @@
 
 #![allow(dead_code, reason = "each test program takes what it needs")]
 
-use assay_runtime::{AccountId, RuntimeCall, UncheckedExtrinsic, VERSION, extensions};
+use assay_runtime::{AccountId, RuntimeCall, UncheckedExtrinsic, VERSION, WASM_BINARY, extensions};
 use codec::Encode;
 use frame_metadata_hash_extension::CheckMetadataHash;
 use sp_core::H256;
 use sp_keyring::Sr25519Keyring;
 use sp_runtime::generic::SignedPayload;
+use sp_version::{RuntimeVersion, embed::embed_runtime_version};
 
 /// With a `metadata_hash`, this signs as a hardware wallet does.
 pub fn sign(
@@ -53,4 +54,14 @@ pub fn weightless(call: RuntimeCall) -> RuntimeCall {
 /// A batch that fails at its first call, and so is refunded the weight of all `calls`.
 pub fn after_failure(calls: Vec<RuntimeCall>) -> RuntimeCall {
     batch([weightless(remark(0))].into_iter().chain(calls).collect())
+}
+
+/// Today's runtime, stating the next version.
+pub fn next_runtime() -> Vec<u8> {
+    let code = sp_maybe_compressed_blob::decompress(WASM_BINARY.unwrap(), 1 << 25).unwrap();
+    let code = embed_runtime_version(
+        &code,
+        RuntimeVersion { spec_version: VERSION.spec_version + 1, ..VERSION },
+    );
+    sp_maybe_compressed_blob::compress_weakly(&code.unwrap(), 1 << 25).unwrap()
 }

@@ -193,6 +193,27 @@ impl Chain {
         block
     }
 
+    /// The first `count` blocks on top of `genesis`, empty and sealed by `authors` in turn.
+    pub fn sealed_blocks(
+        mut self,
+        genesis: H256,
+        count: u32,
+        authors: &[Sr25519Keyring],
+    ) -> Vec<Block> {
+        self.head = genesis;
+        let next = |number| {
+            let author = authors[number as usize % authors.len()];
+            let mut block = self.author(author, []);
+            let seal = author.sign(block.header.hash().as_ref());
+            block.header.digest.push(DigestItem::Seal(*b"aura", seal.encode()));
+            self.state.commit_all().unwrap();
+            self.number = number;
+            self.head = block.header.hash();
+            block
+        };
+        (1..=count).map(next).collect()
+    }
+
     /// Gives the inherent.
     fn start_block(&mut self) -> UncheckedExtrinsic {
         let slot = u64::from(self.number) + 1;

@@ -2,8 +2,9 @@
 
 use super::parts::{Form, Subject, assemble};
 use crate::{
-    data::from_hex,
+    data::{array_from_hex, from_hex},
     error::{Error, Result},
+    json,
 };
 use assay_sum_trie::{Claim, Leaf, Path, Proof, Root, Witness};
 use serde::{Deserialize, Serialize};
@@ -82,8 +83,8 @@ pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subj
     if let Some(version) = object["version"].as_u64().filter(|version| *version != VERSION) {
         return Err(Error::UnknownVersion { found: version, known: VERSION });
     }
-    let file = File::deserialize(object).map_err(Error::malformed)?;
-    if bytes(&file.root)? != root.to_bytes() {
+    let file: File = json::decode(&object).map_err(Error::Malformed)?;
+    if bytes("root", &file.root)? != root.to_bytes() {
         return Err(Error::OtherRoot);
     }
 
@@ -93,9 +94,9 @@ pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subj
         _ => return Err(Error::malformed("member, value_hash and weight disagree")),
     };
     let subject = match (&file.closest_to, shown) {
-        (Some(challenge), shown) => Subject::Closest(path(challenge)?, shown),
+        (Some(challenge), shown) => Subject::Closest(path("closest_to", challenge)?, shown),
         (None, Some(shown)) => Subject::Present(shown),
-        (None, None) => Subject::Absent(path(&file.path)?),
+        (None, None) => Subject::Absent(path("path", &file.path)?),
     };
 
     let format = root.format();
@@ -103,26 +104,26 @@ pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subj
         .other_leaf
         .map(|other| leaf(&other.path, &other.value_hash, &other.weight))
         .transpose()?;
-    let listed = file.side_nodes.iter().map(|side| bytes(side)).collect::<Result<Vec<_>>>()?;
+    let listed = file.side_nodes.iter().map(|side| bytes("side_nodes", side));
+    let listed = listed.collect::<Result<Vec<_>>>()?;
     let mask = match (file.depth, &file.empty_mask) {
-        (Some(depth), Some(mask)) => Some((depth, bytes(mask)?)),
+        (Some(depth), Some(mask)) => Some((depth, bytes("empty_mask", mask)?)),
         (None, None) => None,
         _ => return Err(Error::malformed("depth and empty_mask go together")),
     };
     Ok((assemble(format, &listed, mask, other_leaf)?, subject))
 }
 
-fn bytes(text: &str) -> Result<Vec<u8>> {
-    from_hex(text).map_err(Error::malformed)
+fn bytes(field: &str, text: &str) -> Result<Vec<u8>> {
+    from_hex(text).map_err(|error| Error::malformed(format!("{field}: {error}")))
 }
 
-fn path(text: &str) -> Result<Path> {
-    bytes(text)?.try_into().map(Path).map_err(|_| Error::malformed("a path is not 32 bytes"))
+fn path(field: &str, text: &str) -> Result<Path> {
+    array_from_hex(text).map(Path).map_err(|error| Error::malformed(format!("{field}: {error}")))
 }
 
 fn leaf(path_text: &str, value: &str, weight: &str) -> Result<Leaf<Vec<u8>>> {
-    let weight = weight
-        .parse()
-        .map_err(|_| Error::malformed("a weight is not a whole number below 2^64"))?;
-    Ok(Leaf { path: path(path_text)?, value: bytes(value)?, weight })
+    let not_whole = |_| Error::malformed("weight: expected a whole number below 2^64");
+    let weight = weight.parse().map_err(not_whole)?;
+    Ok(Leaf { path: path("path", path_text)?, value: bytes("value_hash", value)?, weight })
 }

@@ -7,10 +7,12 @@ pub mod json;
 mod parts;
 
 use crate::{
-    data,
+    data::{Data, from_hex},
     error::{Error, Mismatch, Result},
+    text,
 };
 use assay_sum_trie::{Claim, Leaf, Native, Path, Proof, Root, Witness};
+use base64::prelude::{BASE64_STANDARD, Engine};
 pub use parts::Form;
 use parts::Subject;
 
@@ -44,13 +46,18 @@ pub struct ProofFile {
 }
 
 impl ProofFile {
-    /// Reads JSON, or gob as raw bytes or hex, that is meant for the trie of `root`.
+    /// Reads JSON, or gob as raw bytes, hex or base64, that is meant for the trie of `root`.
     pub fn parse(contents: Vec<u8>, root: Root) -> Result<Self> {
-        let (proof, subject) = match data::Data::parse(contents)? {
-            data::Data::Bytes(stream) => gob::read(&stream, root.format())?,
-            data::Data::Json(object) => match object["gob"].as_str() {
-                Some(stream) => gob::read(&data::from_hex(stream)?, root.format())?,
-                None => json::read(object, root)?,
+        let in_base64 = text::from_bytes(&contents).ok().and_then(|text| gob_in_base64(&text));
+        let data = in_base64.map_or_else(|| Data::parse(contents), |it| Ok(Data::Bytes(it)))?;
+        let (proof, subject) = match data {
+            Data::Bytes(stream) => gob::read(&stream, root.format())?,
+            Data::Json(value) => match value.get("gob").unwrap_or(&value).as_str() {
+                Some(text) => {
+                    let stream = gob_in_base64(text).map_or_else(|| from_hex(text), Ok)?;
+                    gob::read(&stream, root.format())?
+                }
+                None => json::read(value, root)?,
             },
         };
         Ok(Self { root, proof, subject })
@@ -105,4 +112,11 @@ impl ProofFile {
         };
         Ok(Witness { root: self.root, claim, proof: self.proof })
     }
+}
+
+/// Go's JSON spells bytes in base64. So does some hex, which the name of the gob's type tells apart.
+fn gob_in_base64(text: &str) -> Option<Vec<u8>> {
+    const TYPE_NAME_START: &[u8] = b"Sparse";
+    let stream = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()).ok()?;
+    stream.windows(TYPE_NAME_START.len()).any(|word| word == TYPE_NAME_START).then_some(stream)
 }

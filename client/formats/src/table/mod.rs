@@ -1,75 +1,99 @@
-//! Trie files: CSV with the columns `key`, `value` and `weight`, or JSON Lines with those fields.
+//! Trie files: CSV or JSON Lines, with a key, a value and a weight in each row.
 //!
-//! A file is read as a stream, so its size does not count against memory. Keys and values are taken
+//! A file is read as a stream, so only its leaves count against memory. Keys and values are taken
 //! exactly; whatever could be read in two ways is refused with its line.
 
 mod csv;
+mod header;
 mod json_lines;
+mod layout;
+mod lost_rows;
 mod records;
+mod rounding;
 mod row;
 mod source;
+mod split_weights;
+mod totals;
 mod weight;
 
 use crate::{
     data,
     error::{Error, Place, Result},
 };
-use assay_sum_trie::{Batch, Change, Format, Leaf, MemoryTrie, Native, Root, ValueHash, root_of};
-pub use row::MAX_ROW_LEN;
+use assay_sum_trie::{
+    Batch, Change, Format, Leaf, MemoryTrie, Native, Root, Sha256, ValueHash, root_of,
+};
+use header::Header;
+pub use layout::{Layout, MAX_ROWS, Spelling};
+pub use rounding::{Rounded, Rounding};
 use row::Row;
-use std::{borrow::Cow, io::Read, path::Path};
-pub use weight::parse_weight;
+pub use row::{MAX_ROW_LEN, Remarks};
+use std::{io::Read, path::Path};
+use weight::WeightReader;
+pub use weight::{Scale, parse_weight};
 
-/// How keys and values are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spelling {
-    /// As UTF-8 text, taken exactly.
-    Text,
-    /// As hex.
-    Hex,
+/// What a trie keeps of each value.
+pub trait StoredValue: AsRef<[u8]> + Sized {
+    /// What it keeps of `value`.
+    fn of(value: &[u8]) -> Self;
+
+    /// The memory that this takes besides its own size.
+    fn heap_len(&self) -> usize;
 }
 
-impl Spelling {
-    /// The bytes that `text` stands for.
-    pub fn bytes(self, text: &str) -> Result<Cow<'_, [u8]>> {
-        match self {
-            Self::Text => Ok(text.as_bytes().into()),
-            Self::Hex => data::from_hex(text)
-                .map(Cow::from)
-                .map_err(|error| error.at(Place::Field(text.into()))),
-        }
+/// Assay's tries keep each value's SHA-256.
+impl StoredValue for ValueHash {
+    fn of(value: &[u8]) -> Self {
+        Native::hash(value)
+    }
+
+    fn heap_len(&self) -> usize {
+        0
     }
 }
 
-/// A value's hash, with the line that it came from for the error about a repeated key.
+/// A foreign trie may keep the value itself.
+impl StoredValue for Box<[u8]> {
+    fn of(value: &[u8]) -> Self {
+        value.into()
+    }
+
+    fn heap_len(&self) -> usize {
+        const ALLOCATION_OVERHEAD: usize = 32;
+        self.len() + ALLOCATION_OVERHEAD
+    }
+}
+
+/// A value, with the line that it came from for the error about a repeated key.
 #[derive(Clone, Copy, Debug)]
-struct Sourced {
-    hash: ValueHash,
+struct Sourced<Value> {
+    stored: Value,
     line: u64,
 }
 
-impl AsRef<[u8]> for Sourced {
+impl<Value: AsRef<[u8]>> AsRef<[u8]> for Sourced<Value> {
     fn as_ref(&self) -> &[u8] {
-        &self.hash
+        self.stored.as_ref()
     }
 }
 
 /// The leaves of a file: sorted by path, distinct, and with a sum that fits.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Table<Value = ValueHash> {
     format: Format,
-    leaves: Vec<Leaf<Sourced>>,
+    leaves: Vec<Leaf<Sourced<Value>>>,
+    remarks: Remarks,
 }
 
-impl Table {
+impl<Value: StoredValue> Table<Value> {
     /// Reads a file, or with `-` standard input, showing `on_key` each key as it is written.
     pub fn open(
         path: &Path,
         format: Format,
-        spelling: Spelling,
+        layout: &Layout,
         on_key: impl FnMut(&str),
     ) -> Result<Self> {
-        Self::read(data::open(path)?, format, spelling, on_key)
+        Self::read(data::open(path)?, format, layout, on_key)
             .map_err(|error| error.at(Place::of(path)))
     }
 
@@ -77,47 +101,55 @@ impl Table {
     pub fn read(
         file: impl Read,
         format: Format,
-        spelling: Spelling,
+        layout: &Layout,
         mut on_key: impl FnMut(&str),
     ) -> Result<Self> {
         let mut leaves = Vec::new();
         let mut sum = 0_u64;
-        let add = |Row { line, key, value, weight }: Row<'_>| {
+        let mut memory = 0;
+        let remarks = read_rows(file, format, layout, |Row { line, key, value, weight }| {
             sum = sum.checked_add(weight).ok_or(Error::SumOverflow)?;
-            let leaf = Leaf::hashed(&spelling.bytes(key)?, &spelling.bytes(value)?, weight);
-            leaves.push(Leaf {
-                path: leaf.path,
-                value: Sourced { hash: leaf.value, line },
-                weight,
-            });
+            let path = assay_sum_trie::Path::of(&layout.spelling.bytes(key)?);
+            let stored = Value::of(&layout.spelling.bytes(value)?);
+            memory += size_of::<Leaf<Sourced<Value>>>() + stored.heap_len();
+            if layout.are_keys_kept {
+                memory += size_of::<String>() + key.len();
+            }
+            if leaves.len() == layout.max_rows {
+                return Err(Error::TooManyRows(layout.max_rows));
+            }
+            if memory > layout.max_memory || leaves.try_reserve(1).is_err() {
+                return Err(Error::OutOfMemory { rows: leaves.len() });
+            }
+            leaves.push(Leaf { path, value: Sourced { stored, line }, weight });
             on_key(key);
             Ok(())
-        };
-        let source = source::open(file)?;
-        let has_weights = format == Format::Sum;
-        if json_lines::is_json(&source.sample) {
-            json_lines::read(source, has_weights, add)?;
-        } else {
-            csv::read(source, has_weights, add)?;
-        }
+        })?;
 
         leaves.sort_unstable_by_key(|leaf| leaf.path);
         ensure_distinct(&leaves)?;
-        Ok(Self { format, leaves })
+        Ok(Self { format, leaves, remarks })
     }
 
-    /// The leaves, from left to right.
-    pub fn leaves(&self) -> impl Iterator<Item = Leaf> {
-        self.leaves.iter().map(|leaf| Leaf {
-            path: leaf.path,
-            value: leaf.value.hash,
-            weight: leaf.weight,
-        })
+    /// What was left out or changed.
+    pub fn remarks(&self) -> &Remarks {
+        &self.remarks
     }
 
     /// The root, which takes no more memory.
     pub fn root(&self) -> Result<Root> {
         Ok(root_of::<Native>(self.format, &self.leaves)?)
+    }
+}
+
+impl Table {
+    /// The leaves, from left to right.
+    pub fn leaves(&self) -> impl Iterator<Item = Leaf> {
+        self.leaves.iter().map(|leaf| Leaf {
+            path: leaf.path,
+            value: leaf.value.stored,
+            weight: leaf.weight,
+        })
     }
 
     /// The whole trie, to make proofs from.
@@ -130,10 +162,33 @@ impl Table {
     }
 }
 
+fn read_rows(
+    file: impl Read,
+    format: Format,
+    layout: &Layout,
+    on_row: impl FnMut(Row<'_>) -> Result<()>,
+) -> Result<Remarks> {
+    let source = source::open(file)?;
+    let names = layout.names(format == Format::Sum);
+    let weights = WeightReader::new(layout.scale);
+    if json_lines::is_json(&source.sample) {
+        return json_lines::read(source, names, weights, on_row);
+    }
+    let find = if layout.has_header { Header::find } else { Header::numbered };
+    let has_objects =
+        source.sample.split(|byte| *byte == source.lines.end).any(json_lines::is_json);
+    match find(&source.sample, source.lines, names) {
+        Ok(header) => csv::read(source, header, names, weights, on_row),
+        // That reader names the line that stands before the first object.
+        Err(_) if has_objects => json_lines::read(source, names, weights, on_row),
+        Err(error) => Err(error),
+    }
+}
+
 /// Names the first line whose key has come before. `leaves` must be sorted.
-fn ensure_distinct(leaves: &[Leaf<Sourced>]) -> Result<()> {
+fn ensure_distinct<Value>(leaves: &[Leaf<Sourced<Value>>]) -> Result<()> {
     let repeated = leaves.chunk_by(|a, b| a.path == b.path).filter(|same| same.len() > 1);
-    let second_and_first_line = |same: &[Leaf<Sourced>]| {
+    let second_and_first_line = |same: &[Leaf<Sourced<Value>>]| {
         let mut lines: Vec<_> = same.iter().map(|leaf| leaf.value.line).collect();
         lines.sort_unstable();
         (lines[1], lines[0])

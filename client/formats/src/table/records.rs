@@ -20,6 +20,11 @@ pub struct Records<R> {
 pub struct Record<'a> {
     /// Where it starts, counted from 1.
     pub line: u64,
+    /// As it stands in the file.
+    pub written: &'a [u8],
+    /// The parser has dropped that field's quotes, and joined the text on.
+    pub has_text_after_quote: bool,
+    has_quote: bool,
     /// All of its fields, end to end.
     text: &'a str,
     fields: &'a ByteRecord,
@@ -36,6 +41,11 @@ impl<'a> Record<'a> {
 
     pub fn fields(&self) -> impl Iterator<Item = &'a str> {
         (0..self.len()).filter_map(|column| self.field(column))
+    }
+
+    /// Whether a quoted field holds a line break.
+    pub fn spans_lines(&self) -> bool {
+        self.has_quote && self.text.contains(['\r', '\n'])
     }
 
     /// Whether nothing but spaces stands in `column` and those after it.
@@ -71,15 +81,19 @@ impl<R: Read> Records<R> {
             Err(_) => return Err(too_long(&recorder.kept).on_line(line)),
         }
         let written = recorder.take_until(end);
+        let has_quote = written.contains(&b'"');
+        let quoting = if has_quote { quoting_of(written, self.delimiter) } else { Quoting::Sound };
         let text = if self.fields.as_slice().len() > MAX_ROW_LEN {
             Err(too_long(written))
-        } else if has_open_quote(written, self.delimiter) {
+        } else if quoting == Quoting::Open {
             Err(TableFault::UnclosedQuote.into())
         } else {
             text_of(&self.fields, self.lines)
         };
         let text = text.map_err(|error| error.on_line(line))?;
-        Ok(Some(Record { line, text, fields: &self.fields }))
+        let has_text_after_quote = quoting == Quoting::TextAfterQuote;
+        let fields = &self.fields;
+        Ok(Some(Record { line, written, has_text_after_quote, has_quote, text, fields }))
     }
 }
 
@@ -99,24 +113,38 @@ fn text_of(fields: &ByteRecord, lines: Lines) -> Result<&str> {
     Ok(text)
 }
 
-/// Whether a record, as it is `written`, ends inside a quoted field.
-fn has_open_quote(written: &[u8], delimiter: u8) -> bool {
-    if !written.contains(&b'"') {
-        return false;
+#[derive(Clone, Copy, PartialEq)]
+enum Quoting {
+    Sound,
+    /// The record ends inside a quoted field.
+    Open,
+    TextAfterQuote,
+}
+
+fn quoting_of(written: &[u8], delimiter: u8) -> Quoting {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Place {
+        FieldStart,
+        Bare,
+        Quoted,
+        /// Another quote makes the two a doubled one.
+        AfterQuote,
     }
-    let mut is_open = false;
-    // At a field's start, and straight after a closing quote, which makes the two a doubled one.
-    let mut may_open = true;
+    let mut quoting = Quoting::Sound;
+    let mut place = Place::FieldStart;
     for &byte in written {
-        if is_open {
-            is_open = byte != b'"';
-        } else if may_open && byte == b'"' {
-            is_open = true;
-        } else {
-            may_open = byte == delimiter;
-        }
+        place = match (place, byte) {
+            (Place::Quoted, b'"') => Place::AfterQuote,
+            (Place::Quoted, _) | (Place::FieldStart | Place::AfterQuote, b'"') => Place::Quoted,
+            _ if [delimiter, b'\r', b'\n'].contains(&byte) => Place::FieldStart,
+            (Place::AfterQuote, _) => {
+                quoting = Quoting::TextAfterQuote;
+                Place::Bare
+            }
+            _ => Place::Bare,
+        };
     }
-    is_open
+    if place == Place::Quoted { Quoting::Open } else { quoting }
 }
 
 /// Keeps the text that the parser has read, until the record that it belongs to is taken.

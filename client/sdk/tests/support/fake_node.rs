@@ -47,6 +47,8 @@ pub enum Fate {
     Ends(&'static str),
     /// The pool takes it, and the node goes away for so many requests.
     IsCutOff(u32),
+    /// It has these events in a block off the best chain, and then meets the other fate.
+    IsFirstOnAFork(Vec<runtime::Event>, Box<Fate>),
 }
 
 type Step = Box<dyn FnOnce(&mut Chain) -> Fate + Send>;
@@ -58,8 +60,9 @@ pub struct Chain {
     script: VecDeque<Step>,
     /// Every transaction that was offered.
     pub offered: Vec<Vec<u8>>,
-    /// The transaction and the encoded events of each block after genesis.
-    blocks: Vec<(Vec<u8>, Vec<u8>)>,
+    /// The transaction and the encoded events of each block that is not empty.
+    blocks: HashMap<H256, (Vec<u8>, Vec<u8>)>,
+    pub height: u64,
     pub requests_to_refuse: u32,
 }
 
@@ -95,7 +98,8 @@ impl FakeNode {
             answers,
             script: VecDeque::new(),
             offered: Vec::new(),
-            blocks: Vec::new(),
+            blocks: HashMap::new(),
+            height: 0,
             requests_to_refuse: 0,
         })))
     }
@@ -120,30 +124,33 @@ impl Chain {
         self.answers.insert(api, answer.encode());
     }
 
+    /// Has the last transaction succeed, as if by way of another node.
+    pub fn include_unannounced(&mut self) {
+        self.statuses_for(Fate::Succeeds(Vec::new())).unwrap();
+    }
+
     fn request(&mut self, method: &str, params: &Value) -> Value {
-        let best = self.blocks.len() as u64;
-        let number =
-            |hash: &Value| serde_json::from_value::<H256>(hash.clone()).unwrap().0[0] as usize;
+        let best = self.height;
+        let hash = |hash: &Value| serde_json::from_value::<H256>(hash.clone()).unwrap();
+        let block = |it: &Value| self.blocks.get(&hash(it)).cloned().unwrap_or_default();
         match method {
             "system_chainType" => json!("Development"),
+            "system_properties" => json!({"tokenSymbol": "ASY", "tokenDecimals": 12}),
             "system_accountNextIndex" => json!(0),
             "chain_getBlockHash" => json!(hash_of(params[0].as_u64().unwrap_or(best))),
             "chain_getFinalizedHead" => json!(hash_of(best)),
             "chain_getHeader" => json!({
-                "number": format!("{:#x}", number(&params[0])),
+                "number": format!("{:#x}", hash(&params[0]).0[0]),
                 "parentHash": H256::zero(),
                 "stateRoot": H256::zero(),
                 "extrinsicsRoot": H256::zero(),
                 "digest": {"logs": []},
             }),
-            "chain_getBlock" => {
-                let transaction = self.blocks[number(&params[0]) - 1].0.clone();
-                json!({"block": {"extrinsics": [Bytes(transaction)]}})
-            }
+            "chain_getBlock" => json!({"block": {"extrinsics": [Bytes(block(&params[0]).0)]}}),
             "state_call" => json!(Bytes(self.answers[params[0].as_str().unwrap()].clone())),
             // The only plain item that is read is the events, and the only map the accounts.
             "state_getStorage" if params[0].as_str().unwrap().len() == 66 => {
-                json!(Bytes(self.blocks[number(&params[1]) - 1].1.clone()))
+                json!(Bytes(block(&params[1]).1))
             }
             "state_getStorage" => json!(Bytes(([0_u32; 4], [u128::MAX, 0, 0, 0]).encode())),
             _ => panic!("the fake node has no {method}"),
@@ -152,28 +159,54 @@ impl Chain {
 
     /// Gives the transaction's statuses.
     fn submit(&mut self, transaction: Vec<u8>) -> Result<Vec<Value>, rpcs::Error> {
-        use runtime::runtime_types::frame_system::pallet::Event::{
-            ExtrinsicFailed, ExtrinsicSuccess,
-        };
-        self.offered.push(transaction.clone());
-        let weight = Weight { ref_time: 5, proof_size: 0 };
-        let dispatch_info =
-            DispatchEventInfo { weight, class: DispatchClass::Normal, pays_fee: Pays::Yes };
+        self.offered.push(transaction);
         let step = self.script.pop_front().expect("the test expects another transaction");
-        let (mut events, ending) = match step(self) {
-            Fate::Succeeds(events) => (events, ExtrinsicSuccess { dispatch_info }),
-            Fate::Fails(error) => {
-                let dispatch_error = self.dispatch_error(&error);
-                (Vec::new(), ExtrinsicFailed { dispatch_error, dispatch_info })
-            }
+        let fate = step(self);
+        Ok([vec![json!("ready")], self.statuses_for(fate)?].concat())
+    }
+
+    fn statuses_for(&mut self, fate: Fate) -> Result<Vec<Value>, rpcs::Error> {
+        let next = hash_of(self.height + 1);
+        let status = match fate {
+            Fate::Succeeds(events) => self.include(next, Ok(events)),
+            Fate::Fails(error) => self.include(next, Err(error)),
             Fate::IsRejected(code, words) => {
                 let data = to_raw_value(words).ok();
                 return Err(UserError { code, message: "Refused".into(), data }.into());
             }
-            Fate::Ends(status) => return Ok(vec![json!("ready"), json!(status)]),
+            Fate::Ends(status) => return Ok(vec![json!(status)]),
             Fate::IsCutOff(requests) => {
                 self.requests_to_refuse = requests;
-                return Ok(vec![json!("ready")]);
+                return Ok(Vec::new());
+            }
+            Fate::IsFirstOnAFork(events, fate) => {
+                let mut sibling = next;
+                sibling.0[31] ^= 1;
+                let on_fork = self.include(sibling, Ok(events));
+                return Ok([vec![on_fork], self.statuses_for(*fate)?].concat());
+            }
+        };
+        self.height += 1;
+        Ok(vec![status])
+    }
+
+    /// Puts the last transaction in the block of `hash`, and gives the status that says so.
+    fn include(
+        &mut self,
+        hash: H256,
+        result: Result<Vec<runtime::Event>, runtime::Error>,
+    ) -> Value {
+        use runtime::runtime_types::frame_system::pallet::Event::{
+            ExtrinsicFailed, ExtrinsicSuccess,
+        };
+        let weight = Weight { ref_time: 5, proof_size: 0 };
+        let dispatch_info =
+            DispatchEventInfo { weight, class: DispatchClass::Normal, pays_fee: Pays::Yes };
+        let (mut events, ending) = match result {
+            Ok(events) => (events, ExtrinsicSuccess { dispatch_info }),
+            Err(error) => {
+                let dispatch_error = self.dispatch_error(&error);
+                (Vec::new(), ExtrinsicFailed { dispatch_error, dispatch_info })
             }
         };
         let who = [0; 32].into();
@@ -183,8 +216,9 @@ impl Chain {
             tip: 0,
         };
         events.extend([runtime::Event::TransactionPayment(paid), runtime::Event::System(ending)]);
-        self.blocks.push((transaction, self.encode_events(events)));
-        Ok(vec![json!("ready"), json!({"inBlock": hash_of(self.blocks.len() as u64)})])
+        let transaction = self.offered.last().unwrap().clone();
+        self.blocks.insert(hash, (transaction, self.encode_events(events)));
+        json!({"inBlock": hash})
     }
 
     fn dispatch_error(&self, error: &runtime::Error) -> runtime::DispatchError {

@@ -1,6 +1,9 @@
 //! A list that is printed item by item, as the first field of a report.
 
-use crate::report::{Report, show, unwritable};
+use crate::{
+    item::show_json,
+    report::{Report, unwritable},
+};
 use assay_client::{Error, Result};
 use indicatif::ProgressBar;
 use serde::{Serialize, Serializer, ser::SerializeMap};
@@ -36,7 +39,7 @@ impl Listing<'_> {
 
     fn print_lines(self, items: impl Iterator<Item = Result<Value>>) -> Result<Report> {
         for item in items {
-            let line = show(&item?);
+            let line = show_json(&item?);
             self.bar.suspend(|| writeln!(io::stdout(), "{line}")).map_err(unwritable)?;
         }
         Ok(self.rest)

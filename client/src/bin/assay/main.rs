@@ -3,9 +3,11 @@
 // Those macros panic on a closed pipe.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod amount;
 mod commands;
 mod idle_code;
 mod interrupt;
+mod item;
 mod listing;
 mod options;
 mod report;
@@ -13,20 +15,21 @@ mod terminal;
 
 use assay_client::{Error, ErrorKind, Result};
 use clap::Parser;
-use commands::Cli;
-use report::Report;
+use commands::{Cli, Command};
+use options::Options;
+use report::{Reader, Report};
 use std::{env, process::ExitCode};
 
 fn main() -> ExitCode {
     let failure = match Cli::try_parse() {
-        Ok(cli) => {
-            let as_json = cli.options.json;
-            print(run(cli), as_json)
+        Ok(Cli { command, options }) => {
+            let result = run(command, &options);
+            print(result, options.reader())
         }
         Err(error) if error.use_stderr() && env::args_os().any(|argument| argument == "--json") => {
             let message = error.to_string();
             let message = message.trim_start_matches("error: ").trim_end();
-            print(Err(Error::usage("Usage", message)), true)
+            print(Err(Error::usage("Usage", message)), Reader::Program)
         }
         Err(error) => error.exit(),
     };
@@ -38,19 +41,22 @@ fn main() -> ExitCode {
     })
 }
 
-fn run(cli: Cli) -> Result<Report> {
-    if let Some(cap) = cli.options.cpu_cap {
+fn run(command: Command, options: &Options) -> Result<Report> {
+    if let Some(cap) = options.cpu_cap {
         cap.apply();
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(|error| Error::local("LocalFault", error))?.block_on(cli.run())
+    runtime.map_err(|error| Error::local("LocalFault", error))?.block_on(command.run(options))
 }
 
 /// Gives the kind of any failure, be it the command's or that of printing.
-fn print(result: Result<Report>, as_json: bool) -> Option<ErrorKind> {
-    let printed = result.and_then(|report| report.print(as_json).map(|()| report.failure));
+fn print(result: Result<Report>, reader: Reader<'_>) -> Option<ErrorKind> {
+    let printed = result.and_then(|report| {
+        let failure = report.failure;
+        report.print(reader).map(|()| failure)
+    });
     printed.unwrap_or_else(|error| {
-        report::print_failure(&error, as_json);
+        report::print_failure(&error, reader);
         Some(error.kind)
     })
 }

@@ -1,10 +1,11 @@
 //! The flags that every command takes.
 
+use crate::{amount::Amount, report::Reader};
 use assay_client::{Result, read_signer};
 use assay_cpu::Cap;
-use assay_sdk::{Chain, Endpoint, Sender, Signer, Wait};
+use assay_sdk::{Balance, Chain, Endpoint, Sender, Signer, Token, Wait};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use std::{env, path::PathBuf, time::Duration};
+use std::{cell::OnceCell, env, path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -25,6 +26,10 @@ pub struct Options {
     #[arg(long, global = true, value_name = "FILE")]
     signer_file: Option<PathBuf>,
 
+    /// Added to the fee of each transaction, to put it ahead of others.
+    #[arg(long, global = true, value_name = "AMOUNT", default_value = "0")]
+    tip: Amount,
+
     /// How settled a block must be, for transactions and for reading.
     #[arg(long, global = true, default_value = "in-block", value_parser = wait_parser())]
     wait: Wait,
@@ -36,15 +41,31 @@ pub struct Options {
     /// The newest instructions that the verifiers may use: portable, avx2 or avx512.
     #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]
     pub cpu_cap: Option<Cap>,
+
+    /// That of the chain, once there has been a connection.
+    #[arg(skip)]
+    token: OnceCell<Token>,
 }
 
 impl Options {
+    pub fn reader(&self) -> Reader<'_> {
+        if self.json { Reader::Program } else { Reader::Person(self.token.get()) }
+    }
+
     pub fn endpoint(&self) -> Result<Endpoint> {
         Ok(Endpoint::new(&self.url)?.with_wait(self.wait).with_timeout(self.timeout))
     }
 
     pub async fn connect(&self) -> Result<Chain> {
-        Ok(self.endpoint()?.connect().await?)
+        let chain = self.endpoint()?.connect().await?;
+        if let Some(token) = chain.token() {
+            self.token.get_or_init(|| token.clone());
+        }
+        Ok(chain)
+    }
+
+    pub fn tip(&self, chain: &Chain) -> Result<Balance> {
+        self.tip.raw(chain.token())
     }
 
     pub fn signer(&self) -> Result<Signer> {
@@ -61,7 +82,8 @@ impl Options {
     /// Reads the signer first, so that a wrong one is named even without a node.
     pub async fn sender(&self) -> Result<Sender> {
         let signer = self.signer()?;
-        Ok(self.connect().await?.sender(signer).await?)
+        let chain = self.connect().await?;
+        Ok(chain.sender(signer).await?.with_tip(self.tip(&chain)?))
     }
 }
 

@@ -1,18 +1,28 @@
 //! What a command prints: aligned lines for people, or one JSON object for programs.
 
-use crate::terminal::note;
+use crate::{
+    item::{Fields, Item, Object, align},
+    terminal::note,
+};
 use assay_client::{Error, ErrorKind, Result};
-use assay_sdk::Receipt;
+use assay_sdk::{AccountId, Balance, Receipt, Token};
 use assay_sum_trie::Root;
-use comfy_table::{Table, presets::NOTHING};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
-/// Named results, in the order in which they are shown.
+/// Who reads a report.
+#[derive(Clone, Copy)]
+pub enum Reader<'a> {
+    Program,
+    /// Amounts are shown in this token.
+    Person(Option<&'a Token>),
+}
+
+/// A command's results.
 #[derive(Default)]
 pub struct Report {
-    fields: Vec<(&'static str, Value)>,
+    fields: Fields,
     /// The kind of a failure that the command has printed itself.
     pub failure: Option<ErrorKind>,
 }
@@ -28,13 +38,22 @@ impl Report {
         Self { fields: Vec::new(), failure }
     }
 
-    pub fn fields(&self) -> &[(&'static str, Value)] {
+    pub fn fields(&self) -> &Fields {
         &self.fields
     }
 
-    pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
-        self.fields.push((name, value.into()));
+    fn item(mut self, name: &'static str, item: Item) -> Self {
+        self.fields.push((name, item));
         self
+    }
+
+    pub fn and(mut self, mut more: Self) -> Self {
+        self.fields.append(&mut more.fields);
+        self
+    }
+
+    pub fn with(self, name: &'static str, value: impl Into<Value>) -> Self {
+        self.item(name, Item::Plain(value.into()))
     }
 
     pub fn bytes(self, name: &'static str, bytes: impl AsRef<[u8]>) -> Self {
@@ -46,6 +65,22 @@ impl Report {
         self.with(name, amount.to_string())
     }
 
+    pub fn money(self, name: &'static str, amount: Balance) -> Self {
+        self.item(name, Item::Money(amount))
+    }
+
+    pub fn account(self, name: &'static str, account: AccountId) -> Self {
+        self.item(name, Item::Account(account))
+    }
+
+    pub fn accounts(self, name: &'static str, accounts: Vec<AccountId>) -> Self {
+        self.item(name, Item::List(accounts.into_iter().map(Item::Account).collect()))
+    }
+
+    pub fn rows(self, name: &'static str, rows: impl IntoIterator<Item = Self>) -> Self {
+        self.item(name, Item::Rows(rows.into_iter().map(|row| row.fields).collect()))
+    }
+
     pub fn root(self, root: Root) -> Self {
         let report = self.bytes("root", root.to_bytes());
         match root {
@@ -55,8 +90,9 @@ impl Report {
     }
 
     pub fn receipt(self, receipt: Receipt) -> Self {
-        self.with("block", receipt.block)
-            .amount("fee", receipt.fee)
+        self.bytes("transaction", receipt.transaction)
+            .with("block", receipt.block)
+            .money("fee", receipt.fee)
             .amount("ref_time", receipt.ref_time)
     }
 
@@ -64,52 +100,36 @@ impl Report {
         self.with("error", json!({"code": error.code, "message": error.message}))
     }
 
-    pub fn print(&self, as_json: bool) -> Result<()> {
+    /// If that fails, standard error gets all but the lists, so that no transaction goes unnamed.
+    pub fn print(mut self, reader: Reader<'_>) -> Result<()> {
         if self.fields.is_empty() {
             return Ok(());
         }
-        let text = if as_json { json!(self).to_string() } else { self.lines() };
-        writeln!(io::stdout(), "{text}").map_err(unwritable)
-    }
-
-    fn lines(&self) -> String {
-        let mut table = Table::new();
-        table.load_preset(NOTHING);
-        table.add_rows(self.fields.iter().map(|(name, value)| [name.to_string(), show(value)]));
-        for column in table.column_iter_mut() {
-            column.set_padding((0, 2));
+        let written = writeln!(io::stdout(), "{}", self.text(reader));
+        if written.is_err() {
+            self.fields.retain(|(_, item)| !matches!(item, Item::Rows(_)));
+            note(self.text(reader));
         }
-        table.trim_fmt()
+        written.map_err(unwritable)
     }
-}
 
-impl Serialize for Report {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_map(self.fields.iter().map(|(name, value)| (name, value)))
-    }
-}
-
-/// A value for people. A list has a line for each item.
-pub fn show(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) if items.is_empty() => "none".into(),
-        Value::Array(items) => items.iter().map(show).collect::<Vec<_>>().join("\n"),
-        Value::Object(fields) => {
-            let field = |(name, value)| format!("{name} {}", show(value));
-            fields.iter().map(field).collect::<Vec<_>>().join("  ")
+    pub fn text(&self, reader: Reader<'_>) -> String {
+        let Reader::Person(token) = reader else { return json!(Object(&self.fields)).to_string() };
+        match &self.fields[..] {
+            [(_, table @ Item::Rows(_))] => table.show(token),
+            fields => align(fields.iter().map(|(name, it)| vec![name.to_string(), it.show(token)])),
         }
-        other => other.to_string(),
     }
 }
 
-pub fn print_failure(error: &Error, as_json: bool) {
+pub fn print_failure(error: &Error, reader: Reader<'_>) {
     let report = error.receipt.into_iter().fold(Report::new(), Report::receipt);
-    if as_json {
-        // If standard output is what failed, the exit code is all that is left.
-        let _ = report.error(error).print(true);
+    if let Reader::Program = reader {
+        // If this fails too, standard error has it.
+        let _ = report.error(error).print(reader);
     } else {
-        note(format!("error: {} ({})\n{}", error.message, error.code, report.lines()).trim_end());
+        let text = format!("error: {} ({})\n{}", error.message, error.code, report.text(reader));
+        note(text.trim_end());
     }
 }
 

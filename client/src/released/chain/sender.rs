@@ -3,7 +3,7 @@
 use super::calls::Call;
 use crate::{Error, Result};
 use assay_job::{JobId, Scheme};
-use assay_sdk::{ImportPlan, NodeError, Receipt, Stop, TrieId};
+use assay_sdk::{ImportMode, ImportPlan, ImportedBatch, NodeError, Receipt, Stop, TrieId};
 use assay_sum_trie::Leaf;
 use codec::Decode;
 
@@ -28,16 +28,22 @@ impl Sender<'_> {
 
     /// See [`assay_sdk::Sender::plan_import`].
     pub async fn plan_import(&self, id: TrieId, leaves: &[Leaf]) -> Result<ImportPlan> {
-        Ok(self.inner.plan_import(id, leaves).await?)
+        Ok(self.inner.plan_import(id, leaves.into(), ImportMode::Merge).await?)
     }
 
     /// See [`assay_sdk::Sender::import`].
     pub async fn import(
         &mut self,
         plan: &ImportPlan,
-        on_progress: impl FnMut(usize),
+        mut on_progress: impl FnMut(usize),
     ) -> Result<()> {
-        self.inner.import(plan, &Stop::default(), on_progress).await.map_err(Error::of_import)
+        let count = |batch: ImportedBatch| on_progress(batch.changed + batch.removed);
+        let root = self.inner.import(plan, &Stop::default(), count).await;
+        // Callers take success to mean that the trie has the plan's root.
+        if root.map_err(Error::of_import)? != plan.root {
+            return Err(Error::refused("UnexpectedRoot", "another program has changed the trie"));
+        }
+        Ok(())
     }
 
     /// See [`assay_sdk::Sender::destroy_trie`].

@@ -2,7 +2,7 @@
 
 use assay_client::{Error, Result};
 use assay_equihash::{Params, Personalization};
-use assay_formats::data;
+use assay_formats::{data, monero::parse_difficulty};
 use assay_miner::Memory;
 use assay_sum_trie::Root;
 use assay_work::Difficulty;
@@ -42,7 +42,7 @@ pub struct Resources {
 impl Resources {
     /// What was asked for, as far as the machine has it.
     pub fn memory(&self) -> Memory {
-        self.memory.unwrap_or(Memory(usize::MAX)).min(Memory::available())
+        Memory::allowed(self.memory)
     }
 
     pub fn threads(&self) -> NonZeroUsize {
@@ -52,8 +52,8 @@ impl Resources {
 
     /// Blames a lack of memory on the machine, unless `--memory` is what set the limit.
     pub fn explain(&self, error: assay_miner::Error) -> Error {
-        let free = Memory::available();
-        let is_limited_by_flag = self.memory.is_some_and(|asked| asked <= free);
+        let free = self.memory();
+        let is_limited_by_flag = self.memory == Some(free);
         match error {
             assay_miner::Error::TooLittleMemory { .. } if !is_limited_by_flag => {
                 Error::local("OutOfMemory", error).advising(format!("this machine has {free} free"))
@@ -76,8 +76,8 @@ fn personalization(text: &str) -> Result<Personalization> {
 }
 
 pub fn difficulty(text: &str) -> Result<Difficulty> {
-    let number = text.trim().parse().ok().and_then(Difficulty::new);
-    number.ok_or(Error::usage("Usage", "expected a whole number from 1 to 2^128 - 1"))
+    let expected = "expected a whole number from 1 to 2^128 - 1, in decimal or after 0x";
+    parse_difficulty(text).ok_or(Error::usage("Usage", expected))
 }
 
 pub fn root(text: &str) -> Result<Root> {

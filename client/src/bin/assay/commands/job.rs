@@ -4,9 +4,10 @@ use super::{
     advice::Advise,
     arguments::{self, Hex},
     job_mining::Mine,
-    job_report::describe,
+    job_report::{describe, summary},
 };
 use crate::{
+    amount::Amount,
     options::Options,
     report::{Report, print_document},
     terminal::note,
@@ -27,7 +28,7 @@ use assay_sum_trie::{Path, Query};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  assay job create --scheme equihash --difficulty 4 --reward 100000000000 --budget 1000000000000
+  assay job create --scheme equihash --difficulty 4 --reward 0.1 --budget 1ASY
   assay job mine 0 --shares 10 --signer //Bob
   assay job close 0
   assay job prove 0 --signer //Bob > bob.json
@@ -39,6 +40,8 @@ pub enum Command {
     Create(Create),
     /// Find shares, and send them as they come.
     Mine(Mine),
+    /// List the jobs that have not been cleared.
+    List,
     /// Show a job, and its workers from the one with the most work.
     Show { id: JobId },
     /// Let more workers into the signer's job. The signer puts up their deposit.
@@ -75,12 +78,12 @@ pub struct Create {
     /// One hash or solution in so many is a share.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     difficulty: u64,
-    /// What each share pays, in the smallest unit.
-    #[arg(long, value_name = "N")]
-    reward: u128,
-    /// What is held to pay for shares, in the smallest unit.
-    #[arg(long, value_name = "N")]
-    budget: u128,
+    /// What each share pays: tokens, such as 0.1 or 2ASY, or a whole number of the smallest unit.
+    #[arg(long, value_name = "AMOUNT")]
+    reward: Amount,
+    /// What is held to pay for shares.
+    #[arg(long, value_name = "AMOUNT")]
+    budget: Amount,
     /// How many blocks it takes shares for. The default is a day.
     #[arg(long, value_name = "N", default_value = "14400")]
     blocks: u32,
@@ -94,13 +97,17 @@ impl Command {
         match self {
             Self::Create(create) => create.run(options).await,
             Self::Mine(mine) => mine.run(options).await,
+            Self::List => {
+                let jobs = options.connect().await?.latest().await?.jobs().await?;
+                Ok(Report::new().rows("jobs", jobs.iter().map(|(id, job)| summary(*id, job))))
+            }
             Self::Show { id } => describe(&options.connect().await?.latest().await?, id).await,
             Self::AddPlaces { id, places } => add_places(options, id, places).await,
             Self::Close { id } => close(options, id).await,
             Self::Prove { id } => prove(options, id).await,
             Self::Clear { id } => {
                 let refunded = options.sender().await?.clear_job(id).await?;
-                Ok(Report::new().amount("refunded", refunded))
+                Ok(Report::new().money("refunded", refunded))
             }
         }
     }
@@ -108,13 +115,20 @@ impl Command {
 
 impl Create {
     async fn run(self, options: &Options) -> Result<Report> {
-        let Self { difficulty, reward, budget, max_workers, .. } = self;
-        let terms = Terms { scheme: self.scheme()?, difficulty, reward, budget, max_workers };
+        let scheme = self.scheme()?;
+        let mut sender = options.sender().await?;
+        let terms = Terms {
+            scheme,
+            difficulty: self.difficulty,
+            reward: self.reward.raw(sender.chain().token())?,
+            budget: self.budget.raw(sender.chain().token())?,
+            max_workers: self.max_workers,
+        };
         let call = calls::create_job(terms, self.blocks);
-        let outcome = options.sender().await?.submit(&call).await.advise(key_advice)?;
+        let outcome = sender.submit(&call).await.advise(key_advice)?;
         let events::Created { id, trie, deadline, deposit, .. } = outcome.event()?;
         let report = Report::new().with("id", id).with("trie", trie).with("deadline", deadline);
-        Ok(report.amount("deposit", deposit).receipt(outcome.receipt))
+        Ok(report.money("deposit", deposit).receipt(outcome.receipt))
     }
 
     fn scheme(&self) -> Result<Scheme> {
@@ -146,16 +160,16 @@ async fn add_places(options: &Options, id: JobId, places: u32) -> Result<Report>
     let outcome = options.sender().await?.submit(&calls::add_places(id, places)).await?;
     let events::PlacesAdded { max_workers, deposit, .. } = outcome.event()?;
     let report = Report::new().with("id", id).with("max_workers", max_workers);
-    Ok(report.amount("deposit", deposit).receipt(outcome.receipt))
+    Ok(report.money("deposit", deposit).receipt(outcome.receipt))
 }
 
 async fn close(options: &Options, id: JobId) -> Result<Report> {
     let mut sender = options.sender().await?;
     let outcome = sender.submit(&calls::close_job(id)).await?;
     let events::Closed { returned, .. } = outcome.event()?;
-    let state = sender.chain().at_number(outcome.receipt.block).await?;
-    let report = describe(&state, id).await?;
-    Ok(report.amount("returned", returned).receipt(outcome.receipt))
+    let job = async { describe(&sender.chain().at_number(outcome.receipt.block).await?, id).await };
+    let report = job.await.map_err(|error| error.after(outcome.receipt))?;
+    Ok(report.money("returned", returned).receipt(outcome.receipt))
 }
 
 async fn prove(options: &Options, id: JobId) -> Result<Report> {

@@ -11,7 +11,11 @@ use crate::{
 use assay_client::{Error, Result};
 use assay_job::{JobId, Scheme};
 use assay_miner::{Ending, Event, JobMiner, Settings, Totals};
+use assay_sdk::Token;
 use indicatif::ProgressBar;
+
+const OVERTAKEN: &str = "warning: another miner is using this account, and a batch that it overtakes \
+                         pays its fee for nothing; give each miner an account of its own";
 
 #[derive(clap::Args)]
 pub struct Mine {
@@ -26,7 +30,9 @@ pub struct Mine {
 impl Mine {
     pub async fn run(self, options: &Options) -> Result<Report> {
         let signer = options.signer()?;
+        let tip = options.tip(&options.connect().await?)?;
         let settings = Settings::default()
+            .with_tip(tip)
             .with_goal(self.shares.unwrap_or(u64::MAX))
             .with_threads(self.resources.threads())
             .with_memory(self.resources.memory());
@@ -49,15 +55,17 @@ impl Mine {
         }
         let job = async { describe(&miner.chain().latest().await?, self.id).await };
         let report = job.await.map_err(with_totals)?;
-        Ok(report.amount("accepted", accepted).amount("earned", earned).amount("fees", fees))
+        Ok(report.amount("accepted", accepted).money("earned", earned).money("fees", fees))
     }
 }
 
 /// What is shown while mining goes on.
 struct Status {
     line: ProgressBar,
+    token: Option<Token>,
     is_randomx: bool,
     has_warned_of_fees: bool,
+    has_warned_of_rival: bool,
 }
 
 impl Status {
@@ -66,14 +74,17 @@ impl Status {
         let fee = miner.fee_per_share();
         let has_warned_of_fees = fee > terms.reward;
         if has_warned_of_fees {
-            note(format!(
-                "warning: fees of up to {fee} a share pass the reward of {}",
-                terms.reward
-            ));
+            let [fee, reward] = [fee, terms.reward].map(|amount| miner.chain().show(amount));
+            note(format!("warning: fees of up to {fee} a share pass the reward of {reward}"));
         }
         note(format!("Mining {}. Ctrl-C sends what is found, and stops.", miner.method()));
-        let is_randomx = matches!(terms.scheme, Scheme::RandomX { .. });
-        Self { line: status_line(), is_randomx, has_warned_of_fees }
+        Self {
+            line: status_line(),
+            token: miner.chain().token().cloned(),
+            is_randomx: matches!(terms.scheme, Scheme::RandomX { .. }),
+            has_warned_of_fees,
+            has_warned_of_rival: false,
+        }
     }
 
     fn show(&mut self, event: Event<'_>) {
@@ -82,6 +93,10 @@ impl Status {
             Event::BatchSent(totals) if totals.fees > totals.earned && !self.has_warned_of_fees => {
                 self.has_warned_of_fees = true;
                 self.line.suspend(|| note("warning: so far the fees pass the rewards"));
+            }
+            Event::Overtaken if !self.has_warned_of_rival => {
+                self.has_warned_of_rival = true;
+                self.line.suspend(|| note(OVERTAKEN));
             }
             Event::Reconnecting(cause) => {
                 self.line.suspend(|| note(format!("warning: {cause}; trying again")));
@@ -97,6 +112,7 @@ impl Status {
         }
         let rate = attempts as f64 / self.line.elapsed().as_secs_f64().max(0.02);
         let unit = if self.is_randomx { "H/s" } else { "Sol/s" };
+        let [earned, fees] = [earned, fees].map(|amount| Token::show(self.token.as_ref(), amount));
         self.line.set_message(format!(
             "{rate:.1} {unit}, {accepted} shares accepted and {unsent} to send, {earned} earned, {fees} in fees"
         ));

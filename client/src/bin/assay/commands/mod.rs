@@ -1,17 +1,25 @@
 //! The commands.
 
+mod account;
+mod account_argument;
 mod advice;
 mod arguments;
 mod hash_chain;
 mod job;
 mod job_mining;
 mod job_report;
+mod monero;
 mod randomx;
+mod randomx_proof;
 mod solve;
+mod table_arguments;
 mod trie;
 mod trie_arguments;
+mod trie_import;
 mod trie_proofs;
+mod validator;
 mod work;
+mod zcash;
 
 use crate::{
     options::Options,
@@ -29,6 +37,7 @@ Examples:
   assay trie prove --file balances.csv --key alice > alice.json
   assay solve --input 6173736179 --nonces 10 --memory 64MiB
   assay job mine 0 --shares 10 --signer //Bob
+  assay account transfer //Bob 2.5
 
 Exit codes: 0 done; 1 invalid proof or refused call; 2 wrong usage or unreadable input; 3 local fault.";
 
@@ -37,13 +46,13 @@ Exit codes: 0 done; 1 invalid proof or refused call; 2 wrong usage or unreadable
 #[command(name = "assay", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    pub command: Command,
     #[command(flatten)]
     pub options: Options,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+pub enum Command {
     /// Check a proof on this machine.
     #[command(subcommand, after_help = work::EXAMPLES)]
     Verify(work::Proof),
@@ -64,24 +73,31 @@ enum Command {
     /// Pay for work, mine it, and prove one's part in it.
     #[command(subcommand, after_help = job::EXAMPLES)]
     Job(job::Command),
+    /// Make an account, see what it has, and send tokens.
+    #[command(subcommand, after_help = account::EXAMPLES)]
+    Account(account::Command),
+    /// List and change the validators, and their keys.
+    #[command(subcommand, after_help = validator::EXAMPLES)]
+    Validator(validator::Command),
     /// Print a script that completes this command in a shell.
     Completions { shell: clap_complete::Shell },
 }
 
-impl Cli {
-    pub async fn run(self) -> Result<Report> {
-        let options = &self.options;
-        match self.command {
-            Command::Verify(proof) => proof.verify(),
-            Command::Submit(proof) => proof.submit(options).await,
-            Command::Solve(solve) => solve.run(options.json),
-            Command::Randomx(command) => command.run(options).await,
-            Command::HashChain(command) => command.run(),
-            Command::Trie(command) => command.run(options).await,
-            Command::Job(command) => command.run(options).await,
-            Command::Completions { shell } => {
+impl Command {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        match self {
+            Self::Verify(proof) => proof.verify(),
+            Self::Submit(proof) => proof.submit(options).await,
+            Self::Solve(solve) => solve.run(options.json),
+            Self::Randomx(command) => command.run(options).await,
+            Self::HashChain(command) => command.run(),
+            Self::Trie(command) => command.run(options).await,
+            Self::Job(command) => command.run(options).await,
+            Self::Account(command) => command.run(options).await,
+            Self::Validator(command) => command.run(options).await,
+            Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Self::command(), "assay", &mut script);
+                clap_complete::generate(shell, &mut Cli::command(), "assay", &mut script);
                 io::stdout().write_all(&script).map_err(unwritable)?;
                 Ok(Report::new())
             }

@@ -1,6 +1,10 @@
 //! `randomx`: mining, and the chain's active keys.
 
-use super::{advice::Advise, arguments::Hex, work::RandomX};
+use super::{
+    advice::{Advise, sudo_advice},
+    arguments::Hex,
+    randomx_proof::RandomX,
+};
 use crate::{options::Options, report::Report, terminal::progress};
 use assay_client::Result;
 use assay_formats::data;
@@ -69,8 +73,9 @@ fn mine(puzzle: &RandomX) -> Result<Report> {
 
 async fn change_keys(options: &Options, call: &Call<sudo::calls::Sudo>) -> Result<Report> {
     let mut sender = options.sender().await?;
-    let outcome = sender.submit(call).await.advise(advice)?;
-    Ok(list_keys(sender.chain()).await?.receipt(outcome.receipt))
+    let receipt = sender.submit(call).await.advise(advice)?.receipt;
+    let keys = list_keys(sender.chain()).await.map_err(|error| error.after(receipt))?;
+    Ok(keys.receipt(receipt))
 }
 
 async fn list_keys(chain: &Chain) -> Result<Report> {
@@ -89,9 +94,6 @@ fn advice(error: &runtime::Error) -> Option<&'static str> {
             Some("`assay randomx retire-key HEX` has it go with its last job")
         }
         runtime::Error::RandomX(random_x::Error::OneKeyPerBlock) => Some("run this again"),
-        runtime::Error::Sudo(sudo::Error::RequireSudo) => {
-            Some("on a development chain that is --signer //Alice")
-        }
-        _ => None,
+        other => sudo_advice(other),
     }
 }

@@ -1,46 +1,37 @@
 //! `trie`: builds tries from files, and changes those on chain.
 
 use super::{
-    advice::Advise,
+    account_argument::Account,
+    advice::{Advise, trie_advice},
     arguments,
-    trie_arguments::{Block, Kind, Reading},
+    table_arguments::{Columns, Purpose, Source, rounding_report},
+    trie_arguments::{Block, Kind, Reading, ValueHasher},
+    trie_import::Import,
     trie_proofs,
 };
 use crate::{options::Options, report::Report, terminal::progress};
-use assay_client::{Error, Result};
-use assay_formats::table::{Table, parse_weight};
+use assay_client::Result;
+use assay_formats::table::{StoredValue, parse_weight};
 use assay_sdk::{
-    Stop, TrieId, calls,
-    runtime::{
-        self,
-        sum_trie::{self, events},
-    },
+    Stop, TrieId, TrieRecord, TrieStatus, calls, runtime::sum_trie::events,
     subxt::transactions::Payload,
 };
-use assay_sum_trie::{Leaf, Root};
+use assay_sum_trie::{Leaf, Native, Root, ValueHash};
 use std::path::PathBuf;
 
 pub const EXAMPLES: &str = "\
 Examples:
   assay trie build balances.csv
+  assay trie build airdrop.csv --key-column address --weight-column amount --decimals 6
   assay trie create
   assay trie import 0 balances.csv
   assay trie prove --id 0 --key alice > alice.json
-  assay trie verify alice.json --root HEX --key alice --value savings";
-
-const LARGER_UNIT: &str = "state the weights in a larger unit";
+  assay trie verify alice.json --root HEX --key alice --value savings --weight 250";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Compute the root of a file. No node is needed.
-    Build {
-        /// CSV with the columns key, value and weight, or JSON Lines with those fields.
-        file: PathBuf,
-        #[command(flatten)]
-        kind: Kind,
-        #[command(flatten)]
-        reading: Reading,
-    },
+    Build(Build),
     /// Create an empty trie on chain.
     Create(Kind),
     /// Merge a file into a trie. Run it again to carry on after an interruption.
@@ -62,6 +53,12 @@ pub enum Command {
         key: String,
         #[command(flatten)]
         reading: Reading,
+    },
+    /// List the tries on chain.
+    List {
+        /// Only those of this account.
+        #[arg(long, value_name = "ACCOUNT")]
+        owner: Option<Account>,
     },
     /// Show a trie's root.
     Root {
@@ -87,10 +84,10 @@ pub enum Command {
 impl Command {
     pub async fn run(self, options: &Options) -> Result<Report> {
         match self {
-            Self::Build { file, kind, reading } => {
-                let table = Table::open(&file, kind.format(), reading.spelling(), |_| {})?;
-                Ok(Report::new().root(table.root()?))
-            }
+            Self::Build(build) => match build.value_hasher {
+                ValueHasher::Sha256 => build.run::<ValueHash>(),
+                ValueHasher::None => build.run::<Box<[u8]>>(),
+            },
             Self::Create(kind) => {
                 let call = calls::create_trie(kind.format());
                 let outcome = options.sender().await?.submit(&call).await?;
@@ -99,8 +96,8 @@ impl Command {
             }
             Self::Import(import) => import.run(options).await,
             Self::Set { id, key, value, weight, reading } => {
-                let key = reading.spelling().bytes(&key)?;
-                let value = reading.spelling().bytes(&value)?;
+                let key = reading.bytes(&key)?;
+                let value = reading.bytes(&value)?;
                 let leaf = Leaf::hashed(&key, &value, weight.unwrap_or(0));
                 change(options, &calls::update_trie(id, leaf)).await
             }
@@ -109,9 +106,14 @@ impl Command {
             }
             Self::Seal { id, root } => {
                 let call = calls::seal_trie(id, root);
-                let outcome = options.sender().await?.submit(&call).await.advise(advice)?;
+                let outcome = options.sender().await?.submit(&call).await.advise(trie_advice)?;
                 let events::Sealed { root, .. } = outcome.event()?;
                 Ok(Report::new().root(*root).receipt(outcome.receipt))
+            }
+            Self::List { owner } => {
+                let mut tries = options.connect().await?.latest().await?.tries().await?;
+                tries.retain(|(_, record)| owner.is_none_or(|owner| owner.id == record.owner));
+                Ok(Report::new().rows("tries", tries.into_iter().map(summary)))
             }
             Self::Root { id, block } => {
                 let chain = options.connect().await?;
@@ -125,7 +127,7 @@ impl Command {
 }
 
 async fn change(options: &Options, call: &impl Payload) -> Result<Report> {
-    let outcome = options.sender().await?.submit(call).await.advise(advice)?;
+    let outcome = options.sender().await?.submit(call).await.advise(trie_advice)?;
     let events::Changed { root, .. } = outcome.event()?;
     Ok(Report::new().root(*root).receipt(outcome.receipt))
 }
@@ -138,58 +140,42 @@ async fn destroy(options: &Options, id: TrieId) -> Result<Report> {
         bar.set_position(gone);
     };
     let refunded = sender.destroy_trie(id, &Stop::default(), show).await?;
-    Ok(Report::new().amount("refunded", refunded))
+    Ok(Report::new().money("refunded", refunded))
 }
 
-fn advice(error: &runtime::Error) -> Option<&'static str> {
-    let runtime::Error::SumTrie(error) = error else { return None };
-    match error {
-        sum_trie::Error::UnknownTrie => Some("make one with `assay trie create`"),
-        sum_trie::Error::SumOverflow => Some(LARGER_UNIT),
-        sum_trie::Error::UnexpectedRoot => Some("see its root with `assay trie root ID`"),
-        _ => None,
+fn summary((id, record): (TrieId, TrieRecord)) -> Report {
+    let report = Report::new().with("id", id).account("owner", record.owner);
+    let report = report.money("deposit", record.deposit);
+    match record.status {
+        TrieStatus::Open => report.with("status", "open").root(record.trie.root::<Native>()),
+        TrieStatus::Sealed => report.with("status", "sealed").root(record.trie.root::<Native>()),
+        TrieStatus::BeingDestroyed => report.with("status", "being-destroyed"),
     }
 }
 
 #[derive(clap::Args)]
-pub struct Import {
-    id: TrieId,
+pub struct Build {
     /// CSV with the columns key, value and weight, or JSON Lines with those fields.
     file: PathBuf,
-    /// Send nothing, and show the root, blocks, fees and deposit that the import would come to.
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    kind: Kind,
     #[command(flatten)]
     reading: Reading,
+    #[arg(long, value_enum, default_value = "sha256")]
+    value_hasher: ValueHasher,
+    #[command(flatten)]
+    columns: Columns,
 }
 
-impl Import {
-    async fn run(self, options: &Options) -> Result<Report> {
-        let mut sender = options.sender().await?;
-        let record = sender.chain().latest().await?.trie(self.id).await.advise(advice)?;
-        let table = Table::open(&self.file, record.trie.format(), self.reading.spelling(), |_| {})?;
-        let leaves: Vec<_> = table.leaves().collect();
-        drop(table);
-
-        let plan = match sender.plan_import(self.id, &leaves).await {
-            Err(assay_sdk::Error::Trie(error @ assay_sum_trie::Error::SumOverflow)) => {
-                return Err(Error::from(error).advising(LARGER_UNIT));
-            }
-            planned => planned.advise(advice)?,
+impl Build {
+    fn run<Value: StoredValue>(&self) -> Result<Report> {
+        let source = Source {
+            file: &self.file,
+            format: self.kind.format(),
+            spelling: self.reading.spelling(),
+            purpose: Purpose::Root,
         };
-        let report = Report::new()
-            .root(plan.root)
-            .amount("changed", plan.changed)
-            .amount("skipped", plan.skipped);
-        if self.dry_run {
-            return Ok(report
-                .amount("blocks", plan.blocks)
-                .amount("fees", plan.fees)
-                .amount("deposit", plan.deposit));
-        }
-        let bar = progress(plan.changed as u64, "rows");
-        let sent = sender.import(&plan, &Stop::default(), |rows| bar.inc(rows as u64)).await;
-        sent.map_err(Error::of_import)?;
-        Ok(report)
+        let table = self.columns.read::<Value>(source, |_| {})?;
+        Ok(Report::new().root(table.root()?).and(rounding_report(table.remarks())))
     }
 }

@@ -1,5 +1,6 @@
 //! The arguments that several `trie` commands take.
 
+use super::account_argument::from_ss58;
 use assay_client::{Error, Result};
 use assay_formats::{data, table::Spelling};
 use assay_sdk::{Chain, State};
@@ -30,9 +31,25 @@ impl Reading {
         if self.hex { Spelling::Hex } else { Spelling::Text }
     }
 
-    pub fn path_of(&self, key: &str) -> Result<Path> {
-        Ok(Path::of(&self.spelling().bytes(key)?))
+    /// The bytes of an argument. An account in a job's trie is shown as SS58, so that does for its hex.
+    pub fn bytes(&self, text: &str) -> Result<Vec<u8>> {
+        match self.spelling().bytes(text) {
+            Ok(bytes) => Ok(bytes.into()),
+            Err(error) => Ok(from_ss58(text).ok_or(error)?.0.into()),
+        }
     }
+
+    pub fn path_of(&self, key: &str) -> Result<Path> {
+        Ok(Path::of(&self.bytes(key)?))
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ValueHasher {
+    /// The trie stores each value's SHA-256, as Assay's do.
+    Sha256,
+    /// The trie stores each value itself.
+    None,
 }
 
 #[derive(clap::Args)]

@@ -2,21 +2,22 @@
 
 use super::{
     arguments,
-    trie_arguments::{Block, Kind, Reading},
+    table_arguments::{Columns, Purpose, Source, rounding_report},
+    trie_arguments::{Block, Kind, Reading, ValueHasher},
 };
 use crate::{
     options::Options,
-    report::{Report, print_document, unwritable},
-    terminal::progress,
+    report::{Reader, Report, print_document, unwritable},
+    terminal::{note, progress},
 };
 use assay_client::{Error, Result};
 use assay_formats::{
     data,
     proof_file::{Form, ProofFile, Statement, gob, json},
-    table::{Table, parse_weight},
+    table::parse_weight,
 };
 use assay_sdk::{TrieId, calls};
-use assay_sum_trie::{Native, Path, Query, Root, Sha256, Witness};
+use assay_sum_trie::{MemoryTrie, Native, Path, Query, Root, Sha256, Witness};
 use clap::ArgGroup;
 use serde_json::json;
 use std::{
@@ -63,7 +64,7 @@ enum Encoding {
 #[command(group(ArgGroup::new("source").required(true)), group(ArgGroup::new("question").required(true)))]
 pub struct Prove {
     /// A trie on chain.
-    #[arg(long, group = "source", conflicts_with_all = ["all", "plain"])]
+    #[arg(long, group = "source", conflicts_with_all = ["all", "plain", "Columns"])]
     id: Option<TrieId>,
     #[command(flatten)]
     block: Block,
@@ -82,16 +83,15 @@ pub struct Prove {
     compact: bool,
     #[arg(long, value_enum, default_value = "json")]
     format: Encoding,
+    #[command(flatten)]
+    columns: Columns,
 }
 
 impl Prove {
     pub async fn run(self, options: &Options) -> Result<Report> {
-        let spelling = self.question.reading.spelling();
         let witness = match (&self.file, self.id) {
             (Some(file), _) if self.all => return self.prove_all(file),
-            (Some(file), _) => Table::open(file, self.kind.format(), spelling, |_| {})?
-                .into_trie()?
-                .prove(self.question.query()?)?,
+            (Some(file), _) => self.read(file, |_| {})?.prove(self.question.query()?)?,
             (None, Some(id)) => {
                 let query = self.question.query()?;
                 let chain = options.connect().await?;
@@ -115,13 +115,24 @@ impl Prove {
         }
     }
 
+    fn read(&self, file: &std::path::Path, on_key: impl FnMut(&str)) -> Result<MemoryTrie> {
+        let format = self.kind.format();
+        let spelling = self.question.reading.spelling();
+        let purpose = if self.all { Purpose::AllProofs } else { Purpose::OneProof };
+        let source = Source { file, format, spelling, purpose };
+        let table = self.columns.read(source, on_key)?;
+        let rounding = rounding_report(table.remarks());
+        if !rounding.fields().is_empty() {
+            // Standard output is the proof file.
+            note(rounding.text(Reader::Person(None)));
+        }
+        Ok(table.into_trie()?)
+    }
+
     fn prove_all(&self, file: &std::path::Path) -> Result<Report> {
         let reading = &self.question.reading;
         let mut keys = Vec::new();
-        let table = Table::open(file, self.kind.format(), reading.spelling(), |key| {
-            keys.push(key.to_owned())
-        })?;
-        let trie = table.into_trie()?;
+        let trie = self.read(file, |key| keys.push(key.to_owned()))?;
         let mut output = BufWriter::with_capacity(1 << 20, io::stdout().lock());
         for key in progress(keys.len() as u64, "proofs").wrap_iter(keys.into_iter()) {
             let witness = trie.prove(Query::Key(reading.path_of(&key)?))?;
@@ -151,14 +162,6 @@ impl Prove {
     }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ValueHasher {
-    /// The trie stores each value's SHA-256, as Assay's do.
-    Sha256,
-    /// The trie stores each value itself.
-    None,
-}
-
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("question").required(true)))]
 #[command(group(ArgGroup::new("answer").conflicts_with_all(["closest", "at_weight"])))]
@@ -173,7 +176,7 @@ pub struct Verify {
     /// The key has this value.
     #[arg(long, group = "answer", allow_hyphen_values = true)]
     value: Option<String>,
-    /// The key has this weight [default: whatever the proof shows].
+    /// The key has this weight [default: whatever the proof shows, with a warning].
     #[arg(long, value_name = "N", value_parser = parse_weight)]
     #[arg(requires = "value", conflicts_with_all = ["absent", "closest", "at_weight"])]
     weight: Option<u64>,
@@ -206,16 +209,19 @@ impl Verify {
             let outcome = options.sender().await?.submit(&call).await?;
             report = report.receipt(outcome.receipt);
         }
+        if self.value.is_some() && self.weight.is_none() && matches!(root, Root::Sum(_)) {
+            note("warning: the weight was not checked, and may be understated; give --weight");
+        }
         Ok(report)
     }
 
     fn statement(&self) -> Result<Statement> {
         match (self.question.query()?, &self.value) {
             (Query::Key(path), Some(value)) => {
-                let value = self.question.reading.spelling().bytes(value)?;
+                let value = self.question.reading.bytes(value)?;
                 let value = match self.value_hasher {
                     ValueHasher::Sha256 => Native::hash(&value).into(),
-                    ValueHasher::None => value.into(),
+                    ValueHasher::None => value,
                 };
                 Ok(Statement::Member { path, value, weight: self.weight })
             }

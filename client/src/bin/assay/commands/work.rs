@@ -1,35 +1,13 @@
 //! `verify` and `submit`, which take the same proofs.
 
 use super::{
-    advice::Advise,
-    arguments::{self, Hex, Puzzle},
-    hash_chain::HashChain,
+    arguments::Puzzle, hash_chain::HashChain, monero::Monero, randomx_proof::RandomX, zcash::Zcash,
 };
 use crate::{options::Options, report::Report};
 use assay_client::{Error, Result};
-use assay_equihash::zcash::{self, Network};
-use assay_formats::{
-    blocks,
-    data::{self, read_bytes},
-};
-use assay_randomx::{
-    Hash, Input, Key, Version,
-    engine::{Engine, Settings},
-    monero::{HashingBlob, Seed},
-};
-use assay_sdk::{
-    calls,
-    runtime::{
-        self,
-        equihash::{self, events::ZcashHeaderVerified},
-        random_x::{
-            self,
-            events::{HashVerified, MoneroHeaderVerified},
-        },
-    },
-};
-use assay_work::Difficulty;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use assay_equihash::zcash::INPUT_LEN;
+use assay_formats::{data::read_bytes, equihash};
+use assay_sdk::calls;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -76,115 +54,44 @@ impl Proof {
 }
 
 #[derive(clap::Args)]
-pub struct Zcash {
-    /// A file, `-` or hex: raw bytes, hex, or the reply of `getblockheader` with verbose off.
-    data: String,
-    /// The network whose easiest target applies.
-    #[arg(long, default_value = "mainnet", value_parser = network_parser())]
-    network: Network,
-}
-
-fn network_parser() -> impl TypedValueParser<Value = Network> {
-    PossibleValuesParser::new(["mainnet", "testnet"])
-        .map(|name| if name == "testnet" { Network::Testnet } else { Network::Mainnet })
-}
-
-impl Zcash {
-    fn header(&self) -> Result<Vec<u8>> {
-        Ok(blocks::zcash_header(read_bytes(&self.data)?))
-    }
-
-    fn verify(&self) -> Result<Report> {
-        let header = self.header()?;
-        zcash::check_version(&header)?;
-        let header = zcash::verify_header(self.network, &header).map_err(|error| {
-            match self.advice(error == zcash::Error::TargetAboveLimit) {
-                Some(advice) => Error::from(error).advising(advice),
-                None => error.into(),
-            }
-        })?;
-        Ok(Report::new().bytes("hash", header.id()).amount("work", header.work()))
-    }
-
-    async fn submit(&self, options: &Options) -> Result<Report> {
-        let header = self.header()?;
-        if header.len() > zcash::MAX_SUBMITTED_LEN {
-            return Err(zcash::Error::WrongHeaderLength.into());
-        }
-        let call = calls::verify_zcash_header(self.network, &header);
-        let too_easy = runtime::Error::Equihash(equihash::Error::TargetAboveLimit);
-        let sent = options.sender().await?.submit(&call).await;
-        let outcome = sent.advise(|error| self.advice(*error == too_easy))?;
-        let ZcashHeaderVerified { id, work, .. } = outcome.event()?;
-        Ok(Report::new().bytes("hash", id).amount("work", work.0).receipt(outcome.receipt))
-    }
-
-    fn advice(&self, is_target_too_easy: bool) -> Option<&'static str> {
-        let may_be_testnet = is_target_too_easy && self.network == Network::Mainnet;
-        may_be_testnet.then_some("for a testnet header, give --network testnet")
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Monero {
-    /// A file, `-` or hex: raw bytes, hex, or the reply of `get_block`.
-    data: String,
-    /// The id of the block that keys the hash.
-    #[arg(long, value_name = "HEX", value_parser = data::array_from_hex::<32>)]
-    seed: Seed,
-    /// The difficulty that the hash must meet.
-    #[arg(long, value_name = "N", value_parser = arguments::difficulty)]
-    difficulty: Difficulty,
-}
-
-impl Monero {
-    fn blob(&self) -> Result<Vec<u8>> {
-        Ok(blocks::monero_hashing_blob(read_bytes(&self.data)?))
-    }
-
-    fn verify(&self) -> Result<Report> {
-        let bytes = self.blob()?;
-        let blob = HashingBlob::parse(&bytes)?;
-        let pow_hash = judge(&blob.proof(&self.seed, self.difficulty))?;
-        Ok(Report::new().bytes("block_id", blob.id()).bytes("pow_hash", pow_hash))
-    }
-
-    async fn submit(&self, options: &Options) -> Result<Report> {
-        let blob = self.blob()?;
-        if blob.len() > assay_randomx::MAX_INPUT_LEN {
-            // No call can carry it, so say here why it is no hashing blob.
-            HashingBlob::parse(&blob)?;
-        }
-        let call = calls::verify_monero_header(&self.seed, &blob, self.difficulty);
-        let sent = options.sender().await?.submit(&call).await;
-        let outcome = sent.advise(|error| key_advice(error, &self.seed))?;
-        let MoneroHeaderVerified { id, pow_hash, .. } = outcome.event()?;
-        Ok(Report::new().bytes("block_id", id).bytes("pow_hash", pow_hash).receipt(outcome.receipt))
-    }
-}
-
-#[derive(clap::Args)]
 pub struct Equihash {
     #[command(flatten)]
     puzzle: Puzzle,
     /// The bytes that were solved for, nonce included: a file, `-` or hex.
-    #[arg(long, value_name = "DATA")]
-    input: String,
-    /// The packed indices: a file, `-` or hex.
-    #[arg(long, value_name = "DATA")]
-    solution: String,
+    #[arg(long, value_name = "DATA", required_unless_present = "header", requires = "solution")]
+    input: Option<String>,
+    /// The packed indices, with or without their length first: a file, `-` or hex.
+    #[arg(long, value_name = "DATA", requires = "input")]
+    solution: Option<String>,
+    /// Both, as a header of Zcash's layout: a file, `-` or hex.
+    #[arg(long, value_name = "DATA", conflicts_with_all = ["input", "solution"])]
+    header: Option<String>,
 }
 
 impl Equihash {
+    fn input_and_solution(&self) -> Result<(Vec<u8>, Vec<u8>)> {
+        match (&self.header, &self.input, &self.solution) {
+            (Some(header), ..) => {
+                let mut input = read_bytes(header)?;
+                let solution = input.split_off(INPUT_LEN.min(input.len()));
+                Ok((input, solution))
+            }
+            (_, Some(input), Some(solution)) => Ok((read_bytes(input)?, read_bytes(solution)?)),
+            _ => Err(Error::usage("Usage", "give --header, or --input and --solution")),
+        }
+    }
+
     fn with_proof<T>(
         &self,
         then: impl FnOnce(assay_equihash::Proof<'_>) -> Result<T>,
     ) -> Result<T> {
+        let params = self.puzzle.params()?;
+        let (input, solution) = self.input_and_solution()?;
         then(assay_equihash::Proof {
-            params: self.puzzle.params()?,
+            params,
             personalization: self.puzzle.personalization,
-            input: &read_bytes(&self.input)?,
-            solution: &read_bytes(&self.solution)?,
+            input: &input,
+            solution: equihash::solution(params, &solution),
         })
     }
 
@@ -206,52 +113,4 @@ impl Equihash {
         let outcome = options.sender().await?.submit(&call).await?;
         Ok(Report::new().with("valid", true).receipt(outcome.receipt))
     }
-}
-
-#[derive(clap::Args)]
-pub struct RandomX {
-    /// The key: 1 to 60 bytes.
-    #[arg(long, value_name = "HEX", value_parser = data::from_hex)]
-    pub key: Hex,
-    /// The bytes to hash: a file, `-` or hex.
-    #[arg(long, value_name = "DATA")]
-    pub input: String,
-    /// The difficulty that the hash must meet.
-    #[arg(long, value_name = "N", default_value = "1", value_parser = arguments::difficulty)]
-    pub difficulty: Difficulty,
-}
-
-impl RandomX {
-    pub fn proof<'a>(&'a self, input: &'a [u8]) -> Result<assay_randomx::Proof<'a>> {
-        let key = Key::new(&self.key)?;
-        let input = Input::new(input)?;
-        Ok(assay_randomx::Proof { version: Version::V1, key, input, difficulty: self.difficulty })
-    }
-
-    fn verify(&self) -> Result<Report> {
-        let input = read_bytes(&self.input)?;
-        let hash = judge(&self.proof(&input)?)?;
-        Ok(Report::new().bytes("hash", hash))
-    }
-
-    async fn submit(&self, options: &Options) -> Result<Report> {
-        let input = read_bytes(&self.input)?;
-        let call = calls::verify_randomx(&self.proof(&input)?);
-        let sent = options.sender().await?.submit(&call).await;
-        let outcome = sent.advise(|error| key_advice(error, &self.key))?;
-        let HashVerified { hash, .. } = outcome.event()?;
-        Ok(Report::new().bytes("hash", hash).receipt(outcome.receipt))
-    }
-}
-
-fn judge(proof: &assay_randomx::Proof<'_>) -> Result<Hash> {
-    let hash = Engine::new(Settings::allowed_here()).hash(proof.key, proof.input)?;
-    proof
-        .judge(hash)
-        .map_err(|error| Error::from(error).advising(format!("it is {}", hex::encode(hash))))
-}
-
-fn key_advice(error: &runtime::Error, key: &[u8]) -> Option<String> {
-    let is_unknown = *error == runtime::Error::RandomX(random_x::Error::UnknownKey);
-    is_unknown.then(|| format!("add it with `assay randomx add-key {}`", hex::encode(key)))
 }

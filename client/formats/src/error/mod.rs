@@ -1,10 +1,18 @@
 //! Why a file is refused.
 
+mod quoting;
+mod table;
+
+use crate::json::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};
+pub(crate) use quoting::clip;
+use quoting::excerpt;
+pub use quoting::list;
 use std::{
     fmt::{self, Display},
     io,
     path::{Path, PathBuf},
 };
+pub use table::{TableFault, WeightFault};
 
 /// The result of anything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -43,6 +51,26 @@ pub enum Error {
         limit: usize,
         /// Whether it is CSV with a quote in it, which may have joined many rows.
         has_quote: bool,
+    },
+    /// A table has more rows than this.
+    #[error("the table is over the limit of {0} rows")]
+    TooManyRows(usize),
+    /// A table does not fit in memory.
+    #[error("there is no memory for more than {rows} rows")]
+    OutOfMemory {
+        /// Those that did fit.
+        rows: usize,
+    },
+    /// JSON has more in it than any input needs.
+    #[error(
+        "the JSON is over the limit of {MAX_JSON_CONTAINERS} objects and lists, or {MAX_JSON_VALUES} values"
+    )]
+    JsonTooLarge,
+    /// There is more than one header or block.
+    #[error("the input holds several blocks, and the second starts at byte {second}; give one")]
+    SeveralBlocks {
+        /// Where the second starts, counted from 0.
+        second: usize,
     },
     /// The bytes are not text.
     #[error("the text is not valid UTF-8 or UTF-16; save the file as UTF-8")]
@@ -122,7 +150,11 @@ impl Error {
     }
 
     pub(crate) fn malformed(cause: impl Display) -> Self {
-        Self::Malformed(cause.to_string())
+        Self::Malformed(clip(&cause.to_string()))
+    }
+
+    pub(crate) fn invalid_json(cause: impl Display) -> Self {
+        Self::InvalidJson(clip(&cause.to_string()))
     }
 }
 
@@ -180,87 +212,6 @@ pub enum HexFault {
     },
 }
 
-/// What is wrong with a table.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum TableFault {
-    /// It is a spreadsheet's own file.
-    #[error("this is a workbook or an archive; save the sheet as CSV")]
-    Workbook,
-    /// It is compressed.
-    #[error("this file is compressed; unpack it first")]
-    Compressed,
-    /// No row names these columns.
-    #[error("no header row names the columns {0}")]
-    NoHeader(&'static str),
-    /// The header lacks this column.
-    #[error("there is no {0} column")]
-    MissingColumn(&'static str),
-    /// The header has this column twice.
-    #[error("two columns are called {0}")]
-    RepeatedColumn(&'static str),
-    /// A row has more columns than this.
-    #[error("there are over {0} columns")]
-    TooManyColumns(usize),
-    /// A row is the header.
-    #[error("the header comes again; remove it")]
-    RepeatedHeader,
-    /// A row is a spreadsheet's total.
-    #[error("this row is the total of those above it; remove it")]
-    TotalRow,
-    /// A row has a field that no column has.
-    #[error(
-        "the row has more fields than the header, so it is ambiguous; \
-         quote text that holds the delimiter, and write numbers without separators"
-    )]
-    ExtraFields,
-    /// A row lacks this field.
-    #[error("the row ends before its {0}")]
-    MissingField(&'static str),
-    /// This field has spaces around it, as the header's names have.
-    #[error(
-        "the spaces in {} may be padding, as they are in the header; \
-         keys and values are taken exactly, so remove the padding",
-        excerpt(.0)
-    )]
-    Padding(String),
-    /// A quoted field runs to the end of the file.
-    #[error("a quote is opened and never closed")]
-    UnclosedQuote,
-    /// A line of JSON Lines is not one object.
-    #[error("each line must be one whole JSON object; `jq -c '.[]'` turns a list into such lines")]
-    NotOneObject,
-    /// A line's object is not a row, for this reason.
-    #[error("{0}")]
-    InvalidObject(String),
-}
-
-/// What is wrong with a weight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum WeightFault {
-    /// It is over 64 bits.
-    #[error("passes 2^64 - 1; state the weights in a larger unit")]
-    TooLarge,
-    /// It is empty.
-    #[error("is missing")]
-    Missing,
-    /// It is under zero.
-    #[error("is negative")]
-    Negative,
-    /// Its separator groups thousands in one country, and starts a fraction in the next.
-    #[error("is ambiguous; write a whole number without separators")]
-    Ambiguous,
-    /// It has a fraction.
-    #[error("is fractional; state the weights in a smaller unit, so that all are whole")]
-    Fractional,
-    /// It has more than digits.
-    #[error(
-        "is not a plain whole number; write digits alone, without separators, units or exponents"
-    )]
-    NotANumber,
-}
-
 /// How a proof file differs from what it is to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -283,12 +234,4 @@ pub enum Mismatch {
     /// It has no leaf.
     #[error("shows no leaf")]
     NoLeaf,
-}
-
-/// The start of a user's text, quoted so that it cannot steer a terminal.
-pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(80) {
-        Some((cut, _)) => format!("{:?}...", &text[..cut]),
-        None => format!("{text:?}"),
-    }
 }

@@ -1,0 +1,135 @@
+//! Why a table is refused.
+
+use super::quoting::{excerpt, list};
+
+/// What is wrong with a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableFault {
+    /// It is a spreadsheet's own file.
+    #[error("this is a workbook or an archive; save the sheet as CSV")]
+    Workbook,
+    /// It is compressed.
+    #[error("this file is compressed; unpack it first")]
+    Compressed,
+    /// It has no row.
+    #[error("the file is empty, with no header and no rows")]
+    Empty,
+    /// No row names the column of the keys.
+    #[error("no header row has a column {}; the file's columns are {}", excerpt(key), list(found))]
+    NoHeader {
+        /// The name that was looked for.
+        key: String,
+        /// The fields of the row that is most like a header.
+        found: Vec<String>,
+    },
+    /// The header, or a line's object, lacks a column.
+    #[error("there is no column {}; the columns are {}", excerpt(name), list(found))]
+    MissingColumn {
+        /// The name that was looked for.
+        name: String,
+        /// Those that there are.
+        found: Vec<String>,
+    },
+    /// Without a header, the first row can be split in more than one way.
+    #[error(
+        "the row has more than one of comma, semicolon, tab and bar; add a header to settle it"
+    )]
+    UnclearDelimiter,
+    /// The header has this column twice.
+    #[error("two columns are called {}", excerpt(.0))]
+    RepeatedColumn(String),
+    /// A line above the header is a row, or cannot be told from one.
+    #[error(
+        "this is a row above the header; move the header up, or remove the line if it is a title"
+    )]
+    RowAboveHeader,
+    /// A row has more columns than this.
+    #[error("there are over {0} columns")]
+    TooManyColumns(usize),
+    /// A row is the header.
+    #[error("the header comes again; remove it")]
+    RepeatedHeader,
+    /// A row is a spreadsheet's total.
+    #[error("this row is the total of other rows; remove it")]
+    TotalRow,
+    /// A row has a field that no column has.
+    #[error(
+        "the row has more fields than the header, so it is ambiguous; \
+         quote text that holds the delimiter, and write numbers without separators"
+    )]
+    ExtraFields,
+    /// A separator of thousands may have moved part of a weight into a column that other rows leave out.
+    #[error(
+        "the weight may run on into the next column, which other rows leave out; \
+         write numbers without separators, and give each row every field"
+    )]
+    SplitWeight,
+    /// A row lacks this field.
+    #[error("the row ends before its {0}")]
+    MissingField(&'static str),
+    /// This field has spaces around it, as the header's names have.
+    #[error(
+        "the spaces in {} may be padding, as they are in the header; \
+         keys and values are taken exactly, so remove the padding",
+        excerpt(.0)
+    )]
+    Padding(String),
+    /// A quoted field runs to the end of the file.
+    #[error("a quote is opened and never closed")]
+    UnclosedQuote,
+    /// A field goes on after its closing quote.
+    #[error(
+        "there is text after a closing quote, so a quote may be stray; \
+         put the whole field in quotes, and double each quote in it"
+    )]
+    TextAfterQuote,
+    /// A quoted field takes in lines that are rows themselves.
+    #[error(
+        "a quote joins this row to the next; remove it, \
+         or use JSON Lines if a field really holds those lines"
+    )]
+    JoinedRows,
+    /// A line's object has a value, and the first had none.
+    #[error("this row has a value, and the first row has none")]
+    LateValue,
+    /// A line of JSON Lines is not one object.
+    #[error("each line must be one whole JSON object; `jq -c '.[]'` turns a list into such lines")]
+    NotOneObject,
+    /// A line's object is not a row, for this reason.
+    #[error("{0}")]
+    InvalidObject(String),
+}
+
+/// What is wrong with a weight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WeightFault {
+    /// It is over 64 bits.
+    #[error("passes 2^64 - 1; state the weights in a larger unit")]
+    TooLarge,
+    /// It is empty.
+    #[error("is missing")]
+    Missing,
+    /// It is under zero.
+    #[error("is negative")]
+    Negative,
+    /// Its separator groups thousands in one country, and starts a fraction in the next.
+    #[error("is ambiguous; leave out separators of thousands, and start a fraction with a point")]
+    Ambiguous,
+    /// Some fractions start with a point, and others with a comma.
+    #[error("is ambiguous, as an earlier row has another separator; use the same in all")]
+    OtherSeparator,
+    /// It has an exponent.
+    #[error(
+        "has an exponent, which may hide digits that a spreadsheet dropped; \
+         export the whole number, in digits alone"
+    )]
+    Exponent,
+    /// It has a fraction.
+    #[error("is fractional; state the weights in a smaller unit, so that all are whole")]
+    Fractional,
+    /// It has more than digits.
+    #[error("is not a plain number; write digits alone, without separators of thousands or units")]
+    NotANumber,
+}

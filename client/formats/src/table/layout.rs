@@ -1,0 +1,110 @@
+//! How a table is to be read.
+
+use super::weight::Scale;
+use crate::{
+    data,
+    error::{Place, Result},
+};
+use std::borrow::Cow;
+
+/// The most rows in a table.
+pub const MAX_ROWS: usize = 50_000_000;
+
+/// What a table's reader must be told. The default reads the columns `key`, `value` and `weight` as they stand.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// How keys and values are written.
+    pub spelling: Spelling,
+    /// The column of the keys.
+    pub key_column: String,
+    /// The column of the values. Without this it is `value`, and if there is none the values are empty.
+    pub value_column: Option<String>,
+    /// The column of the weights.
+    pub weight_column: String,
+    /// Whether a row of a CSV file names its columns. If not, they are called `1`, `2` and so on.
+    pub has_header: bool,
+    /// How amounts become weights.
+    pub scale: Scale,
+    /// The most rows.
+    pub max_rows: usize,
+    /// The most bytes of memory for the leaves, each of which takes about 80.
+    pub max_memory: usize,
+    /// Whether the caller keeps each key, which then counts against that memory too.
+    pub are_keys_kept: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Spelling::Text.into()
+    }
+}
+
+impl From<Spelling> for Layout {
+    fn from(spelling: Spelling) -> Self {
+        Self {
+            spelling,
+            key_column: "key".into(),
+            value_column: None,
+            weight_column: "weight".into(),
+            has_header: true,
+            scale: Scale::default(),
+            max_rows: MAX_ROWS,
+            max_memory: usize::MAX,
+            are_keys_kept: false,
+        }
+    }
+}
+
+/// The columns that are to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Names<'a> {
+    pub key: &'a str,
+    pub value: &'a str,
+    pub is_value_optional: bool,
+    /// A plain trie has none.
+    pub weight: Option<&'a str>,
+}
+
+impl Layout {
+    pub(super) fn names(&self, has_weights: bool) -> Names<'_> {
+        Names {
+            key: self.key_column.trim(),
+            value: self.value_column.as_deref().map_or("value", str::trim),
+            is_value_optional: self.value_column.is_none(),
+            weight: has_weights.then(|| self.weight_column.trim()),
+        }
+    }
+}
+
+impl<'a> Names<'a> {
+    pub fn all(self) -> impl Iterator<Item = &'a str> {
+        [self.key, self.value].into_iter().chain(self.weight)
+    }
+}
+
+pub(super) fn is_name(field: &str, name: &str) -> bool {
+    field.trim().eq_ignore_ascii_case(name)
+}
+
+/// How keys and values are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Spelling {
+    /// As UTF-8 text, taken exactly.
+    Text,
+    /// As hex.
+    Hex,
+}
+
+impl Spelling {
+    /// The bytes that `text` stands for.
+    pub fn bytes(self, text: &str) -> Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Text => Ok(text.as_bytes().into()),
+            Self::Hex => data::from_hex(text)
+                .map(Cow::from)
+                .map_err(|error| error.at(Place::Field(text.into()))),
+        }
+    }
+}

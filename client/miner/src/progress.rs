@@ -1,0 +1,46 @@
+//! What a run tells of itself.
+
+use assay_sdk::{Balance, Refusal};
+
+/// How far mining has come since it started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// The hashes or solutions that were held against the difficulty.
+    pub attempts: u64,
+    /// The shares that are found, and wait to be sent.
+    pub unsent: usize,
+    /// The shares that were paid for.
+    pub accepted: u64,
+    /// Their reward.
+    pub earned: Balance,
+    /// The fees, without those of any batch whose answer was lost.
+    pub fees: Balance,
+}
+
+/// What [`JobMiner::run`](crate::JobMiner::run) tells of as it goes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The totals, many times a second while it waits for shares.
+    Progress(Totals),
+    /// A batch has been sent, and has been accepted or turned away.
+    BatchSent(Totals),
+    /// Another program has sent shares for this account. That voids those with lower nonces, and a batch
+    /// of them that is on its way pays its fee for nothing.
+    Overtaken,
+    /// The node has failed, and is being tried again. Mining goes on meanwhile.
+    Reconnecting(&'a assay_sdk::Error),
+}
+
+/// Why mining has ended without a failure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// As many shares are accepted as were asked for.
+    GoalReached,
+    /// It was asked to stop, and has sent what it had found.
+    Stopped,
+    /// The job takes no more shares from this account.
+    JobOver(Refusal),
+}

@@ -1,0 +1,42 @@
+//! How much of a block transactions take.
+
+use crate::{error::Result, generated::runtime, sender::Quote, state::State};
+
+/// What a block has for normal calls.
+pub struct Capacity {
+    time: u64,
+    bytes: usize,
+    /// What each transaction takes besides its call.
+    base_time: u64,
+}
+
+impl Capacity {
+    pub fn new(state: &State) -> Result<Self> {
+        let weights = state.constant(runtime::constants().system().block_weights())?;
+        let length = state.constant(runtime::constants().system().block_length())?;
+        let normal = weights.per_class.normal;
+        Ok(Self {
+            time: normal.max_total.unwrap_or(weights.max_block).ref_time,
+            bytes: length.max.normal as usize,
+            base_time: normal.base_extrinsic.ref_time,
+        })
+    }
+
+    /// The blocks that `transactions` fill, taken in order.
+    pub fn blocks_for<'a>(&self, transactions: impl IntoIterator<Item = &'a Quote>) -> u64 {
+        let mut blocks = 0;
+        let mut time_left = 0;
+        let mut bytes_left = 0;
+        for transaction in transactions {
+            let time = transaction.weight.ref_time.saturating_add(self.base_time);
+            if time > time_left || transaction.len > bytes_left {
+                blocks += 1;
+                time_left = self.time;
+                bytes_left = self.bytes;
+            }
+            time_left = time_left.saturating_sub(time);
+            bytes_left = bytes_left.saturating_sub(transaction.len);
+        }
+        blocks
+    }
+}

@@ -1,0 +1,137 @@
+//! The flags of every command that reads a table.
+
+use crate::{report::Report, terminal::note};
+use assay_client::{Error, Result};
+use assay_formats::{
+    WeightFault, quoted_list,
+    table::{Layout, Remarks, Rounding, Scale, Spelling, StoredValue, Table},
+};
+use assay_miner::Memory;
+use assay_sum_trie::Format;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::path::Path;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the table")]
+pub struct Columns {
+    /// The column of the keys [default: key].
+    #[arg(long, value_name = "NAME")]
+    key_column: Option<String>,
+    /// The column of the values [default: value; without one, values are empty].
+    #[arg(long, value_name = "NAME")]
+    value_column: Option<String>,
+    /// The column of the weights [default: weight].
+    #[arg(long, value_name = "NAME")]
+    weight_column: Option<String>,
+    /// The CSV has no header, so its columns are called 1, 2 and so on.
+    #[arg(long, requires = "key_column")]
+    no_header: bool,
+    /// Multiply each amount by ten to this power. A negative one divides.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    decimals: Option<i8>,
+    /// Which way an amount goes that is still fractional [default: it is refused].
+    #[arg(long, value_name = "WAY", value_parser = rounding_parser())]
+    round: Option<Rounding>,
+}
+
+fn rounding_parser() -> impl TypedValueParser<Value = Rounding> {
+    PossibleValuesParser::new(["up", "down"])
+        .map(|name| if name == "up" { Rounding::Up } else { Rounding::Down })
+}
+
+/// What a table is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Root,
+    OneProof,
+    AllProofs,
+    Import,
+}
+
+impl Purpose {
+    /// The most memory that the work takes, as a multiple of the leaves' own.
+    fn memory_factor(self) -> usize {
+        match self {
+            Self::Root => 1,
+            Self::OneProof | Self::AllProofs => 6,
+            Self::Import => 8,
+        }
+    }
+}
+
+/// A table's file, and how it is to be taken.
+pub struct Source<'a> {
+    pub file: &'a Path,
+    pub format: Format,
+    pub spelling: Spelling,
+    pub purpose: Purpose,
+}
+
+impl Columns {
+    /// Reads a table, and notes what was left out of it.
+    pub fn read<Value: StoredValue>(
+        &self,
+        source: Source<'_>,
+        on_key: impl FnMut(&str),
+    ) -> Result<Table<Value>> {
+        let has_weight_flags =
+            self.weight_column.is_some() || self.decimals.is_some() || self.round.is_some();
+        if source.format == Format::Plain && has_weight_flags {
+            let cause = "a plain trie has no weights for --weight-column, --decimals or --round";
+            return Err(Error::usage("Usage", cause));
+        }
+        let table = Table::open(source.file, source.format, &self.layout(&source), on_key);
+        let table = table.map_err(with_advice)?;
+        note_unread(table.remarks());
+        Ok(table)
+    }
+
+    fn layout(&self, source: &Source<'_>) -> Layout {
+        let mut layout = Layout::from(source.spelling);
+        layout.key_column = self.key_column.clone().unwrap_or(layout.key_column);
+        layout.value_column = self.value_column.clone();
+        layout.weight_column = self.weight_column.clone().unwrap_or(layout.weight_column);
+        layout.has_header = !self.no_header;
+        layout.scale = Scale { decimals: self.decimals, rounding: self.round };
+        let spare = Memory::available().0.saturating_sub(Memory::with_program(0).0);
+        layout.max_memory = spare / source.purpose.memory_factor();
+        layout.are_keys_kept = source.purpose == Purpose::AllProofs;
+        layout
+    }
+}
+
+fn with_advice(error: assay_formats::Error) -> Error {
+    use assay_formats::Error::{InvalidWeight, SumOverflow};
+    let advice = match error.cause() {
+        InvalidWeight { fault: WeightFault::Fractional, .. } => {
+            "--decimals N moves the point, and --round up or --round down deals with the rest"
+        }
+        InvalidWeight { fault: WeightFault::Ambiguous, text } if text.contains('.') => {
+            "if that point does start one, --decimals says so"
+        }
+        InvalidWeight { fault: WeightFault::TooLarge, .. } | SumOverflow => {
+            "a lower --decimals does that, and a negative one divides"
+        }
+        _ => return error.into(),
+    };
+    Error::from(error).advising(advice)
+}
+
+fn note_unread(remarks: &Remarks) {
+    match remarks.title_lines[..] {
+        [] => {}
+        [line] => note(format!("note: line {line} is taken as a title")),
+        [first, .., last] => note(format!("note: lines {first} to {last} are taken as a title")),
+    }
+    if !remarks.columns_in_place_of_values.is_empty() {
+        let unread = quoted_list(&remarks.columns_in_place_of_values);
+        note(format!("note: values are empty; --value-column can take them from {unread}"));
+    }
+}
+
+/// What rounding did, in the unit of the table's amounts.
+pub fn rounding_report(remarks: &Remarks) -> Report {
+    let Some(rounded) = &remarks.rounded else { return Report::new() };
+    let name = if rounded.way == Rounding::Up { "added" } else { "dropped" };
+    Report::new().amount("rounded_rows", rounded.rows).amount(name, &rounded.total)
+}

@@ -1,0 +1,79 @@
+//! Checking a Zcash header.
+
+use super::advice::Advise;
+use crate::{options::Options, report::Report, terminal::note};
+use assay_client::{Error, Result};
+use assay_equihash::{
+    Params,
+    zcash::{self, Network},
+};
+use assay_formats::{data::Data, zcash::Header};
+use assay_sdk::{
+    calls,
+    runtime::{
+        self,
+        equihash::{self, events::ZcashHeaderVerified},
+    },
+};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+#[derive(clap::Args)]
+pub struct Zcash {
+    /// A file, `-` or hex: raw bytes, hex, or the reply of `getblockheader` or `getblock`.
+    data: String,
+    /// The network whose easiest target applies.
+    #[arg(long, default_value = "mainnet", value_parser = network_parser())]
+    network: Network,
+}
+
+fn network_parser() -> impl TypedValueParser<Value = Network> {
+    PossibleValuesParser::new(["mainnet", "testnet"])
+        .map(|name| if name == "testnet" { Network::Testnet } else { Network::Mainnet })
+}
+
+impl Zcash {
+    fn header(&self) -> Result<Vec<u8>> {
+        let Header { bytes, unread, .. } = Header::from_data(Data::read(&self.data)?)?;
+        if unread > 0 {
+            note(format!("note: only the header is checked, not the block's other {unread} bytes"));
+        }
+        let params = assay_formats::equihash::Header::split(&bytes).map(|header| header.params);
+        match params {
+            None | Some(Params::N200K9) => Ok(bytes),
+            Some(params) => Err(Error::from(zcash::Error::WrongHeaderLength).advising(format!(
+                "this is a ({params}) header; check its solution with `assay verify equihash \
+                 --params {params} --header DATA`, and its chain's --personalization"
+            ))),
+        }
+    }
+
+    pub fn verify(&self) -> Result<Report> {
+        let header = self.header()?;
+        zcash::check_version(&header)?;
+        let header = zcash::verify_header(self.network, &header).map_err(|error| {
+            match self.advice(error == zcash::Error::TargetAboveLimit) {
+                Some(advice) => Error::from(error).advising(advice),
+                None => error.into(),
+            }
+        })?;
+        Ok(Report::new().bytes("hash", header.id()).amount("work", header.work()))
+    }
+
+    pub async fn submit(&self, options: &Options) -> Result<Report> {
+        let header = self.header()?;
+        if header.len() > zcash::MAX_SUBMITTED_LEN {
+            return Err(zcash::Error::WrongHeaderLength.into());
+        }
+        let call = calls::verify_zcash_header(self.network, &header);
+        let too_easy = runtime::Error::Equihash(equihash::Error::TargetAboveLimit);
+        let sent = options.sender().await?.submit(&call).await;
+        let outcome = sent.advise(|error| self.advice(*error == too_easy))?;
+        let ZcashHeaderVerified { id, work, .. } = outcome.event()?;
+        Ok(Report::new().bytes("hash", id).amount("work", work.0).receipt(outcome.receipt))
+    }
+
+    fn advice(&self, is_target_too_easy: bool) -> Option<&'static str> {
+        let may_be_testnet = is_target_too_easy && self.network == Network::Mainnet;
+        may_be_testnet.then_some("for a testnet header, give --network testnet")
+    }
+}

@@ -1,0 +1,97 @@
+//! One result, which programs and people read in different spellings.
+
+use assay_sdk::{AccountId, Balance, Token};
+use comfy_table::{Table, presets::NOTHING};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+/// Named results, in the order in which they are shown.
+pub type Fields = Vec<(&'static str, Item)>;
+
+#[derive(Clone)]
+pub enum Item {
+    /// Spelled alike for both.
+    Plain(Value),
+    /// In the smallest unit for programs, and in tokens for people.
+    Money(Balance),
+    /// In hex for programs, and in SS58 for people.
+    Account(AccountId),
+    List(Vec<Item>),
+    /// A list of objects for programs, and a table for people.
+    Rows(Vec<Fields>),
+}
+
+impl Item {
+    pub fn show(&self, token: Option<&Token>) -> String {
+        match self {
+            Self::Plain(value) => show_json(value),
+            Self::Money(amount) => Token::show(token, *amount),
+            Self::Account(account) => account.to_string(),
+            Self::List(items) if items.is_empty() => "none".into(),
+            Self::List(items) => lines(items.iter().map(|item| item.show(token))),
+            Self::Rows(rows) if rows.is_empty() => "none".into(),
+            Self::Rows(rows) => show_rows(rows, token),
+        }
+    }
+}
+
+impl Serialize for Item {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Plain(value) => value.serialize(serializer),
+            Self::Money(amount) => serializer.collect_str(amount),
+            Self::Account(account) => hex::encode(account.0).serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+            Self::Rows(rows) => serializer.collect_seq(rows.iter().map(Object)),
+        }
+    }
+}
+
+/// Serialises as a JSON object.
+pub struct Object<'a>(pub &'a Fields);
+
+impl Serialize for Object<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, item)| (name, item)))
+    }
+}
+
+/// A value for people. A list has a line for each item.
+pub fn show_json(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) if items.is_empty() => "none".into(),
+        Value::Array(items) => lines(items.iter().map(show_json)),
+        Value::Object(fields) => {
+            let field = |(name, value)| format!("{name} {}", show_json(value));
+            fields.iter().map(field).collect::<Vec<_>>().join("  ")
+        }
+        other => other.to_string(),
+    }
+}
+
+/// The fullest row names the columns, and the others have a dash for what they lack.
+fn show_rows(rows: &[Fields], token: Option<&Token>) -> String {
+    let fullest = rows.iter().max_by_key(|row| row.len()).into_iter().flatten();
+    let names: Vec<_> = fullest.map(|(name, _)| name.to_string()).collect();
+    let cell = |row: &Fields, column: &str| {
+        let field = row.iter().find(|(name, _)| *name == column);
+        field.map_or("-".into(), |(_, item)| item.show(token))
+    };
+    let cells = rows.iter().map(|row| names.iter().map(|name| cell(row, name)).collect());
+    align([names.clone()].into_iter().chain(cells))
+}
+
+pub fn align(rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_preset(NOTHING);
+    table.add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table.trim_fmt()
+}
+
+fn lines(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join("\n")
+}
