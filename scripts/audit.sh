@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# Audits the weights against real blocks, keeps the result, and draws the report and the chart again.
+# Audits the weights against real blocks, keeps the result, and writes the headers, the report and the chart again.
 # Keep the machine idle meanwhile. It fails if a block takes longer than its weight.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 build
+result=$(mktemp)
+trap 'rm "$result"' EXIT
 status=0
-result=$(assay-node benchmark audit --json) || status=$?
-if [[ -n $result ]]; then
-    printf '%s\n' "$result" >benchmarking/results/audit.json
-    # A test fails once the weights are no longer those that were audited.
-    sha256sum runtime/src/weights/*.rs >benchmarking/results/audited.sha256
-    assay-weights --render >/dev/null
+assay-node benchmark audit --json >"$result" || status=$?
+if [[ -s $result ]]; then
+    assay-node benchmark calibrate --render --audit "$result" \
+        --output benchmarking/results --weights runtime/src/weights >/dev/null
+    assay-weights --render &>/dev/null
 fi
+[[ $status -ne 0 ]] || weighed_code_hash >benchmarking/results/audited-code.sha256
 exit "$status"

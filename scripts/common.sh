@@ -12,8 +12,14 @@ export PATH="$PROGRAMS:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
 build() {
     [[ -z ${ASSAY_PROGRAMS:-} ]] || return 0
     scripts/setup.sh
-    [[ -x $PROGRAMS/assay-node ]] || echo "The first build takes about 35 minutes on two cores." >&2
+    [[ -x $PROGRAMS/assay-node ]] || echo "The first build takes about 25 minutes on two cores." >&2
     cargo build --release --workspace --locked
+}
+
+# One hash of all the code that weights are measured on.
+weighed_code_hash() {
+    git ls-files -z --cached --others --exclude-standard pallets primitives \
+        ':!*/tests/*' ':!*/tests.rs' ':!*/mock.rs' | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum
 }
 
 # For the Go library, which is the peer of the trie. It needs Go 1.24, which Go 1.21 or later fetches.

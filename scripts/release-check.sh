@@ -10,6 +10,7 @@ readonly CHECKOUT=$PWD URL=file://$PWD RELEASE=adf9aef
 export CARGO_TARGET_DIR=${PROGRAMS%/release}
 RUSTUP_TOOLCHAIN=$(basename "$(rustc --print sysroot)")
 export RUSTUP_TOOLCHAIN
+readonly EXAMPLE=$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm
 
 imports_of() {
     node -e 'const code = new WebAssembly.Module(fs.readFileSync(process.argv[1]));
@@ -32,18 +33,26 @@ check_api() {
     SKIP_WASM_BUILD=1 cargo check --quiet --release --workspace --all-targets
 }
 
-# Follows docs/embedding.md.
-check_runtime() {
-    build
-    command -v node >/dev/null || scripts/setup.sh nodejs
+check_audit() {
+    weighed_code_hash | cmp -s - benchmarking/results/audited-code.sha256 && return
+    echo "Pallets or primitives have changed since the audit. Run scripts/weights.sh and scripts/audit.sh." >&2
+    return 1
+}
+
+enter_copy_of_example() {
     cp -r examples/runtime/. Cargo.lock "$OUTSIDE/"
-    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/pallet_{equihash,hash_chain,sum_trie}.rs
+    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/{overhead,storage,pallet_{equihash,hash_chain,sum_trie}}.rs
     cd "$OUTSIDE"
     sed -i "s|https://example.com/assay.git|$URL|" Cargo.toml
+}
+
+# Follows docs/embedding.md.
+check_runtime() {
+    command -v node >/dev/null || scripts/setup.sh nodejs
+    enter_copy_of_example
     cargo build --quiet --release
     cargo clippy --quiet --release -- -D warnings
-    local blob=$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm
-    imports_of "$blob" >imports
+    imports_of "$EXAMPLE" >imports
     grep -q ext_hashing_sha2_256 imports
     # Any import from outside these interfaces of `sp-io` is a custom one.
     local stock='allocator|crypto|default_child_storage|hashing|logging|misc|offchain|panic_handler|storage|trie'
@@ -52,13 +61,21 @@ check_runtime() {
     cargo test --quiet --release --features std --target host-tuple -- --format pretty | tee tests
     grep -q 'runtime_integrity_tests ... ok' tests
     cargo check --quiet --release --features try-runtime
+}
+
+# Follows that page's section on weights. It times blocks, so the machine must be idle.
+check_calibration() {
+    build
+    enter_copy_of_example
     cargo build --quiet --release --features runtime-benchmarks
-    for pallet in pallet_{equihash,hash_chain,sum_trie}; do
-        assay-node benchmark pallet --runtime "$blob" --pallet "$pallet" --extrinsic '*' --steps 3 --repeat 1 \
-            --min-duration 0 --quiet --output "src/weights/$pallet.rs"
-        grep -q AUTO-GENERATED "src/weights/$pallet.rs"
-    done
+    assay-node benchmark calibrate --runtime "$EXAMPLE" --output results --weights src/weights
+    sed -i 's/^mod weights {/&\n    pub mod gate;/' src/lib.rs
+    sed -i 's/gate::Unmeasured/weights::gate::WeightInfo<Self>/' src/config.rs
     cargo build --quiet --release
+    assay-node benchmark audit --runtime "$EXAMPLE" --cases cases.toml --json >audit.json
+    assay-node benchmark calibrate --render --audit audit.json --output results --weights src/weights >/dev/null
+    jq -e '.calls_without_cases | index("Gate.enter") == null' audit.json >/dev/null
+    diff /dev/null <(grep 'WARNING.*audit' src/weights/{gate,pallet_*}.rs)
 }
 
 check_benchmarks() {
@@ -95,7 +112,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- api archive benchmarks runtime fuzz import features install
+[[ $# -gt 0 ]] || set -- audit api archive benchmarks runtime calibration fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

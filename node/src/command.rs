@@ -15,8 +15,7 @@ use sc_service::{ChainType, Configuration};
 
 pub fn run() -> Result<()> {
     let mut cli = Cli::from_args();
-    let profile =
-        cli.profile.as_deref().map_or_else(|| Ok(Profile::of_runtime()), Profile::load)?;
+    let profile = profile_for(&cli)?;
     configure_verifiers(&cli, &profile);
 
     match cli.command.take() {
@@ -54,13 +53,24 @@ pub fn run() -> Result<()> {
     }
 }
 
+fn profile_for(cli: &Cli) -> Result<Profile> {
+    let saved = match &cli.command {
+        Some(Command::Benchmark(benchmark::Command::Calibrate(command))) => command.saved_profile(),
+        _ => None,
+    };
+    match cli.profile.clone().or(saved) {
+        Some(path) => Ok(Profile::load(&path)?),
+        None => Ok(Profile::of_runtime()),
+    }
+}
+
 /// Weights must hold with the reference machine's instructions alone, in light mode without huge pages.
 fn configure_verifiers(cli: &Cli, profile: &Profile) {
     let (cap, mode) = match cli.command {
-        // Anything faster than its probes would let an audit pass weights that are too low.
-        Some(Command::Benchmark(benchmark::Command::Audit(_))) => {
-            (Some(cli.cpu_cap.map_or(profile.cap(), |cap| cap.min(profile.cap()))), Mode::Light)
-        }
+        // Anything faster than the reference's way would give, or pass, weights that are too low.
+        Some(Command::Benchmark(
+            benchmark::Command::Audit(_) | benchmark::Command::Calibrate(_),
+        )) => (Some(cli.cpu_cap.map_or(profile.cap(), |cap| cap.min(profile.cap()))), Mode::Light),
         Some(Command::Benchmark(_)) => (cli.cpu_cap.or(Some(profile.cap())), cli.randomx_mode),
         _ => (cli.cpu_cap, cli.randomx_mode),
     };

@@ -1,10 +1,13 @@
 //! The benchmarks in the second Wasm blob.
 
 use crate::*;
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use codec::Encode;
 use frame_benchmarking::{BenchmarkBatch, BenchmarkConfig, BenchmarkList};
-use frame_support::traits::{StorageInfo, StorageInfoTrait, WhitelistedStorageKeys};
+use frame_support::{
+    storage::unhashed,
+    traits::{StorageInfo, StorageInfoTrait, WhitelistedStorageKeys},
+};
 
 type SystemCalls = frame_system_benchmarking::Pallet<Runtime>;
 type SystemExtensions = frame_system_benchmarking::extensions::Pallet<Runtime>;
@@ -14,7 +17,12 @@ impl pallet_transaction_payment::BenchmarkConfig for Runtime {}
 
 impl pallet_validator_set::BenchmarkHelper<SessionKeys> for Runtime {
     fn generate_keys(owner: &[u8]) -> (SessionKeys, Vec<u8>) {
-        let generated = SessionKeys::generate(owner, None);
+        // Random keys would lie elsewhere in the state trie each time, and give another proof size.
+        const KEYS_MADE: &[u8] = b"benchmark keys";
+        let number: u32 = unhashed::get_or_default(KEYS_MADE);
+        unhashed::put(KEYS_MADE, &(number + 1));
+        let seed = format!("0x{number:064x}");
+        let generated = SessionKeys::generate(owner, Some(seed.into_bytes()));
         (generated.keys, generated.proof.encode())
     }
 }

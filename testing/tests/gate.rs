@@ -29,6 +29,7 @@ impl pallet_equihash::Config for Test {}
 
 impl gate::Config for Test {
     type Equihash = Equihash;
+    type WeightInfo = gate::Unmeasured;
 }
 
 #[test]

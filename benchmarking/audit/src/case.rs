@@ -1,11 +1,16 @@
 //! What a block is filled with, and how each of its transactions should end.
 
-use crate::population::{Population, Signer};
+use crate::{
+    interface::Interface,
+    load::{Load, Signed},
+    population::{Population, Signer},
+};
 use assay_reference::Kind;
-use assay_runtime::RuntimeCall;
+use assay_runtime::{RuntimeCall, sign};
 use frame_support::{BoundedVec, traits::Get};
 use sp_core::H256;
 use sp_runtime::{DispatchError, DispatchResult};
+use std::collections::HashMap;
 
 /// All that the audit knows of one pallet.
 pub struct PalletAudit {
@@ -55,6 +60,7 @@ pub struct Case {
     pub name: &'static str,
     /// The kind of work that takes most of its time.
     pub kind: Kind,
+    is_sustained: bool,
     /// Takes the chain's population and its genesis hash.
     pub transactions: Box<dyn Fn(Population, H256) -> Transactions>,
 }
@@ -70,7 +76,7 @@ impl Case {
             let shared = prepare(population);
             Box::new(move |number| transaction(&shared, number))
         };
-        Self { call, name, kind, transactions: Box::new(transactions) }
+        Self { call, name, kind, is_sustained: false, transactions: Box::new(transactions) }
     }
 
     /// A case whose transactions hold work that is bound to the chain's genesis hash.
@@ -81,7 +87,7 @@ impl Case {
         let transactions = move |_, genesis| -> Transactions {
             Box::new(move |number| transaction(genesis, number))
         };
-        Self { call, name, kind, transactions: Box::new(transactions) }
+        Self { call, name, kind, is_sustained: false, transactions: Box::new(transactions) }
     }
 
     pub fn new(
@@ -89,6 +95,35 @@ impl Case {
         transaction: impl Fn(u32) -> Transaction + Copy + 'static,
     ) -> Self {
         Self::with(title, drop, move |(), number| transaction(number))
+    }
+
+    /// Marks a case that writes the most, and whose numbers go on for many blocks.
+    pub fn sustained(self) -> Self {
+        Self { is_sustained: true, ..self }
+    }
+
+    /// This case, signed for the chain that `interface` describes.
+    pub fn into_load(self, population: Population, interface: &Interface) -> Load<'_> {
+        let Self { call, name, kind, is_sustained, transactions } = self;
+        let genesis = interface.genesis();
+        let from = move |first: u32| -> crate::load::Transactions<'_> {
+            let mut signers = HashMap::new();
+            let signed = move |Transaction { signer, call, refusal }| {
+                let (pair, nonce) = signers.entry(signer).or_insert_with(|| (signer.pair(), 0));
+                let extrinsic = sign(genesis, pair, *nonce, call).into();
+                *nonce += 1;
+                Ok(Signed { extrinsic, refusal: refusal.map(|error| interface.name_of(error)) })
+            };
+            Box::new((first..).map(transactions(population, genesis)).map(signed))
+        };
+        Load {
+            call: call.into(),
+            name: name.into(),
+            kind,
+            opening: 0,
+            is_sustained,
+            transactions: Box::new(from),
+        }
     }
 }
 

@@ -1,27 +1,31 @@
 //! Fills a block on top of genesis, and imports it as a node that got it from a peer would.
 
-use crate::{case::Transaction, error::Result};
-use assay_runtime::{OpaqueBlock, RuntimeEvent, config::SLOT_MILLISECONDS, sign};
+use crate::{error::Result, interface::Interface, load::Signed};
+use assay_runtime::{OpaqueBlock, config::SLOT_MILLISECONDS};
 use codec::{Decode, Encode};
 use frame_support::storage::storage_prefix;
-use frame_system::{ConsumedWeight, EventRecord, Phase};
+use frame_system::ConsumedWeight;
 use sc_block_builder::{BlockBuilderApi, BlockBuilderBuilder};
 use sc_client_api::{Backend as _, StorageProvider, TrieCacheContext};
 use sc_consensus::{BlockImport, BlockImportParams, ForkChoiceStrategy, ImportResult, StateAction};
-use sc_executor::{DEFAULT_HEAP_ALLOC_STRATEGY, WasmExecutor, with_externalities_safe};
-use sp_api::{ApiExt, CallApiAt, ProvideRuntimeApi};
+use sc_executor::{
+    DEFAULT_HEAP_ALLOC_STRATEGY, RuntimeVersion, WasmExecutor, with_externalities_safe,
+};
+use sp_api::{ApiExt, CallApiAt, ProvideRuntimeApi, RuntimeApiInfo};
 use sp_blockchain::{ApplyExtrinsicFailed, HeaderBackend};
 use sp_consensus::BlockOrigin;
-use sp_consensus_aura::AURA_ENGINE_ID;
+use sp_consensus_aura::{AURA_ENGINE_ID, AuraApi, sr25519::AuthorityId};
 use sp_core::{
     H256,
     storage::{StorageKey, well_known_keys::CODE},
     traits::{ReadRuntimeVersionExt, RuntimeCode, WrappedRuntimeCode},
 };
 use sp_inherents::InherentData;
-use sp_runtime::{Digest, DigestItem, DispatchError};
+use sp_runtime::{Digest, DigestItem};
 use sp_state_machine::{Ext, OverlayedChanges};
-use std::{collections::HashMap, sync::Arc, time::Instant};
+use std::{sync::Arc, time::Instant};
+
+const METADATA_VERSION: u32 = 15;
 
 /// An executor like a node's. It tells how much heap a call took, which the client's own does not.
 pub type Executor = WasmExecutor<(sp_io::SubstrateHostFunctions, assay_host::HostFunctions)>;
@@ -51,7 +55,7 @@ pub trait Node {
 /// A block, and how each of its signed calls should end.
 pub struct FullBlock {
     block: OpaqueBlock,
-    refusals: Vec<Option<DispatchError>>,
+    refusals: Vec<Option<String>>,
 }
 
 impl FullBlock {
@@ -76,13 +80,35 @@ impl<N: Node> Database<N> {
         self.node.client().info().genesis_hash
     }
 
-    /// Takes `transactions` until the block has no room for the next.
-    pub fn fill(&self, transactions: impl Iterator<Item = Transaction>) -> Result<FullBlock> {
-        let genesis = self.genesis();
+    /// What the runtime's metadata says.
+    pub fn interface(&self, version: &RuntimeVersion) -> Result<Interface> {
+        let (reply, _) =
+            self.execute("Metadata_metadata_at_version", &METADATA_VERSION.encode())?;
+        let metadata = Option::<Vec<u8>>::decode(&mut &reply[..])?;
+        let metadata =
+            metadata.ok_or(format!("the runtime has no metadata of version {METADATA_VERSION}"))?;
+        Interface::new(&metadata, version, self.genesis())
+    }
+
+    /// How long a slot lasts. A runtime without Aura is taken to have Assay's.
+    pub fn slot_milliseconds(&self, version: &RuntimeVersion) -> Result<u64> {
+        if version.api_version(&<dyn AuraApi<OpaqueBlock, AuthorityId>>::ID).is_none() {
+            return Ok(SLOT_MILLISECONDS);
+        }
+        let (reply, _) = self.execute("AuraApi_slot_duration", &[])?;
+        Ok(u64::decode(&mut &reply[..])?)
+    }
+
+    /// Takes `transactions` until the block of the first slot has no room for the next.
+    pub fn fill(
+        &self,
+        slot_milliseconds: u64,
+        transactions: impl Iterator<Item = Result<Signed>>,
+    ) -> Result<FullBlock> {
         let mut inherents = InherentData::new();
-        inherents.put_data(sp_timestamp::INHERENT_IDENTIFIER, &SLOT_MILLISECONDS)?;
+        inherents.put_data(sp_timestamp::INHERENT_IDENTIFIER, &slot_milliseconds)?;
         let mut builder = BlockBuilderBuilder::new(&**self.node.client())
-            .on_parent_block(genesis)
+            .on_parent_block(self.genesis())
             .with_parent_block_number(0)
             .with_inherent_digests(Digest {
                 logs: vec![DigestItem::PreRuntime(AURA_ENGINE_ID, 1_u64.encode())],
@@ -92,17 +118,22 @@ impl<N: Node> Database<N> {
             builder.push(inherent)?;
         }
 
-        let mut signers = HashMap::new();
         let mut refusals = Vec::new();
-        for Transaction { signer, call, refusal } in transactions {
-            let (pair, nonce) = signers.entry(signer).or_insert_with(|| (signer.pair(), 0));
-            match builder.push(sign(genesis, pair, *nonce, call).into()) {
+        for transaction in transactions {
+            let Signed { extrinsic, refusal } = transaction?;
+            match builder.push(extrinsic) {
                 Err(sp_blockchain::Error::ApplyExtrinsicFailed(
                     ApplyExtrinsicFailed::Validity(error),
-                )) if error.exhausted_resources() && !refusals.is_empty() => break,
+                )) => {
+                    if error.exhausted_resources() && !refusals.is_empty() {
+                        break;
+                    }
+                    return Err(
+                        format!("transaction {} is invalid: {error}", refusals.len()).into()
+                    );
+                }
                 pushed => pushed?,
             }
-            *nonce += 1;
             refusals.push(refusal);
         }
         Ok(FullBlock { block: builder.build()?.block, refusals })
@@ -127,8 +158,14 @@ impl<N: Node> Database<N> {
         }
     }
 
-    /// Executes the block with an importer's heap, and gives how many bytes of that it reached.
+    /// How many bytes of an importer's heap the block reaches.
     pub fn heap_for(&self, FullBlock { block, .. }: &FullBlock) -> Result<u64> {
+        let (_, heap) = self.execute("Core_execute_block", &block.encode())?;
+        Ok(heap)
+    }
+
+    /// Calls the runtime at genesis, with an importer's heap. Gives its reply, and the heap that it reached.
+    fn execute(&self, method: &str, arguments: &[u8]) -> Result<(Vec<u8>, u64)> {
         let code = self.node.client().storage(self.genesis(), &StorageKey(CODE.into()))?;
         let code = WrappedRuntimeCode(code.ok_or("the chain has no runtime")?.0.into());
         let code = RuntimeCode { code_fetcher: &code, heap_pages: None, hash: Vec::new() };
@@ -137,70 +174,49 @@ impl<N: Node> Database<N> {
         let mut extensions = sp_externalities::Extensions::new();
         extensions.register(ReadRuntimeVersionExt::new(self.node.executor().clone()));
 
-        let block = block.encode();
-        let executed = self.node.executor().with_instance(
+        let (reply, heap) = self.node.executor().with_instance(
             &code,
             &mut Ext::new(&mut changes, &state, Some(&mut extensions)),
             DEFAULT_HEAP_ALLOC_STRATEGY.double(),
             |_, mut instance, _, mut state| {
                 with_externalities_safe(&mut **state, move || {
-                    let (result, heap) =
-                        instance.call_with_allocation_stats("Core_execute_block", &block);
-                    result.map(|_| heap)
+                    let (reply, heap) = instance.call_with_allocation_stats(method, arguments);
+                    reply.map(|reply| (reply, heap))
                 })
             },
-        );
-        Ok(executed?.ok_or("the executor kept no count of its heap")?.address_space_used.into())
+        )?;
+        let heap = heap.ok_or("the executor kept no count of its heap")?;
+        Ok((reply, heap.address_space_used.into()))
     }
 
-    /// Checks that each call of the last import ended as it should, and gives the block's weight in seconds.
+    /// Checks that each call of the last import ended as it should.
     ///
     /// A case that fails early by mistake would take no time, and pass.
-    pub fn check_outcomes(&self, block: &FullBlock) -> Result<f64> {
-        let mut refusals = vec![None; block.block.extrinsics.len()];
-        for record in self.read::<Vec<EventRecord<RuntimeEvent, H256>>>("Events")? {
-            if let Phase::ApplyExtrinsic(index) = record.phase
-                && let Some(error) = refusal_in(record.event)
-            {
-                refusals[index as usize] = Some(error);
+    pub fn check_outcomes(&self, block: &FullBlock, interface: &Interface) -> Result<()> {
+        let refusals = interface.refusals_in(self.system_item("Events")?)?;
+        let inherents = block.block.extrinsics.len() - block.calls();
+        for (number, expected) in block.refusals.iter().enumerate() {
+            let [found, expected] = [refusals.get(&(inherents + number)), expected.as_ref()]
+                .map(|error| error.map_or("success", String::as_str));
+            if found != expected {
+                return Err(format!(
+                    "transaction {number} ended with {found}, and not with {expected}"
+                )
+                .into());
             }
         }
-        let signed = &refusals[refusals.len() - block.calls()..];
-        if let Some((found, expected)) =
-            signed.iter().zip(&block.refusals).find(|(found, expected)| found != expected)
-        {
-            return Err(
-                format!("a call was refused with {found:?}, and not with {expected:?}").into()
-            );
-        }
-        Ok(self.read::<ConsumedWeight>("BlockWeight")?.total().ref_time() as f64 / 1e12)
+        Ok(())
     }
 
-    fn read<T: Decode>(&self, item: &str) -> Result<T> {
+    /// The weight that the last import was charged, in seconds.
+    pub fn weight_seconds(&self) -> Result<f64> {
+        let weight = ConsumedWeight::decode(&mut &self.system_item("BlockWeight")?[..])?;
+        Ok(weight.total().ref_time() as f64 / 1e12)
+    }
+
+    fn system_item(&self, item: &str) -> Result<Vec<u8>> {
         let key = StorageKey(storage_prefix(b"System", item.as_bytes()).into());
-        let value = self
-            .node
-            .client()
-            .storage(self.last_import, &key)?
-            .ok_or("the block left no record")?;
-        Ok(T::decode(&mut &value.0[..])?)
-    }
-}
-
-/// The error that `event` reports, of a call or of one that it wrapped.
-fn refusal_in(event: RuntimeEvent) -> Option<DispatchError> {
-    use {
-        frame_system::Event as System, pallet_sudo::Event as Sudo, pallet_utility::Event as Utility,
-    };
-    match event {
-        RuntimeEvent::System(System::ExtrinsicFailed { dispatch_error: error, .. })
-        | RuntimeEvent::Utility(
-            Utility::BatchInterrupted { error, .. } | Utility::ItemFailed { error },
-        ) => Some(error),
-        RuntimeEvent::Sudo(
-            Sudo::Sudid { sudo_result: result } | Sudo::SudoAsDone { sudo_result: result },
-        )
-        | RuntimeEvent::Utility(Utility::DispatchedAs { result }) => result.err(),
-        _ => None,
+        let value = self.node.client().storage(self.last_import, &key)?;
+        Ok(value.ok_or(format!("the block left no System.{item}"))?.0)
     }
 }

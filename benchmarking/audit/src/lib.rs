@@ -3,17 +3,23 @@
 //!
 //! This tests the benchmarks. It cannot test the profile, since both sides are scaled by it.
 
+mod bench;
 mod case;
+mod case_file;
 mod database;
+mod disk;
 mod error;
-mod measure;
+mod interface;
+mod load;
 mod pallets;
+mod plan;
 mod population;
 mod verdict;
 
+pub use case_file::CaseFile;
 pub use database::{Executor, Node};
 pub use error::Result;
-pub use measure::{Audit, Plan, TrieCache};
 pub use pallets::{largest_calls, populate};
+pub use plan::{Plan, TrieCache};
 pub use population::Population;
-pub use verdict::{check_heaps, check_weights, table};
+pub use verdict::Findings;

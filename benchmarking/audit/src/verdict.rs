@@ -1,33 +1,58 @@
 //! What an audit's results come to.
 
-use crate::measure::Audit;
-use assay_reference::{audit::CaseWithHeap, readable, text_table};
+use assay_reference::{
+    audit::{Audit, CaseWithHeap, Notes},
+    readable, text_table,
+};
+use serde::Serialize;
+use std::fmt;
 
 /// Half of what an importer has, since an audit tries one kind of call at a time and a block can mix them.
 const MAX_HEAP_MIB: u64 = 128;
 
-/// Fails if a block takes too much of an importer's heap.
-pub fn check_heaps(audit: &Audit) -> Result<(), String> {
-    let is_too_large = |case: &CaseWithHeap| case.heap_bytes > MAX_HEAP_MIB << 20;
-    match audit.calls.iter().find(|call| call.cases.iter().any(is_too_large)) {
-        Some(call) => {
-            Err(format!("a block of {} takes over {MAX_HEAP_MIB} MiB of heap", call.call))
+/// An audit's results. They serialise for programs, and display for people.
+#[derive(Clone, Debug, Serialize)]
+pub struct Findings {
+    #[serde(flatten)]
+    pub(crate) audit: Audit<CaseWithHeap>,
+    #[serde(flatten)]
+    pub(crate) notes: Notes,
+}
+
+impl Findings {
+    /// Fails if a block takes too much of an importer's heap, or longer than its weight.
+    pub fn check(&self) -> Result<(), String> {
+        let is_too_large = |case: &CaseWithHeap| case.heap_bytes > MAX_HEAP_MIB << 20;
+        if let Some(call) = self.audit.calls.iter().find(|call| call.cases.iter().any(is_too_large))
+        {
+            return Err(format!("a block of {} takes over {MAX_HEAP_MIB} MiB of heap", call.call));
         }
-        None => Ok(()),
+        let calls = self.audit.underpriced();
+        if calls.is_empty() || self.notes.is_short {
+            return Ok(());
+        }
+        Err(format!("blocks take longer than their weight for: {}", calls.join(", ")))
     }
 }
 
-/// Fails if a block takes longer than its weight.
-pub fn check_weights(audit: &Audit) -> Result<(), String> {
-    let calls = audit.underpriced();
-    if calls.is_empty() {
-        return Ok(());
+impl fmt::Display for Findings {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "{}", table(&self.audit))?;
+        for load in &self.notes.disk {
+            writeln!(formatter, "{load}")?;
+        }
+        if !self.notes.calls_without_cases.is_empty() {
+            writeln!(
+                formatter,
+                "These calls have no case: {}.",
+                self.notes.calls_without_cases.join(", ")
+            )?;
+        }
+        Ok(())
     }
-    Err(format!("blocks take longer than their weight for: {}", calls.join(", ")))
 }
 
-/// The results, for people.
-pub fn table(audit: &Audit) -> String {
+fn table(audit: &Audit<CaseWithHeap>) -> String {
     let mut rows = Vec::new();
     for call in &audit.calls {
         for CaseWithHeap { times, heap_bytes } in &call.cases {

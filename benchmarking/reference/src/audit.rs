@@ -1,7 +1,8 @@
 //! What `assay-node benchmark audit --json` prints.
 
-use crate::{Kind, Machine};
+use crate::{BlobId, Kind, Machine};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// Real blocks' times, held against their weights. With [`CaseWithHeap`], their heaps too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ pub struct Call<Block = Case> {
 pub struct Case {
     /// What the block holds.
     pub case: String,
-    /// The kind of work whose probe scaled its time.
+    /// The kind of work whose yardstick scaled its time.
     pub kind: Kind,
     /// How many calls fit the block.
     pub extrinsics: u64,
@@ -60,6 +61,52 @@ pub struct CaseWithHeap {
     pub times: Case,
     /// The Wasm heap that an importer needs for the block.
     pub heap_bytes: u64,
+}
+
+/// The fields that stand beside those of an [`Audit`], in the same object.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Notes {
+    /// The runtime that was audited.
+    pub runtime: Option<BlobId>,
+    /// Whether it only looked for errors, so that its ratios mean nothing.
+    pub is_short: bool,
+    /// Whether only some calls were asked for.
+    pub is_partial: bool,
+    /// The runtime's calls that no case covers.
+    pub calls_without_cases: Vec<String>,
+    /// What sustained full blocks write.
+    pub disk: Vec<DiskLoad>,
+}
+
+/// What a disk was asked to write during a run of full blocks, none like another.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DiskLoad {
+    /// `Pallet.call`.
+    pub call: String,
+    /// The bytes, at one block a slot.
+    pub bytes_per_second: f64,
+    /// The write requests, at one block a slot.
+    pub writes_per_second: f64,
+    /// Those over what the reference machine's disk sustains, if its profile says.
+    pub ratio: Option<f64>,
+}
+
+impl fmt::Display for DiskLoad {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { call, bytes_per_second, writes_per_second, ratio } = self;
+        let mib = bytes_per_second / f64::from(1 << 20);
+        write!(formatter, "Sustained full blocks of {call} write {mib:.1} MiB a second")?;
+        write!(formatter, ", in {writes_per_second:.0} requests")?;
+        match ratio {
+            Some(ratio) => {
+                write!(formatter, ": {ratio:.1} times what the reference's disk sustains.")
+            }
+            None => write!(formatter, "."),
+        }
+    }
 }
 
 impl<Block> Audit<Block> {

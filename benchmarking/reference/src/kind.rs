@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, fmt};
 /// The nanoseconds that one unit of each kind of work takes.
 pub type Speeds = BTreeMap<Kind, f64>;
 
-/// A kind of work, with a probe of its own.
+/// A kind of work. Its unit is the same for its probe and for its yardstick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -23,10 +23,12 @@ pub enum Kind {
     RandomxCache,
     /// Fetching, changing and hashing the five nodes above an item, from anywhere in 128 MiB.
     Storage,
+    /// Copying and hashing 1 MiB natively, as carrying long arguments does. It has no probe.
+    Carrying,
 }
 
 impl Kind {
-    /// Every kind.
+    /// The kinds that have a probe, and a time in every profile.
     pub const ALL: &[Self] = &[
         Self::Wasm,
         Self::Equihash,
@@ -35,6 +37,26 @@ impl Kind {
         Self::RandomxCache,
         Self::Storage,
     ];
+
+    /// The kinds that weights rest on, each of which has a yardstick.
+    pub const PRICED: &[Self] = &[
+        Self::Wasm,
+        Self::Equihash,
+        Self::HashChain,
+        Self::RandomxHash,
+        Self::Storage,
+        Self::Carrying,
+    ];
+
+    /// The kind whose probe scales this one where there is no yardstick.
+    pub fn probed_as(self) -> Self {
+        if self == Self::Carrying { Self::Wasm } else { self }
+    }
+
+    /// Whether its probe is fixed code, and so serves as its yardstick.
+    pub fn has_fixed_probe(self) -> bool {
+        matches!(self, Self::Wasm | Self::Storage)
+    }
 }
 
 impl fmt::Display for Kind {
@@ -46,6 +68,7 @@ impl fmt::Display for Kind {
             Self::RandomxHash => "RandomX hashing",
             Self::RandomxCache => "RandomX cache building",
             Self::Storage => "Storage",
+            Self::Carrying => "Copying and hashing",
         })
     }
 }

@@ -1,9 +1,10 @@
-//! The reference machine that weights are stated for, and probes of how this one compares.
+//! The reference machine that weights are stated for, and yardsticks of how this one compares.
 //!
 //! One factor cannot carry a measurement from one machine to another, since a machine can be faster at
 //! one [`Kind`] of work and slower at the next. So a [`Profile`] states a speed for each.
 
 pub mod audit;
+mod blob;
 mod display;
 mod hardware;
 mod kind;
@@ -12,12 +13,15 @@ mod probes;
 mod profile;
 mod quantile;
 mod wasm;
+mod yardsticks;
 
+pub use blob::{Blob, BlobId};
 pub use display::{readable, text_table};
 pub use hardware::Hardware;
 pub use kind::{Kind, Speeds};
 pub use machine::Machine;
 pub use probes::Probes;
 pub use profile::{Figure, Profile};
-pub use quantile::{median, quiet};
+pub use quantile::{median, quiet, steady_ratio};
 pub use wasm::Wasm;
+pub use yardsticks::Yardsticks;

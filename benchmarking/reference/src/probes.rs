@@ -1,29 +1,23 @@
-//! Times this machine at each kind of work.
+//! Times Assay's own verifiers on this machine.
 //!
-//! A profile's numbers are in the units of these probes, so a probe must never change its work.
+//! That tells an operator whether it can validate. Weights rest on [`Yardsticks`], and on these probes
+//! only under a profile that has none.
 
-use crate::{Kind, Speeds, Wasm, quiet};
+use crate::{Kind, Speeds, Yardsticks, quiet};
 use assay_cpu::{Cap, Cpu};
 use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
 use assay_randomx::{
     Input, Key,
     engine::{Cache, Fault, Machine, Memory, Settings},
 };
-use sp_core::{Blake2Hasher, Hasher};
 use std::{hint::black_box, sync::Arc, time::Instant};
 
-/// A full branch of a state trie.
-type Node = [u8; 512];
-/// Far more than a processor's caches hold.
-const STATE_NODES: usize = 1 << 18;
-const NODES_ON_PATH: u64 = 5;
+const IN_BOUNDS: &str = "eight bytes suit a key and an input";
 
 /// The probes, with all that they prepare once.
 pub struct Probes {
     cpu: Cpu,
-    wasm: Wasm,
-    /// One flat allocation. A real trie's speed would depend on the history of the process's heap.
-    state: Vec<Node>,
+    yardsticks: Yardsticks,
     randomx: Option<Machine>,
     /// Makes every key and input new, so that no cache of any kind has seen it.
     counter: u64,
@@ -32,16 +26,13 @@ pub struct Probes {
 impl Probes {
     /// Probes that use no instructions beyond `cap`, or beyond the cap of the process.
     pub fn new(cap: Cap) -> Self {
-        let wasm = Wasm::new(assay_guest::WASM_BINARY);
-        // The first call compiles it.
-        wasm.call(&mut Default::default(), "probe", &[]);
-        Self {
-            cpu: Cpu::capped(cap.min(Cap::current())),
-            wasm,
-            state: vec![[1; _]; STATE_NODES],
-            randomx: None,
-            counter: 0,
-        }
+        let cpu = Cpu::capped(cap.min(Cap::current()));
+        Self { cpu, yardsticks: Yardsticks::default(), randomx: None, counter: 0 }
+    }
+
+    /// The yardsticks, two of which are also probes.
+    pub fn yardsticks(&mut self) -> &mut Yardsticks {
+        &mut self.yardsticks
     }
 
     /// The quiet time of every kind, which takes a few seconds to find.
@@ -56,62 +47,58 @@ impl Probes {
     }
 
     fn turns(&mut self, kind: Kind) -> Result<Vec<f64>, Fault> {
-        let (turns, units) = match kind {
-            Kind::Wasm => (25, 1),
-            Kind::Equihash => (41, 100),
-            Kind::HashChain => (41, 100_000),
-            Kind::RandomxHash => (7, 1),
-            Kind::RandomxCache => (1, 1),
-            Kind::Storage => (41, 1_000),
+        let turns = match kind {
+            Kind::Wasm | Kind::Carrying => 25,
+            Kind::Equihash | Kind::HashChain | Kind::Storage => 41,
+            Kind::RandomxHash => 7,
+            Kind::RandomxCache => 1,
         };
         if kind == Kind::RandomxHash && self.randomx.is_none() {
-            self.work(Kind::RandomxCache, 1)?;
+            self.turn(Kind::RandomxCache)?;
         }
-        let turn = |_| {
-            let started = Instant::now();
-            self.work(kind, units).map(|()| started.elapsed().as_nanos() as f64 / units as f64)
-        };
-        (0..turns).map(turn).collect()
+        (0..turns).map(|_| self.turn(kind)).collect()
     }
 
-    fn work(&mut self, kind: Kind, units: u64) -> Result<(), Fault> {
-        const IN_BOUNDS: &str = "eight bytes suit a key and an input";
-        self.counter += units;
+    fn turn(&mut self, kind: Kind) -> Result<f64, Fault> {
+        self.counter += 1;
         let fresh = self.counter.to_le_bytes();
-        match kind {
-            Kind::Wasm => drop(self.wasm.call(&mut Default::default(), "probe", &[])),
+        let started = Instant::now();
+        let units = match kind {
+            Kind::Wasm | Kind::Storage | Kind::Carrying => {
+                return self.yardsticks.turn(kind.probed_as());
+            }
             Kind::Equihash => {
-                assert!(
-                    (0..units)
-                        .all(|_| black_box(proof_in(ZCASH_HEADER)).verify_on(self.cpu).is_ok())
-                );
+                const HEADERS: u64 = 100;
+                for _ in 0..HEADERS {
+                    assert!(black_box(proof_in(ZCASH_HEADER)).verify_on(self.cpu).is_ok());
+                }
+                HEADERS
             }
             Kind::HashChain => {
-                black_box(assay_hash_chain::advance(self.cpu, &[7; 32], units));
+                const ITERATIONS: u64 = 100_000;
+                black_box(assay_hash_chain::advance(self.cpu, &[7; 32], ITERATIONS));
+                ITERATIONS
             }
             Kind::RandomxHash => {
-                black_box(
-                    self.randomx
-                        .as_mut()
-                        .map(|machine| machine.hash(Input::new(&fresh).expect(IN_BOUNDS))),
-                );
+                let input = Input::new(&fresh).expect(IN_BOUNDS);
+                black_box(self.randomx.as_mut().map(|machine| machine.hash(input)));
+                1
             }
             Kind::RandomxCache => {
-                let mut settings = Settings::default();
-                (settings.huge_pages, self.randomx) = (false, None);
-                let cache = Cache::new(Key::new(&fresh).expect(IN_BOUNDS), settings)?;
-                self.randomx = Some(Machine::new(Memory::Light(Arc::new(cache)))?);
+                self.build_cache(Key::new(&fresh).expect(IN_BOUNDS))?;
+                1
             }
-            Kind::Storage => {
-                // Each node's hash picks the next, so that no read can start early.
-                let mut hash = Blake2Hasher::hash(&fresh);
-                for _ in 0..units * NODES_ON_PATH {
-                    let node = &mut self.state[hash.to_low_u64_le() as usize % STATE_NODES];
-                    node[..32].copy_from_slice(&hash.0);
-                    hash = Blake2Hasher::hash(node);
-                }
-            }
-        }
+        };
+        Ok(started.elapsed().as_nanos() as f64 / units as f64)
+    }
+
+    fn build_cache(&mut self, key: Key<'_>) -> Result<(), Fault> {
+        let mut settings = Settings::default();
+        settings.huge_pages = false;
+        // The old cache goes first, so that there are never two.
+        self.randomx = None;
+        let cache = Cache::new(key, settings)?;
+        self.randomx = Some(Machine::new(Memory::Light(Arc::new(cache)))?);
         Ok(())
     }
 }

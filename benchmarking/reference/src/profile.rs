@@ -18,6 +18,13 @@ pub struct Figure {
     pub basis: String,
 }
 
+impl Figure {
+    fn measured_on(machine: &Machine, value: f64) -> Self {
+        let basis = format!("Measured on {} at commit {}.", machine.date, machine.commit);
+        Self { value, measured: true, basis }
+    }
+}
+
 /// A reference machine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,9 +38,12 @@ pub struct Profile {
     cpu_cap: String,
     /// What every weight is multiplied by, on top of the scaling.
     pub margin: f64,
-    /// The time for one unit of each kind of work.
+    /// The time for one unit of each kind of work, by its probe.
     pub nanoseconds: BTreeMap<Kind, Figure>,
-    /// The results of the SDK's own hardware checks.
+    /// The same by the yardsticks that are not probes.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    yardstick_nanoseconds: BTreeMap<Kind, Figure>,
+    /// The results of the hardware checks. One without a figure is not made.
     pub mib_per_second: BTreeMap<Hardware, Figure>,
 }
 
@@ -55,9 +65,13 @@ impl Profile {
     pub fn parse(text: &str) -> Result<Self, String> {
         let profile: Self = toml::from_str(text).map_err(|error| error.to_string())?;
         profile.cpu_cap.parse::<Cap>().map_err(|error| error.to_string())?;
-        let mut figures = profile.nanoseconds.values().chain(profile.mib_per_second.values());
+        let times = profile.nanoseconds.values().chain(profile.yardstick_nanoseconds.values());
+        let mut figures = times.chain(profile.mib_per_second.values());
+        let is_unused = |kind: &&Kind| kind.has_fixed_probe() || !Kind::PRICED.contains(kind);
         if let Some(kind) = Kind::ALL.iter().find(|kind| !profile.nanoseconds.contains_key(kind)) {
             Err(format!("there is no speed for {kind}"))
+        } else if let Some(kind) = profile.yardstick_nanoseconds.keys().find(is_unused) {
+            Err(format!("the time for {kind} belongs under `nanoseconds` alone"))
         } else if figures.any(|figure| !(figure.value.is_finite() && figure.value > 0.0)) {
             Err("every value must be a positive number".into())
         } else if !(profile.margin.is_finite() && profile.margin >= 1.0) {
@@ -79,9 +93,29 @@ impl Profile {
         self.cpu_cap.parse().unwrap_or(Cap::Portable)
     }
 
-    /// How many times as long it takes over `kind` as a machine that takes `nanoseconds`.
+    /// How many times as long it takes over `kind` as a machine whose probe takes `nanoseconds`.
     pub fn scale(&self, kind: Kind, nanoseconds: f64) -> f64 {
-        self.nanoseconds[&kind].value / nanoseconds
+        self.nanoseconds[&kind.probed_as()].value / nanoseconds
+    }
+
+    /// Its time at the yardstick of `kind`, if it states one.
+    pub fn yardstick(&self, kind: Kind) -> Option<&Figure> {
+        let times =
+            if kind.has_fixed_probe() { &self.nanoseconds } else { &self.yardstick_nanoseconds };
+        times.get(&kind)
+    }
+
+    /// What a user should know of each kind of work that it has no yardstick for.
+    pub fn missing_yardsticks(&self) -> Vec<String> {
+        let missing = Kind::PRICED.iter().filter(|kind| self.yardstick(**kind).is_none());
+        let warning = |kind: &Kind| {
+            let instead = match kind.probed_as() {
+                Kind::Wasm => "is scaled as Wasm",
+                _ => "is scaled by Assay's own code, and cannot follow changes to it",
+            };
+            format!("the profile has no yardstick for {kind}, which {instead}")
+        };
+        missing.map(warning).collect()
     }
 
     fn describes(&self, machine: &Machine) -> bool {
@@ -96,27 +130,36 @@ impl Profile {
 
     /// Whether times taken on `machine` are measurements of the reference, and not estimates for it.
     pub fn is_measured_on(&self, machine: &Machine) -> bool {
-        self.recognises(machine) && self.nanoseconds.values().all(|figure| figure.measured)
+        let mut times = self.nanoseconds.values().chain(self.yardstick_nanoseconds.values());
+        self.recognises(machine) && times.all(|figure| figure.measured)
     }
 
-    /// The profile of `machine` itself, with this one's cap and margin.
+    /// The profile of `machine` itself, with this one's cap and margin, and no yardsticks yet.
     pub fn measured(
         &self,
         machine: &Machine,
         speeds: &Speeds,
         hardware: &BTreeMap<Hardware, f64>,
     ) -> Self {
-        let basis = format!("Measured on {} at commit {}.", machine.date, machine.commit);
-        let figure = |value: &f64| Figure { value: *value, measured: true, basis: basis.clone() };
+        let figure = |value: &f64| Figure::measured_on(machine, *value);
         Self {
             // Figures from one machine must never go by the name of another.
             name: if self.describes(machine) { self.name.clone() } else { machine.summary() },
             product: machine.product.clone(),
             cpu: machine.cpu.clone(),
             nanoseconds: speeds.iter().map(|(kind, value)| (*kind, figure(value))).collect(),
+            yardstick_nanoseconds: BTreeMap::new(),
             mib_per_second: hardware.iter().map(|(check, value)| (*check, figure(value))).collect(),
             ..self.clone()
         }
+    }
+
+    /// This profile, with the times that its own `machine` took at the yardsticks.
+    pub fn with_yardsticks(mut self, machine: &Machine, speeds: &Speeds) -> Self {
+        for (kind, time) in speeds.iter().filter(|(kind, _)| !kind.has_fixed_probe()) {
+            self.yardstick_nanoseconds.insert(*kind, Figure::measured_on(machine, *time));
+        }
+        self
     }
 }
 
@@ -149,6 +192,16 @@ mod tests {
             changed(|it| it.nanoseconds.values_mut().for_each(|it| it.value = 0.0))
                 .contains("positive")
         );
+    }
+
+    #[test]
+    fn the_runtimes_profile_has_every_yardstick_and_a_released_one_only_its_fixed_probes() {
+        assert_eq!(Profile::of_runtime().missing_yardsticks(), [""; 0]);
+        let released = include_str!("../../../testing/released/adf9aef/results/profile.toml");
+        let profile = Profile::parse(released).unwrap();
+        assert_eq!(profile.to_toml(), released);
+        assert_eq!(profile.yardstick(Kind::Wasm), profile.nanoseconds.get(&Kind::Wasm));
+        assert_eq!(profile.missing_yardsticks().len(), 4);
     }
 
     #[test]

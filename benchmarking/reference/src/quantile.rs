@@ -13,8 +13,34 @@ pub fn quiet(times: impl IntoIterator<Item = f64>) -> f64 {
     quantile(times, 10)
 }
 
+/// How many yardsticks some work takes, from `pairs` of its time and the yardstick's beside it.
+///
+/// Drift cancels within a pair. But a neighbour slows no two programs quite alike, so this is the median
+/// of the third of the pairs that were fastest on both sides together.
+pub fn steady_ratio(pairs: impl IntoIterator<Item = (f64, f64)>) -> f64 {
+    let mut pairs: Vec<_> = pairs.into_iter().collect();
+    let together = |(work, yardstick): &(f64, f64)| work * yardstick;
+    pairs.sort_by(|a, b| together(a).total_cmp(&together(b)));
+    pairs.truncate(pairs.len().div_ceil(3));
+    median(pairs.iter().map(|(work, yardstick)| work / yardstick))
+}
+
 fn quantile(values: impl IntoIterator<Item = f64>, one_in: usize) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
     values[values.len() / one_in]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_spell_cancels_whether_it_hits_both_sides_or_one() {
+        let calm = [(30.0, 10.0); 4];
+        for disturbed in [(60.0, 20.0), (90.0, 10.0), (30.0, 25.0)] {
+            assert_eq!(steady_ratio([disturbed; 8].into_iter().chain(calm)), 3.0);
+        }
+        assert_eq!(steady_ratio([(60.0, 20.0)]), 3.0);
+    }
 }

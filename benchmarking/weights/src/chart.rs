@@ -1,6 +1,6 @@
 //! The report's charts, as SVG that needs no script or style sheet.
 
-use crate::fit::Benchmark;
+use crate::fit::{Benchmark, Line};
 use assay_reference::{audit::Audit, readable};
 use plotters::{coord::Shift, prelude::*};
 use std::{error::Error, iter::zip};
@@ -25,17 +25,16 @@ fn svg(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Drawn) -> String {
 }
 
 /// The samples along one component, or in their order if there is none, with the fitted line.
-pub fn samples(benchmark: &Benchmark, component: usize) -> String {
+pub fn samples(benchmark: &Benchmark, component: usize, fit: &Line) -> String {
     let sweep = benchmark.sweep(component);
-    let fit = benchmark.fit(1.0);
     let place = |at: &[u32], repeat: usize| at.get(component).map_or(repeat as u32, |value| *value);
-    let fitted = |at: &[u32], repeat| (place(at, repeat), benchmark.value(&fit, at) as f64 / 1e12);
+    let fitted = |at: &[u32], repeat| (place(at, repeat), benchmark.value(fit, at) as f64 / 1e12);
     let last = sweep[sweep.len() - 1];
     let start = fitted(&sweep[0].at, 0);
     let end = fitted(&last.at, last.nanoseconds.len() - 1);
 
     // The line sets the scale, so that one outlier cannot flatten the rest. Outliers sit on the top edge.
-    let highest = 2.5 * end.1;
+    let highest = f64::max(2.5 * end.1, 1e-9);
     let dots = sweep.iter().flat_map(|point| {
         point.nanoseconds.iter().enumerate().map(move |(repeat, time)| {
             (place(&point.at, repeat), f64::min(*time as f64 / 1e9, highest))

@@ -46,7 +46,7 @@ pub struct Point {
 }
 
 impl Benchmark {
-    /// The time that stands for a point's samples, in picoseconds.
+    /// The time that stands for a point's samples where no yardstick was beside them, in picoseconds.
     pub fn picoseconds(&self, point: &Point) -> f64 {
         let times = point.nanoseconds.iter().map(|time| 1e3 * *time as f64);
         match self.kind {
@@ -60,9 +60,9 @@ impl Benchmark {
     /// The line's value where the components have the values `at`.
     pub fn value(&self, line: &Line, at: &[u32]) -> u64 {
         let term = |(name, value): (&String, &u32)| {
-            line.slopes.get(name).unwrap_or(&0) * u64::from(*value)
+            line.slopes.get(name).unwrap_or(&0).saturating_mul(u64::from(*value))
         };
-        line.base + self.components.iter().zip(at).map(term).sum::<u64>()
+        self.components.iter().zip(at).map(term).fold(line.base, u64::saturating_add)
     }
 
     /// The largest value of each component.

@@ -1,44 +1,42 @@
-//! The kind of work that each benchmark measures, by which its time is scaled.
+//! The kind of work that each of Assay's benchmarks measures, by which its time is scaled.
 
-use assay_reference::Kind;
+use assay_reference::Kind::{self, Carrying, Equihash, HashChain, RandomxHash, Wasm};
 
-/// All their benchmarks are Wasm.
-const SDK_PALLETS: [&str; 8] = [
-    "frame_system",
-    "frame_system_extensions",
-    "pallet_balances",
-    "pallet_grandpa",
-    "pallet_sudo",
-    "pallet_timestamp",
-    "pallet_transaction_payment",
-    "pallet_utility",
+pub const KINDS_FILE: &str = file!();
+
+/// Each pallet's benchmarks of one kind.
+#[rustfmt::skip]
+const DECLARED: &[(&str, Kind, &[&str])] = &[
+    ("pallet_call_limits", Carrying, &["carry_bytes"]),
+    ("pallet_call_limits", Wasm, &["decode_bytes", "allocate", "weigh_bytes"]),
+    ("pallet_equihash", Equihash, &["native_k5", "native_k7", "native_k9", "native_zcash"]),
+    ("pallet_equihash", Wasm, &["wasm_k5", "wasm_k7", "wasm_k9", "wasm_zcash"]),
+    ("pallet_equihash", Wasm, &["verify_solution", "verify_zcash_header"]),
+    ("pallet_hash_chain", Carrying, &["verify_chain"]),
+    ("pallet_hash_chain", HashChain, &["native_iterations"]),
+    ("pallet_hash_chain", Wasm, &["wasm_iterations"]),
+    ("pallet_jobs", Wasm, &["create", "add_places", "close", "clear", "clear_workers"]),
+    ("pallet_jobs", Wasm, &["credit", "equihash_shares", "randomx_shares"]),
+    ("pallet_randomx", RandomxHash, &["hash"]),
+    ("pallet_randomx", Wasm, &["verify_hash", "verify_monero_header"]),
+    ("pallet_randomx", Wasm, &["add_key", "remove_key", "retire_key", "release_key"]),
+    ("pallet_sum_trie", Carrying, &["proof_bytes"]),
+    ("pallet_sum_trie", Wasm, &["create", "update", "remove", "batch", "seal", "destroy"]),
+    ("pallet_sum_trie", Wasm, &["sort_changes", "verify_proof", "visit_nodes", "read_pages", "write_pages"]),
+    ("pallet_validator_set", Wasm, &["add_validator", "remove_validator", "rotate_keys", "force_change"]),
+    ("pallet_validator_set", Wasm, &["start_session", "adopt_founders", "set_keys", "purge_keys"]),
 ];
 
-/// Whether `name` is that of a pallet, and not one of the SDK's.
+/// Whether `name` is that of one of Assay's pallets.
 pub fn is_own_pallet(name: &str) -> bool {
-    name.starts_with("pallet_") && !SDK_PALLETS.contains(&name)
+    DECLARED.iter().any(|(pallet, ..)| *pallet == name)
 }
 
-pub fn kind_of(pallet: &str, benchmark: &str) -> Result<Kind, String> {
-    let is_native = benchmark.starts_with("native_");
-    match pallet {
-        "pallet_equihash" if is_native => Ok(Kind::Equihash),
-        "pallet_hash_chain" if is_native => Ok(Kind::HashChain),
-        "pallet_randomx" if benchmark == "hash" => Ok(Kind::RandomxHash),
-        "pallet_call_limits"
-        | "pallet_equihash"
-        | "pallet_hash_chain"
-        | "pallet_jobs"
-        | "pallet_randomx"
-        | "pallet_sum_trie"
-        | "pallet_validator_set"
-            if !is_native =>
-        {
-            Ok(Kind::Wasm)
-        }
-        _ if SDK_PALLETS.contains(&pallet) => Ok(Kind::Wasm),
-        _ => Err(format!("state the kind of work of {pallet}::{benchmark} in {}", file!())),
-    }
+/// The kind that Assay declares for a benchmark. Any other counts as Wasm.
+pub fn kind_of(pallet: &str, benchmark: &str) -> Option<Kind> {
+    let mut of_pallet = DECLARED.iter().filter(|(name, ..)| *name == pallet);
+    let (_, kind, _) = of_pallet.find(|(.., benchmarks)| benchmarks.contains(&benchmark))?;
+    Some(*kind)
 }
 
 #[cfg(test)]
@@ -46,9 +44,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_new_pallet_or_host_function_is_not_taken_for_wasm() {
-        assert_eq!(kind_of("pallet_jobs", "close"), Ok(Kind::Wasm));
-        assert!(kind_of("pallet_jobs", "native_close").is_err());
-        assert!(kind_of("pallet_new", "call").unwrap_err().contains("kinds.rs"));
+    fn a_kind_is_declared_for_one_benchmark_of_one_pallet() {
+        assert_eq!(kind_of("pallet_randomx", "hash"), Some(RandomxHash));
+        assert_eq!(kind_of("pallet_jobs", "hash"), None);
+        assert_eq!(kind_of("pallet_stranger", "hash"), None);
     }
 }

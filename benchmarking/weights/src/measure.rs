@@ -1,8 +1,9 @@
 //! Runs the node's benchmark commands, and reads what they write.
 
 use crate::{
-    Benchmark, Line, Point, Result,
-    kinds::kind_of,
+    Result,
+    fit::{Benchmark, Point},
+    pallet::{Pallet, Times},
     results::{OVERHEAD, STORAGE},
 };
 use assay_reference::Kind;
@@ -13,6 +14,9 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
 };
+
+/// How many values of each component are measured.
+const STEPS: u32 = 6;
 
 /// The benchmarks of each subject.
 pub type Measurements = BTreeMap<String, Vec<Benchmark>>;
@@ -30,15 +34,14 @@ pub struct Node {
 impl Node {
     /// The names of all that can be measured: each pallet, the overheads, and storage.
     pub fn subjects(&self) -> Result<Vec<String>> {
-        let pallets = self.benchmark(Path::new("."), "pallet --list=pallets --no-csv-header")?;
-        Ok(pallets.split_whitespace().chain([OVERHEAD, STORAGE]).map(String::from).collect())
+        Ok([self.pallet_paths(None)?, vec![OVERHEAD.into(), STORAGE.into()]].concat())
     }
 
     /// How often [`Self::pass`] should be run.
     ///
     /// Many short passes spread each benchmark's samples over minutes, so that some fall in a quiet spell.
     pub fn passes(&self) -> usize {
-        if self.is_brief { 1 } else { 10 }
+        if self.is_brief { 1 } else { 15 }
     }
 
     /// Measures `subjects` once more, and adds the samples to `all`.
@@ -48,16 +51,16 @@ impl Node {
             .iter()
             .map(String::as_str)
             .partition(|name| [OVERHEAD, STORAGE].contains(name));
-        let mut measured = if pallets.is_empty() {
-            Measurements::new()
-        } else {
-            self.pallets(folder.path(), &pallets)?
-        };
+        let mut measured = Measurements::new();
+        if !pallets.is_empty() {
+            let pallets = self.pallets(None, &pallets, if self.is_brief { 1 } else { 3 })?;
+            measured.extend(pallets.into_iter().map(|pallet| (pallet.name, pallet.benchmarks)));
+        }
         // These two take longer, and spread their own samples.
         if others.contains(&OVERHEAD) && number.is_multiple_of(3) {
             measured.insert(OVERHEAD.into(), self.overhead(folder.path())?);
         }
-        if others.contains(&STORAGE) && number == 0 {
+        if others.contains(&STORAGE) && number.is_multiple_of(5) {
             measured.insert(STORAGE.into(), self.storage(folder.path())?);
         }
 
@@ -74,56 +77,42 @@ impl Node {
         Ok(())
     }
 
-    fn pallets(&self, folder: &Path, pallets: &[&str]) -> Result<Measurements> {
-        #[derive(Deserialize)]
-        struct Times {
-            pallet: String,
-            benchmark: String,
-            time_results: Vec<Time>,
-        }
-        #[derive(Deserialize)]
-        struct Time {
-            components: Vec<(String, u32)>,
-            extrinsic_time: u64,
-        }
-        #[derive(Deserialize)]
-        struct Storage {
-            name: String,
-            reads: Line,
-            writes: Line,
-            proof_size: Line,
-        }
+    /// The paths of the pallets that have benchmarks in `runtime`, or in the node's own.
+    pub(crate) fn pallet_paths(&self, runtime: Option<&Path>) -> Result<Vec<String>> {
+        let list =
+            self.benchmark_pallet(Path::new("."), runtime, &["--list=pallets", "--no-csv-header"])?;
+        Ok(list.lines().map(String::from).collect())
+    }
 
+    /// Runs and verifies each benchmark of `paths`, `repeats` times at each point.
+    pub(crate) fn pallets(
+        &self,
+        runtime: Option<&Path>,
+        paths: &[&str],
+        repeats: u32,
+    ) -> Result<Vec<Pallet>> {
+        let folder = tempfile::tempdir()?;
+        let folder = folder.path();
         // FRAME's raw results leave out the keys that were touched, so its template gives their cost.
         fs::write(folder.join("storage.hbs"), include_str!("storage.hbs"))?;
-        let effort = if self.is_brief { "--steps 2 --repeat 1" } else { "--steps 6 --repeat 3" };
-        let files = "--json-file times.json --template storage.hbs --output .";
-        let which = format!("--pallet {} --extrinsic *", pallets.join(","));
-        self.benchmark(folder, &format!("pallet {which} --min-duration 0 {effort} {files}"))?;
-        let times: Vec<Times> = serde_json::from_slice(&fs::read(folder.join("times.json"))?)?;
+        let flags = format!(
+            "--extrinsic * --min-duration 0 --steps {STEPS} --repeat {repeats} \
+             --json-file times.json --template storage.hbs --output ."
+        );
+        let paths = paths.join(",");
+        let arguments: Vec<_> = flags.split(' ').chain(["--pallet", &paths]).collect();
+        self.benchmark_pallet(folder, runtime, &arguments)?;
 
-        let benchmark = |pallet: &str, Storage { name, reads, writes, proof_size }| {
-            let mut components = Vec::new();
-            let mut points = BTreeMap::<_, Vec<_>>::new();
-            let batches = times.iter().filter(|it| it.pallet == pallet && it.benchmark == name);
-            for time in batches.flat_map(|it| &it.time_results) {
-                let at: Vec<u32>;
-                (components, at) = time.components.iter().cloned().unzip();
-                points.entry(at).or_default().push(time.extrinsic_time);
+        let times: Vec<Times> = serde_json::from_slice(&fs::read(folder.join("times.json"))?)?;
+        let mut pallets = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let file = entry?.path();
+            if file.extension().is_some_and(|extension| extension == "rs") {
+                pallets.push(Pallet::read(&file, &times)?);
             }
-            let points =
-                points.into_iter().map(|(at, nanoseconds)| Point { at, nanoseconds }).collect();
-            let kind = kind_of(pallet, &name)?;
-            Ok(Benchmark { kind, name, components, reads, writes, proof_size, points })
-        };
-        let of_pallet = |pallet: &&str| {
-            let storage = fs::read(folder.join(format!("{pallet}.rs")))?;
-            let entries = serde_json::Deserializer::from_slice(&storage).into_iter();
-            let benchmarks =
-                entries.map(|entry| benchmark(pallet, entry?)).collect::<Result<_>>()?;
-            Ok((pallet.to_string(), benchmarks))
-        };
-        pallets.iter().map(of_pallet).collect()
+        }
+        pallets.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(pallets)
     }
 
     fn overhead(&self, folder: &Path) -> Result<Vec<Benchmark>> {
@@ -173,24 +162,41 @@ impl Node {
         Ok(vec![means("read")?, means("write")?])
     }
 
-    fn benchmark(&self, folder: &Path, arguments: &str) -> Result<String> {
-        let mut command = Command::new(&self.program);
-        command
-            .current_dir(folder)
-            .arg("benchmark")
-            .args(arguments.split(' '))
-            .args(["--cpu-cap", &self.cap]);
-        let result =
-            command.output().map_err(|error| format!("cannot run {:?}: {error}", self.program))?;
-        if !result.status.success() {
-            return Err(format!(
-                "`benchmark {arguments}` failed:\n{}",
-                String::from_utf8_lossy(&result.stderr)
-            )
-            .into());
+    fn benchmark_pallet(
+        &self,
+        folder: &Path,
+        runtime: Option<&Path>,
+        arguments: &[&str],
+    ) -> Result<String> {
+        let mut command = self.command(folder);
+        // A parachain's runtime imports one that its benchmarks do not call.
+        command.args(["pallet", "--allow-missing-host-functions"]).args(arguments);
+        if let Some(runtime) = runtime {
+            command.arg("--runtime").arg(runtime);
         }
-        Ok(String::from_utf8(result.stdout)?)
+        output_of(&mut command, "pallet")
     }
+
+    fn benchmark(&self, folder: &Path, arguments: &str) -> Result<String> {
+        output_of(self.command(folder).args(arguments.split(' ')), arguments)
+    }
+
+    fn command(&self, folder: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(folder).args(["benchmark", "--cpu-cap", &self.cap]);
+        command
+    }
+}
+
+fn output_of(command: &mut Command, what: &str) -> Result<String> {
+    let result = command.output();
+    let result =
+        result.map_err(|error| format!("cannot run {:?}: {error}", command.get_program()))?;
+    if !result.status.success() {
+        let errors = String::from_utf8_lossy(&result.stderr);
+        return Err(format!("`benchmark {what}` failed:\n{errors}").into());
+    }
+    Ok(String::from_utf8(result.stdout)?)
 }
 
 fn constant(name: &str, kind: Kind, nanoseconds: Vec<u64>) -> Benchmark {

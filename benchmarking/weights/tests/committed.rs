@@ -1,26 +1,30 @@
 //! The committed results, and the files that are made from them.
 
-use assay_reference::{Kind, audit::Audit};
-use assay_weights::{Benchmark, Results, Run, compare, is_own_pallet, render, report};
-use sha2::{Digest, Sha256};
+use assay_reference::{Kind, Profile, audit::Audit};
+use assay_weights::{Calibration, compare, is_own_pallet, render, report};
+use serde_json::{Value, json};
 use std::{fs, path::PathBuf};
 
 fn in_checkout(path: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "../..", path].iter().collect()
 }
 
-fn results() -> Results {
-    Results::load(&in_checkout("benchmarking/results")).unwrap()
+fn committed() -> Calibration {
+    Calibration::load(&in_checkout("benchmarking/results"), &Profile::of_runtime()).unwrap()
 }
 
 fn audit() -> Audit {
-    serde_json::from_slice(&fs::read(in_checkout("benchmarking/results/audit.json")).unwrap())
-        .unwrap()
+    committed().audit().unwrap().0.clone()
+}
+
+fn file(calibration: &Calibration, name: &str) -> String {
+    let files = render::weight_files(calibration, None).unwrap();
+    files.into_iter().find(|file| file.0 == name).unwrap().1
 }
 
 #[test]
 fn the_weight_files_and_the_chart_are_what_the_raw_results_render_to() {
-    let files = render::files(&results());
+    let files = render::weight_files(&committed(), None).unwrap();
     for (name, contents) in &files {
         assert_eq!(
             &fs::read_to_string(in_checkout("runtime/src/weights").join(name)).unwrap(),
@@ -40,25 +44,58 @@ fn the_weight_files_and_the_chart_are_what_the_raw_results_render_to() {
 }
 
 #[test]
-fn every_run_is_from_a_release_build_and_no_audited_call_is_underpriced() {
-    assert!(results().runs.values().all(|run| run.machine.build_profile == "release"));
+fn every_run_is_whole_and_from_a_release_build_and_no_audited_call_is_underpriced() {
+    for measurement in committed().measurements.into_values() {
+        assert_eq!(measurement.run.machine.build_profile, "release");
+        assert!(!measurement.method.unwrap().is_brief);
+    }
     assert_eq!(audit().underpriced(), [""; 0]);
 }
 
 #[test]
 fn the_audit_is_of_these_weights() {
-    let record = fs::read_to_string(in_checkout("benchmarking/results/audited.sha256")).unwrap();
-    for file in fs::read_dir(in_checkout("runtime/src/weights")).unwrap().map(Result::unwrap) {
-        let hash = hex::encode(Sha256::digest(fs::read(file.path()).unwrap()));
-        let line = format!("{hash}  runtime/src/weights/{}\n", file.file_name().display());
-        assert!(record.contains(&line), "the weights have changed; run scripts/audit.sh");
+    let warnings = committed().warnings();
+    assert!(!warnings.concat().contains("audit"), "run scripts/audit.sh: {warnings:?}");
+}
+
+#[test]
+fn the_audit_has_measured_what_benchmark_machine_asks_of_a_disk() {
+    let disk = committed().audit().unwrap().1.disk.clone();
+    assert!(disk.len() == 2 && disk.iter().all(|load| load.writes_per_second > 0.0), "{disk:?}");
+}
+
+#[test]
+fn only_a_whole_audit_of_these_weights_is_kept_and_a_failed_one_is_named() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let json = fs::read(in_checkout("benchmarking/results/audit.json")).unwrap();
+    let keep = |mut calibration: Calibration, field: &str, value: Value| {
+        let mut audit: Value = serde_json::from_slice(&json).unwrap();
+        *audit.pointer_mut(field).unwrap() = value;
+        fs::write(&file, audit.to_string()).unwrap();
+        let kept = calibration.keep_audit(file.path());
+        kept.map_or_else(|error| error.to_string(), |()| calibration.warnings().concat())
+    };
+    for (field, value, cause) in [
+        ("/is_partial", json!(true), "--call"),
+        ("/reference", json!("mine"), "another reference machine"),
+        ("/runtime/spec_name", json!("mine"), "another runtime"),
+        ("/machine/date", json!("2020-01-01"), "older"),
+        ("/calls/0/ratio", json!(1.5), "audit failed for"),
+    ] {
+        assert!(keep(committed(), field, value).contains(cause), "{field}");
     }
+    let mut changed = committed();
+    changed.profile.margin += 1.0;
+    assert!(keep(changed, "/is_short", json!(false)).contains("changed since"));
 }
 
 #[test]
 fn no_base_or_slope_is_lost_and_both_ends_of_each_range_are_covered() {
-    for (name, run) in &results().runs {
-        for benchmark in &run.benchmarks {
+    let Calibration { profile, measurements, .. } = committed();
+    for (name, measurement) in &measurements {
+        for benchmark in &measurement.run.benchmarks {
+            let steady = measurement.without_drift(&profile, benchmark);
+            let benchmark = steady.as_ref().unwrap_or(benchmark);
             let (line, which) = (benchmark.fit(1.0), format!("{name}::{}", benchmark.name));
             assert!(line.base > 0, "{which}");
             // Some of the SDK's components change nothing. All of Assay's do.
@@ -129,8 +166,8 @@ fn reads_and_writes_are_those_of_the_code() {
         "write_pages" => (0, 256),
         _ => (0, 0),
     };
-    for (run, Run { benchmarks, .. }) in results().runs.iter().filter(|it| is_own_pallet(it.0)) {
-        for it in benchmarks {
+    for (run, measurement) in committed().measurements.iter().filter(|it| is_own_pallet(it.0)) {
+        for it in &measurement.run.benchmarks {
             let [reads, writes] = [&it.reads, &it.writes].map(|line| it.value(line, &it.largest()));
             assert_eq!((reads, writes), expected(run, &it.name), "{run}::{}", it.name);
         }
@@ -139,53 +176,89 @@ fn reads_and_writes_are_those_of_the_code() {
 
 #[test]
 fn each_kind_of_work_is_scaled_on_its_own() {
-    let (old, mut new) = (results(), results());
-    new.profile.nanoseconds.get_mut(&Kind::RandomxHash).unwrap().value *= 2.0;
-    let table = compare::table(&old, &new, &["pallet_randomx".into()]);
-    assert_eq!(table.lines().count(), 8);
+    let (old, mut new) = (committed(), committed());
+    new.profile.nanoseconds.get_mut(&Kind::Wasm).unwrap().value *= 2.0;
+    let table = compare::changes(&old, &new, &["pallet_equihash".into()]);
+    assert_eq!(table.lines().count(), 11);
     for line in table.lines().skip(1) {
-        assert!(
-            line.ends_with(if line.starts_with("pallet_randomx::hash") {
-                "+100.0%"
-            } else {
-                "+0.0%"
-            }),
-            "{line}"
-        );
+        let change = if line.contains("native_") { "+0.0%" } else { "+100.0%" };
+        assert!(line.ends_with(change), "{line}");
     }
 }
 
 #[test]
-fn a_hash_is_scaled_by_its_probe_but_never_under_the_profiles_time() {
-    let Results { profile, mut runs } = results();
-    let mut run = runs.remove("pallet_randomx").unwrap();
-    let hash: Benchmark = run.benchmarks.iter().find(|it| it.name == "hash").unwrap().clone();
-    let with_margin = 1e3 * profile.nanoseconds[&Kind::RandomxHash].value * profile.margin;
-    for (probe_over_benchmark, expected) in [(0.5, 2.0 * with_margin), (1.2, with_margin)] {
-        let probed = probe_over_benchmark * hash.picoseconds(&hash.points[0]) / 1e3;
-        for speeds in &mut run.probes {
-            speeds.insert(Kind::RandomxHash, probed);
+fn a_weight_follows_the_product_and_not_the_machine() {
+    let Calibration { profile, measurements, .. } = committed();
+    let slope = |product: u64, yardstick: u64| {
+        let mut measurement = measurements["pallet_hash_chain"].clone();
+        let points = measurement.run.benchmarks.iter_mut().flat_map(|it| &mut it.points);
+        points.flat_map(|it| &mut it.nanoseconds).for_each(|time| *time *= product);
+        for speeds in &mut measurement.run.probes {
+            *speeds.get_mut(&Kind::HashChain).unwrap() *= product as f64;
         }
-        assert!((run.calibrated(&profile, &hash).base as f64 - expected).abs() < 2.0);
-    }
+        let yardsticks = measurement.method.as_mut().unwrap().yardsticks.values_mut();
+        yardsticks.flatten().flatten().for_each(|time| *time *= yardstick);
+        let mut benchmarks = measurement.run.benchmarks.iter();
+        let native = benchmarks.find(|it| it.kind == Kind::HashChain).unwrap();
+        measurement.calibrated(&profile, native).slopes["i"] as f64
+    };
+    assert!((slope(3, 1) / slope(1, 1) - 3.0).abs() < 0.001);
+    assert!((slope(3, 3) / slope(1, 1) - 1.0).abs() < 0.001);
 }
 
 #[test]
-fn a_drift_in_speed_is_named() {
-    let steady = results().runs["storage"].probes[0].clone();
-    let mut slower = steady.clone();
-    *slower.get_mut(&Kind::Wasm).unwrap() *= 1.3;
-    assert_eq!(compare::drift(&[steady.clone(), steady.clone()]), [""; 0]);
+fn a_released_profile_scales_by_the_probes_and_says_so() {
+    let mut calibration = committed();
+    let released = in_checkout("testing/released/adf9aef/results/profile.toml");
+    calibration.profile = Profile::load(&released).unwrap();
+    let measurement = &calibration.measurements["pallet_equihash"];
+    let native = measurement.run.benchmarks.iter().find(|it| it.kind == Kind::Equihash).unwrap();
     assert_eq!(
-        compare::drift(&[steady, slower]),
-        ["this machine's speed at Wasm execution drifted by 30% during the run"]
+        measurement.calibrated(&calibration.profile, native),
+        measurement.run.calibrated(&calibration.profile, native)
     );
+    assert!(file(&calibration, "pallet_equihash.rs").contains("no yardstick for Equihash"));
+}
+
+#[test]
+fn doubts_stand_in_the_header_and_at_the_top_of_the_report() {
+    let mut calibration = committed();
+    let sudo = calibration.measurements.get_mut("pallet_sudo").unwrap();
+    sudo.method.as_mut().unwrap().is_brief = true;
+    *sudo.run.probes[0].get_mut(&Kind::Wasm).unwrap() *= 100.0;
+    sudo.run.benchmarks[0].reads.base += 1;
+
+    let code = file(&calibration, "pallet_sudo.rs");
+    let page = report::page(&calibration);
+    for doubt in ["a brief run", "Wasm execution drifted", "audit was of other weights"] {
+        assert!(code.split("\n\n").next().unwrap().contains(doubt), "{doubt}");
+        assert!(page.split("<h2>").next().unwrap().contains(doubt), "{doubt}");
+    }
+    assert!(!file(&calibration, "pallet_jobs.rs").contains("audit"));
+}
+
+#[test]
+fn damaged_results_are_refused_by_their_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let json =
+        fs::read_to_string(in_checkout("benchmarking/results/runs/pallet_sudo.json")).unwrap();
+    let extra_sample = json.replacen("\"nanoseconds\":[", "\"nanoseconds\":[1,", 1);
+    for (contents, cause) in [(&json[..100], "EOF"), (&extra_sample, "some samples")] {
+        assay_weights::write(&folder.path().join("runs/pallet_sudo.json"), contents).unwrap();
+        let error =
+            Calibration::load(folder.path(), &Profile::of_runtime()).unwrap_err().to_string();
+        assert!(error.contains("pallet_sudo.json") && error.contains(cause), "{error}");
+    }
 }
 
 #[test]
 fn a_profiles_text_stays_text_in_the_report() {
-    let (mut results, mut audit) = (results(), audit());
-    (results.profile.name, audit.reference) = ("<script>".into(), "<script>".into());
-    let page = report::html(&results, Some(&audit));
+    let mut calibration = committed();
+    calibration.profile.name = "<script>".into();
+    let page = report::page(&calibration);
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script>"));
+    assert!(
+        !report::audit_chart(&Audit { reference: "<script>".into(), ..audit() })
+            .contains("<script>")
+    );
 }

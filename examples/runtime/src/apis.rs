@@ -4,14 +4,19 @@ use crate::*;
 use alloc::vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
 use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
+use sp_core::OpaqueMetadata;
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, PresetId};
-use sp_runtime::{DispatchError, ExtrinsicInclusionMode, traits::Block as BlockT};
+use sp_inherents::{CheckInherentsResult, InherentData};
+use sp_runtime::{
+    ApplyExtrinsicResult, DispatchError, ExtrinsicInclusionMode, traits::Block as BlockT,
+};
 
 #[cfg(feature = "runtime-benchmarks")]
 frame_benchmarking::define_benchmarks!(
     [pallet_equihash, Equihash]
     [pallet_hash_chain, HashChain]
     [pallet_sum_trie, SumTrie]
+    [crate::gate, Gate]
 );
 
 sp_api::impl_runtime_apis! {
@@ -26,6 +31,41 @@ sp_api::impl_runtime_apis! {
 
         fn version() -> sp_version::RuntimeVersion {
             VERSION
+        }
+    }
+
+    impl sp_api::Metadata<Block> for Runtime {
+        fn metadata() -> OpaqueMetadata {
+            OpaqueMetadata::new(Runtime::metadata().into())
+        }
+
+        fn metadata_at_version(version: u32) -> Option<OpaqueMetadata> {
+            Runtime::metadata_at_version(version)
+        }
+
+        fn metadata_versions() -> Vec<u32> {
+            Runtime::metadata_versions()
+        }
+    }
+
+    impl sp_block_builder::BlockBuilder<Block> for Runtime {
+        fn inherent_extrinsics(data: InherentData) -> Vec<<Block as BlockT>::Extrinsic> {
+            data.create_extrinsics()
+        }
+
+        fn check_inherents(
+            block: <Block as BlockT>::LazyBlock,
+            data: InherentData,
+        ) -> CheckInherentsResult {
+            data.check_extrinsics(&block)
+        }
+
+        fn apply_extrinsic(extrinsic: <Block as BlockT>::Extrinsic) -> ApplyExtrinsicResult {
+            Executive::apply_extrinsic(extrinsic)
+        }
+
+        fn finalize_block() -> <Block as BlockT>::Header {
+            Executive::finalize_block()
         }
     }
 

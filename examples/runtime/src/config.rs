@@ -2,16 +2,27 @@
 
 use crate::*;
 use frame_support::{
-    derive_impl, parameter_types,
+    derive_impl,
+    dispatch::DispatchClass,
+    parameter_types,
     traits::{ConstU32, ConstU128},
-    weights::{Weight, constants::ParityDbWeight},
+    weights::{Weight, constants::WEIGHT_REF_TIME_PER_SECOND},
 };
+use frame_system::limits;
+use sp_runtime::Perbill;
 
 const UNIT: Balance = 1_000_000_000_000;
+const MAX_BLOCK_WEIGHT: Weight = Weight::from_parts(WEIGHT_REF_TIME_PER_SECOND, u64::MAX);
 
 parameter_types! {
     pub const Version: sp_version::RuntimeVersion = VERSION;
     pub const MaxBatchWeight: Weight = Weight::from_parts(250_000_000_000, 2 << 20);
+    pub BlockWeights: limits::BlockWeights = limits::BlockWeights::builder()
+        .base_block(weights::overhead::BLOCK)
+        .for_class(DispatchClass::all(), |class| class.base_extrinsic = weights::overhead::EXTRINSIC)
+        .for_class(DispatchClass::non_mandatory(), |class| class.max_total = Some(MAX_BLOCK_WEIGHT))
+        .avg_block_initialization(Perbill::from_percent(5))
+        .build_or_panic();
 }
 
 #[derive_impl(frame_system::config_preludes::SolochainDefaultConfig)]
@@ -19,7 +30,8 @@ impl frame_system::Config for Runtime {
     type Block = Block;
     type Version = Version;
     type AccountData = pallet_balances::AccountData<Balance>;
-    type DbWeight = ParityDbWeight;
+    type BlockWeights = BlockWeights;
+    type DbWeight = weights::storage::DbWeight;
 }
 
 #[derive_impl(pallet_balances::config_preludes::TestDefaultConfig)]
@@ -55,4 +67,5 @@ impl pallet_sum_trie::Config for Runtime {
 
 impl gate::Config for Runtime {
     type Equihash = Equihash;
+    type WeightInfo = gate::Unmeasured;
 }

@@ -1,9 +1,27 @@
 //! A call that only those who have done some work may make.
 
+use frame_support::weights::Weight;
 pub use pallet::*;
+
+/// The weights that a runtime supplies.
+pub trait WeightInfo {
+    /// All of `enter` but the check of its proof.
+    fn enter() -> Weight;
+}
+
+/// Stands in until the pallet is calibrated. No block has room for its call.
+#[allow(dead_code, reason = "measured weights take its place")]
+pub struct Unmeasured;
+
+impl WeightInfo for Unmeasured {
+    fn enter() -> Weight {
+        Weight::MAX
+    }
+}
 
 #[frame_support::pallet]
 pub mod pallet {
+    use super::WeightInfo;
     use alloc::vec::Vec;
     use frame_support::pallet_prelude::*;
     use frame_system::pallet_prelude::*;
@@ -21,6 +39,8 @@ pub mod pallet {
     pub trait Config: frame_system::Config {
         /// Checks the proofs.
         type Equihash: VerifyEquihash;
+        /// The weights of its own work.
+        type WeightInfo: WeightInfo;
     }
 
     /// How often each account has entered. It is the nonce that the next proof uses up.
@@ -31,7 +51,7 @@ pub mod pallet {
     impl<T: Config> Pallet<T> {
         /// Enters with a solution to [`Pallet::input`]. Not every input has one, so the `salt` is free.
         #[pallet::call_index(0)]
-        #[pallet::weight(T::Equihash::solution_weight(PARAMS).saturating_add(T::DbWeight::get().reads_writes(2, 1)))]
+        #[pallet::weight(T::Equihash::solution_weight(PARAMS).saturating_add(T::WeightInfo::enter()))]
         pub fn enter(origin: OriginFor<T>, salt: u64, solution: SolutionBytes) -> DispatchResult {
             let who = ensure_signed(origin)?;
             let input = &Self::input(&who, salt);
@@ -41,7 +61,7 @@ pub mod pallet {
                 input,
                 solution: &solution,
             })?;
-            Entries::<T>::mutate(who, |entries| *entries = entries.saturating_add(1));
+            Self::count_entry(&who);
             Ok(())
         }
     }
@@ -52,5 +72,27 @@ pub mod pallet {
             let genesis = frame_system::Pallet::<T>::block_hash(BlockNumberFor::<T>::zero());
             (genesis, who, Entries::<T>::get(who), salt).encode()
         }
+
+        pub(super) fn count_entry(who: &T::AccountId) {
+            Entries::<T>::mutate(who, |entries| *entries = entries.saturating_add(1));
+        }
+    }
+}
+
+#[cfg(feature = "runtime-benchmarks")]
+#[frame_benchmarking::v2::benchmarks]
+mod benchmarks {
+    use super::*;
+    use frame_benchmarking::v2::*;
+
+    #[benchmark]
+    fn enter() {
+        let who = account("entrant", 0, 0);
+        #[block]
+        {
+            core::hint::black_box(Pallet::<T>::input(&who, 0));
+            Pallet::<T>::count_entry(&who);
+        }
+        assert_eq!(Entries::<T>::get(who), 1);
     }
 }

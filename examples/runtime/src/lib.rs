@@ -11,9 +11,11 @@ mod gate;
 /// Copied from Assay's runtime, as docs/embedding.md says.
 #[rustfmt::skip]
 mod weights {
+    pub mod overhead;
     pub mod pallet_equihash;
     pub mod pallet_hash_chain;
     pub mod pallet_sum_trie;
+    pub mod storage;
 }
 
 use alloc::{borrow::Cow, vec::Vec};

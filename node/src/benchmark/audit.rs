@@ -1,15 +1,11 @@
 //! `benchmark audit`.
 
-use crate::service::{Backend, Base, Client};
-use assay_audit::{Executor, Node, Plan, TrieCache};
-use assay_reference::Profile;
-use assay_runtime::OpaqueBlock;
+use super::audited_node::{AssayNode, BareNode};
+use assay_audit::{CaseFile, Findings, Plan};
+use assay_reference::{Blob, Profile};
 use sc_cli::{CliConfiguration, ImportParams, Result, SharedParams};
-use sc_consensus::BlockImport;
-use sc_service::{BasePath, Configuration, DatabaseSource, PruningMode, TaskManager};
-use sp_api::ProvideRuntimeApi;
-use sp_core::storage::Storage;
-use std::{fs, path::PathBuf, sync::Arc};
+use sc_service::{BasePath, Configuration};
+use std::{fs, path::PathBuf};
 
 #[derive(Debug, clap::Parser)]
 pub struct AuditCmd {
@@ -24,6 +20,10 @@ pub struct AuditCmd {
     /// Audit this Wasm blob, such as an upgrade with new weights, and not the built-in one.
     #[arg(long, value_name = "FILE")]
     runtime: Option<PathBuf>,
+
+    /// Take the cases from this TOML file, as a runtime that is not Assay's needs.
+    #[arg(long, value_name = "FILE")]
+    cases: Option<PathBuf>,
 
     /// Import a few calls of each case, once, on a small state. This finds errors, and ignores ratios.
     #[arg(long)]
@@ -44,11 +44,6 @@ impl CliConfiguration for AuditCmd {
         Some(&self.import_params)
     }
 
-    // Closing a database stops its tasks, which the service would log as failures.
-    fn log_filters(&self) -> Result<String> {
-        Ok([&["sc_service=off".into()], self.shared_params.log_filters()].concat().join(","))
-    }
-
     fn chain_id(&self, _: bool) -> Result<String> {
         Ok("dev".into())
     }
@@ -59,68 +54,41 @@ impl CliConfiguration for AuditCmd {
 }
 
 impl AuditCmd {
-    pub fn run(&self, mut config: Configuration, profile: &Profile) -> Result<()> {
-        let read = |path| fs::read(path).map_err(|error| format!("{path:?}: {error}"));
-        let runtime = self.runtime.as_ref().map(read).transpose()?;
-        let plan = Plan { profile, calls: &self.calls, runtime, is_short: self.short };
-        let genesis = config.chain_spec.as_storage_builder().build_storage()?;
-        let start_node = |genesis, cache| Ok(AuditedNode::start(&mut config, genesis, cache)?);
-        let audit = plan.run(genesis, start_node).map_err(|error| error.to_string())?;
-
+    pub fn run(&self, config: Configuration, profile: &Profile) -> Result<()> {
+        let findings = self.audit(config, profile).map_err(|error| error.to_string())?;
         if self.json {
-            let json = serde_json::to_string_pretty(&audit).map_err(|error| error.to_string())?;
+            let json =
+                serde_json::to_string_pretty(&findings).map_err(|error| error.to_string())?;
             println!("{json}");
         } else {
-            println!("{}", assay_audit::table(&audit));
+            print!("{findings}");
         }
-        assay_audit::check_heaps(&audit)?;
-        if !self.short {
-            assay_audit::check_weights(&audit)?;
+        Ok(findings.check()?)
+    }
+
+    fn audit(&self, mut config: Configuration, profile: &Profile) -> assay_audit::Result<Findings> {
+        let runtime = match &self.runtime {
+            Some(path) => Blob::load(path)?,
+            None => super::built_in(assay_runtime::WASM_BINARY)?,
+        };
+        let cases = self.cases.as_deref().map(CaseFile::load).transpose()?;
+        for warning in profile.missing_yardsticks() {
+            log::warn!("{warning}");
         }
-        Ok(())
-    }
-}
-
-/// A node without a network, on a ParityDb of its own.
-struct AuditedNode {
-    base: Base,
-    executor: Executor,
-    _tasks: TaskManager,
-}
-
-impl AuditedNode {
-    fn start(config: &mut Configuration, genesis: Storage, cache: TrieCache) -> Result<Self> {
-        config.chain_spec.set_storage(genesis);
-        let folder = if cache == TrieCache::On { "cached" } else { "uncached" };
-        config.database = DatabaseSource::ParityDb { path: config.data_path.join(folder) };
-        if cache == TrieCache::Off {
-            config.trie_cache_maximum_size = None;
+        let folder = config.data_path.clone();
+        fs::create_dir_all(&folder)?;
+        let plan = Plan {
+            profile,
+            runtime: &runtime,
+            cases: cases.as_ref(),
+            calls: &self.calls,
+            is_short: self.short,
+            folder: &folder,
+        };
+        if cases.is_some() {
+            plan.run(|genesis, cache| Ok(BareNode::start(&mut config, genesis, cache)?))
+        } else {
+            plan.run(|genesis, cache| Ok(AssayNode::start(&mut config, genesis, cache)?))
         }
-        // A pruning node puts off writing a block's state until it is final. This one writes it at once.
-        config.state_pruning = Some(PruningMode::ArchiveAll);
-        let (base, tasks) = Base::open(config)?;
-        Ok(Self { base, executor: sc_service::new_wasm_executor(&config.executor), _tasks: tasks })
-    }
-}
-
-impl Node for AuditedNode {
-    type Backend = Backend;
-    type Api = <Client as ProvideRuntimeApi<OpaqueBlock>>::Api;
-    type Client = Client;
-
-    fn backend(&self) -> &Arc<Backend> {
-        &self.base.backend
-    }
-
-    fn client(&self) -> &Arc<Client> {
-        &self.base.client
-    }
-
-    fn block_import(&self) -> &impl BlockImport<OpaqueBlock> {
-        &self.base.block_import
-    }
-
-    fn executor(&self) -> &Executor {
-        &self.executor
     }
 }

@@ -1,11 +1,13 @@
 //! The `benchmark` commands.
 
 mod audit;
+mod audited_node;
+mod calibrate;
 mod extrinsics;
 mod machine;
 
 use crate::service::Base;
-use assay_reference::Profile;
+use assay_reference::{Blob, Profile};
 use assay_runtime::{AccountId, config::EXISTENTIAL_DEPOSIT};
 use extrinsics::{Signed, empty_block_inherents};
 use frame_benchmarking_cli::{BenchmarkCmd, ExtrinsicFactory, PalletCmd};
@@ -20,6 +22,8 @@ use std::io::Write;
 pub enum Command {
     /// Hold the weight of each call against the time that full blocks of it take to import.
     Audit(audit::AuditCmd),
+    /// Benchmark a runtime, scale the results to the reference machine, and write its weight files.
+    Calibrate(calibrate::CalibrateCmd),
     #[command(flatten)]
     Sdk(BenchmarkCmd),
 }
@@ -29,48 +33,75 @@ pub fn run(cli: &impl SubstrateCli, command: Command, profile: &Profile) -> Resu
         Command::Audit(command) => {
             cli.create_runner(&command)?.sync_run(|config| command.run(config, profile))
         }
+        Command::Calibrate(command) => {
+            Ok(command.run(profile).map_err(|error| error.to_string())?)
+        }
         Command::Sdk(command) => run_sdk(cli, command, profile),
     }
+}
+
+/// Takes a `WASM_BINARY` constant.
+fn built_in(code: Option<&[u8]>) -> std::result::Result<Blob, String> {
+    Blob::new(code.ok_or("this node was built without its runtime")?.into())
 }
 
 fn run_sdk(cli: &impl SubstrateCli, command: BenchmarkCmd, profile: &Profile) -> Result<()> {
     let runner = cli.create_runner(&command)?;
     runner.sync_run(|config| match command {
-        BenchmarkCmd::Pallet(command) => pallet(command),
+        BenchmarkCmd::Pallet(command) => pallet(command, config),
         BenchmarkCmd::Machine(command) => machine::run(&command, &config, profile),
-        BenchmarkCmd::Block(command) => on_database(config, |_, base| command.run(base.client)),
+        BenchmarkCmd::Block(command) => {
+            on_database(config, |_, base| command.run(base.client.clone()))
+        }
         BenchmarkCmd::Storage(command) => {
             on_database(config, |config, Base { client, backend, .. }| {
                 let cache = backend.expose_shared_trie_cache();
-                command.run(config, client, backend.expose_db(), backend.expose_storage(), cache)
+                command.run(
+                    config,
+                    client.clone(),
+                    backend.expose_db(),
+                    backend.expose_storage(),
+                    cache,
+                )
             })
         }
         BenchmarkCmd::Overhead(command) => on_database(config, |config, base| {
             let name = config.chain_spec.name().into();
             let remark = Signed::remark(&base.client);
-            command.run(name, base.client, empty_block_inherents()?, Vec::new(), &remark, false)
+            command.run(
+                name,
+                base.client.clone(),
+                empty_block_inherents()?,
+                Vec::new(),
+                &remark,
+                false,
+            )
         }),
         BenchmarkCmd::Extrinsic(command) => on_database(config, |_, base| {
             let transfer =
                 Signed::transfer(&base.client, AccountId::new([1; 32]), EXISTENTIAL_DEPOSIT);
             let calls =
                 ExtrinsicFactory(vec![Box::new(Signed::remark(&base.client)), Box::new(transfer)]);
-            command.run(base.client, empty_block_inherents()?, Vec::new(), &calls)
+            command.run(base.client.clone(), empty_block_inherents()?, Vec::new(), &calls)
         }),
     })
 }
 
 fn on_database(
     config: Configuration,
-    work: impl FnOnce(Configuration, Base) -> Result<()>,
+    work: impl FnOnce(Configuration, &Base) -> Result<()>,
 ) -> Result<()> {
-    let (base, _tasks) = Base::open(&config)?;
-    work(config, base)
+    let (base, tasks) = Base::open(&config)?;
+    let result = work(config, &base);
+    // The tasks end first, or they would take the end of the other parts for a failure.
+    drop(tasks);
+    result
 }
 
 /// Runs FRAME benchmarks, from the built-in blob unless `--runtime` names another.
-fn pallet(mut command: PalletCmd) -> Result<()> {
+fn pallet(mut command: PalletCmd, config: Configuration) -> Result<()> {
     let mut blob = tempfile::NamedTempFile::new()?;
+    let mut spec = None;
     if command.runtime.is_none() {
         let chain = command.shared_params.chain.take();
         if chain.is_some_and(|chain| chain != "dev") {
@@ -78,9 +109,10 @@ fn pallet(mut command: PalletCmd) -> Result<()> {
                 "a chain's runtime has no benchmarks: leave --chain out, or give --runtime".into(),
             );
         }
-        let code = assay_runtime::with_benchmarks::WASM_BINARY;
-        blob.write_all(code.ok_or("this node was built without its runtime")?)?;
+        // A `--genesis-builder` may take the state from the chain, while the code stays the benchmarks'.
+        spec = command.genesis_builder.is_some().then_some(config.chain_spec);
+        blob.write_all(built_in(assay_runtime::with_benchmarks::WASM_BINARY)?.code())?;
         command.runtime = Some(blob.path().into());
     }
-    command.run_with_spec::<BlakeTwo256, assay_host::HostFunctions>(None)
+    command.run_with_spec::<BlakeTwo256, assay_host::HostFunctions>(spec)
 }

@@ -15,13 +15,14 @@ mod types;
 use crate::randomx;
 pub use base::Base;
 pub use disk::Disk;
+pub use executor::Executor;
 use network::Network;
 use orderly_pool::OrderlyPool;
 use sc_consensus_grandpa::{FinalityProofProvider, SharedVoterState};
 use sc_service::{Configuration, SpawnTasksParams, TaskManager, error::Result};
 use sc_telemetry::Telemetry;
 use std::sync::Arc;
-pub use types::{Backend, Client};
+pub use types::{Backend, BlockImport, Client};
 
 /// Starts a full node, which runs until the task manager is dropped or `disk` has a fault.
 pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<TaskManager> {

@@ -2,8 +2,10 @@
 
 mod accounts;
 mod caches;
+mod calibration;
 #[path = "../support/calls.rs"]
 mod calls;
+mod case_files;
 mod compatibility;
 mod imports;
 mod instant_seal;

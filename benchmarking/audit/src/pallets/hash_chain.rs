@@ -57,7 +57,7 @@ fn cases() -> Vec<Case> {
             },
         ),
         Case::with(
-            (CALL, "valid, the most segments", Kind::Wasm),
+            (CALL, "valid, the most segments", Kind::Carrying),
             move |_| chain(MAX_SEGMENTS as u64, 1),
             move |chain, number| verify(chain, number),
         ),

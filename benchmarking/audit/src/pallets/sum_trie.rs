@@ -4,7 +4,7 @@ use crate::{
     case::{Case, PalletAudit, Transaction, bounded, full},
     population::{Population, Signer, wide_path},
 };
-use assay_reference::Kind::{Storage, Wasm};
+use assay_reference::Kind::{Carrying, Storage, Wasm};
 use assay_runtime::{Runtime, RuntimeCall, RuntimeOrigin, SumTrie};
 use assay_sum_trie::{Digest, MAX_DEPTH, Native, Proof};
 use frame_support::{traits::Get, weights::Weight};
@@ -204,7 +204,8 @@ fn batches() -> Vec<Case> {
             (CALL, "valid, scattered over the wide trie", Storage),
             identity,
             move |population, number| batch(scattered(population, number), None),
-        ),
+        )
+        .sustained(),
         Case::new((CALL, "valid, pairs that share 255 bits", Storage), move |number| {
             batch(twins(number), None)
         }),
@@ -241,7 +242,7 @@ fn proofs() -> Vec<Case> {
             send,
         ),
         Case::with(
-            (CALL, "valid, the longest value", Wasm),
+            (CALL, "valid, the longest value", Carrying),
             move |_| deepest(longest_value, Path::default()),
             send,
         ),

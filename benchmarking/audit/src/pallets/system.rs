@@ -5,7 +5,7 @@ use crate::{
     case::{Case, PalletAudit, Transaction},
     population::{Signer, wide_path},
 };
-use assay_reference::Kind::{Storage, Wasm};
+use assay_reference::Kind::{Carrying, Storage, Wasm};
 use assay_runtime::{AccountId, Runtime, WASM_BINARY};
 use sp_core::H256;
 use sp_runtime::DispatchError::BadOrigin;
@@ -29,10 +29,10 @@ fn remarks() -> Vec<Case> {
         Case::new(("System.remark", "valid, empty", Wasm), move |number| {
             send(number, Call::remark { remark: Vec::new() })
         }),
-        Case::new(("System.remark", "valid, long", Wasm), move |number| {
+        Case::new(("System.remark", "valid, long", Carrying), move |number| {
             send(number, Call::remark { remark: noise(number, LONG) })
         }),
-        Case::new(("System.remark_with_event", "valid, long", Wasm), move |number| {
+        Case::new(("System.remark_with_event", "valid, long", Carrying), move |number| {
             send(number, Call::remark_with_event { remark: noise(number, LONG) })
         }),
     ]
@@ -53,7 +53,7 @@ fn storage() -> Vec<Case> {
             let items = accounts(number).map(|key| (key, vec![1; 80])).collect();
             Transaction::by_root(Call::set_storage { items })
         }),
-        Case::new(("System.set_storage", "valid, a long value", Wasm), move |number| {
+        Case::new(("System.set_storage", "valid, a long value", Carrying), move |number| {
             let items = vec![(wide_path(number).0.into(), noise(number, LONG))];
             Transaction::by_root(Call::set_storage { items })
         }),

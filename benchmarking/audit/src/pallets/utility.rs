@@ -134,7 +134,8 @@ fn batches() -> Vec<Case> {
         Case::new(("Utility.batch_all", "valid, 1,000 transfers", Storage), |number| {
             let calls = (1_000 * number..).take(1_000).map(transfer).collect();
             Transaction::new(Signer::Funded(number), Utility::batch_all { calls })
-        }),
+        })
+        .sustained(),
         sent(
             ("Utility.force_batch", "refused at every call"),
             || Utility::force_batch { calls: vec![needs_root(); WIDE / 2] }.into(),

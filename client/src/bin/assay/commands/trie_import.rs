@@ -37,6 +37,8 @@ pub struct Import {
 impl Import {
     pub async fn run(self, options: &Options) -> Result<Report> {
         let mut sender = options.sender().await?;
+        // The signer may have made the trie in a block that is not yet final.
+        sender.wait_for_pending().await?;
         let record = sender.chain().latest().await?.trie(self.id).await.advise(trie_advice)?;
         let source = Source {
             file: &self.file,

@@ -1,0 +1,29 @@
+//! What fills a block, whether it is a case of Assay's own or comes from a file.
+
+use crate::error::Result;
+use assay_reference::Kind;
+use sp_runtime::OpaqueExtrinsic;
+
+/// A transaction, and the name of the error that it should end with.
+pub struct Signed {
+    pub extrinsic: OpaqueExtrinsic,
+    pub refusal: Option<String>,
+}
+
+/// More transactions than a block holds, for a chain at its genesis.
+pub type Transactions<'a> = Box<dyn Iterator<Item = Result<Signed>> + 'a>;
+
+/// One case of one call.
+pub struct Load<'a> {
+    /// `Pallet.call`.
+    pub call: String,
+    pub name: String,
+    /// The kind of work that takes most of its time.
+    pub kind: Kind,
+    /// How many transactions only prepare for the others.
+    pub opening: usize,
+    /// Whether what a run of such blocks writes to disk is measured.
+    pub is_sustained: bool,
+    /// Takes the number of the first. Blocks that start from different numbers change different state.
+    pub transactions: Box<dyn Fn(u32) -> Transactions<'a> + 'a>,
+}

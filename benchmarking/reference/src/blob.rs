@@ -1,0 +1,89 @@
+//! A runtime's Wasm, as it is benchmarked and audited.
+
+use sc_chain_spec::{GenesisConfigBuilderRuntimeCaller, json_patch};
+use sc_executor::{RuntimeVersion, read_embedded_version};
+use sc_executor_common::runtime_blob::RuntimeBlob;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use sp_core::storage::{Storage, well_known_keys::CODE};
+use sp_genesis_builder::DEV_RUNTIME_PRESET;
+use std::{fmt, fs, path::Path};
+
+/// A runtime, compressed or not.
+#[derive(Clone)]
+pub struct Blob {
+    code: Vec<u8>,
+    version: RuntimeVersion,
+}
+
+/// Names the very code that something was measured on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BlobId {
+    /// The runtime's name.
+    pub spec_name: String,
+    /// Its version.
+    pub spec_version: u32,
+    /// The hash of its file, in hex.
+    pub sha256: String,
+}
+
+impl Blob {
+    /// Checks that `code` is Wasm that states a runtime version.
+    pub fn new(code: Vec<u8>) -> Result<Self, String> {
+        let wasm = RuntimeBlob::uncompress_if_needed(&code);
+        let wasm = wasm.map_err(|_| "it is not a Wasm blob")?;
+        let version = read_embedded_version(&wasm).map_err(|error| error.to_string())?;
+        Ok(Self { version: version.ok_or("it states no runtime version")?, code })
+    }
+
+    /// Reads a file.
+    pub fn load(path: &Path) -> Result<Self, String> {
+        let code = fs::read(path).map_err(|error| error.to_string());
+        code.and_then(Self::new).map_err(|cause| format!("the runtime {path:?}: {cause}"))
+    }
+
+    /// Its bytes.
+    pub fn code(&self) -> &[u8] {
+        &self.code
+    }
+
+    /// Its version, and its APIs.
+    pub fn version(&self) -> &RuntimeVersion {
+        &self.version
+    }
+
+    /// What results record of it.
+    pub fn id(&self) -> BlobId {
+        BlobId {
+            spec_name: self.version.spec_name.to_string(),
+            spec_version: self.version.spec_version,
+            sha256: hex::encode(Sha256::digest(&self.code)),
+        }
+    }
+
+    /// The state of its `development` preset, with any `patch` to that preset's JSON.
+    pub fn development_genesis(&self, patch: Option<Value>) -> Result<Storage, String> {
+        let builder =
+            GenesisConfigBuilderRuntimeCaller::<assay_host::HostFunctions>::new(&self.code);
+        let preset = builder.get_named_preset(Some(&DEV_RUNTIME_PRESET.into()));
+        let mut config =
+            preset.map_err(|cause| format!("the runtime needs a development preset: {cause}"))?;
+        if let Some(patch) = patch {
+            json_patch::merge(&mut config, patch);
+        }
+        let genesis = builder.get_storage_for_patch(config);
+        let mut genesis =
+            genesis.map_err(|cause| format!("cannot build the genesis state: {cause}"))?;
+        genesis.top.insert(CODE.into(), self.code.clone());
+        Ok(genesis)
+    }
+}
+
+impl fmt::Display for BlobId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { spec_name, spec_version, sha256 } = self;
+        write!(formatter, "{spec_name:?} {spec_version}, with SHA-256 {sha256:.16}")
+    }
+}

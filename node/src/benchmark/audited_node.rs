@@ -1,0 +1,96 @@
+//! The nodes that an audit imports blocks on. Each has no network, and a ParityDb of its own.
+
+use crate::service::{self, Backend, Base, Client};
+use assay_audit::{Executor, Node, TrieCache};
+use assay_runtime::{OpaqueBlock, RuntimeApi};
+use sc_cli::Result;
+use sc_consensus::BlockImport;
+use sc_service::{Configuration, DatabaseSource, PruningMode, TaskManager};
+use sp_api::ProvideRuntimeApi;
+use sp_core::storage::Storage;
+use std::sync::Arc;
+
+pub struct AuditedNode<Import> {
+    /// Dropped first, or its tasks would take the end of the other parts for a failure.
+    _tasks: TaskManager,
+    _base: Option<Base>,
+    client: Arc<Client>,
+    backend: Arc<Backend>,
+    block_import: Import,
+    executor: Executor,
+}
+
+/// Imports as Assay's node does.
+pub type AssayNode = AuditedNode<service::BlockImport>;
+/// Imports with no consensus, and so asks no runtime for Aura, GRANDPA or RandomX.
+pub type BareNode = AuditedNode<Arc<Client>>;
+
+impl AssayNode {
+    pub fn start(config: &mut Configuration, genesis: Storage, cache: TrieCache) -> Result<Self> {
+        configure(config, genesis, cache);
+        let (base, tasks) = Base::open(config)?;
+        Ok(Self {
+            client: base.client.clone(),
+            backend: base.backend.clone(),
+            block_import: base.block_import.clone(),
+            executor: sc_service::new_wasm_executor(&config.executor),
+            _base: Some(base),
+            _tasks: tasks,
+        })
+    }
+}
+
+impl BareNode {
+    pub fn start(config: &mut Configuration, genesis: Storage, cache: TrieCache) -> Result<Self> {
+        configure(config, genesis, cache);
+        let executor = service::Executor::new(&config.executor);
+        let (client, backend, _, tasks) = sc_service::new_full_parts::<OpaqueBlock, RuntimeApi, _>(
+            config,
+            None,
+            executor,
+            Vec::new(),
+        )?;
+        let client = Arc::new(client);
+        Ok(Self {
+            block_import: client.clone(),
+            client,
+            backend,
+            executor: sc_service::new_wasm_executor(&config.executor),
+            _base: None,
+            _tasks: tasks,
+        })
+    }
+}
+
+fn configure(config: &mut Configuration, genesis: Storage, cache: TrieCache) {
+    config.chain_spec.set_storage(genesis);
+    let folder = if cache == TrieCache::On { "cached" } else { "uncached" };
+    config.database = DatabaseSource::ParityDb { path: config.data_path.join(folder) };
+    if cache == TrieCache::Off {
+        config.trie_cache_maximum_size = None;
+    }
+    // A pruning node puts off writing a block's state until it is final. This one writes it at once.
+    config.state_pruning = Some(PruningMode::ArchiveAll);
+}
+
+impl<Import: BlockImport<OpaqueBlock>> Node for AuditedNode<Import> {
+    type Backend = Backend;
+    type Api = <Client as ProvideRuntimeApi<OpaqueBlock>>::Api;
+    type Client = Client;
+
+    fn backend(&self) -> &Arc<Backend> {
+        &self.backend
+    }
+
+    fn client(&self) -> &Arc<Client> {
+        &self.client
+    }
+
+    fn block_import(&self) -> &impl BlockImport<OpaqueBlock> {
+        &self.block_import
+    }
+
+    fn executor(&self) -> &Executor {
+        &self.executor
+    }
+}
