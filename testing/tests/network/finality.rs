@@ -21,6 +21,7 @@ fn agree_on_a_new_block(nodes: &[&Node]) {
 }
 
 #[test]
+#[ignore = "takes minutes: scripts/release-check.sh network"]
 fn root_replaces_a_dead_validator_and_finality_resumes() {
     let alice = join("--alice", &[]);
     let bob = join("--bob", &[&alice]);
@@ -54,6 +55,7 @@ fn root_replaces_a_dead_validator_and_finality_resumes() {
 }
 
 #[test]
+#[ignore = "takes minutes: scripts/release-check.sh network"]
 fn a_fork_heals_and_a_newcomer_warp_syncs_past_a_change_of_keys() {
     let alice = join("--alice", &[]);
     let bob = join("--bob", &[&alice]);

@@ -35,6 +35,7 @@ fn assert_took_next_slot(node: &Node, number: u64) {
 }
 
 #[test]
+#[ignore = "takes minutes: scripts/release-check.sh network"]
 fn bad_proofs_cause_no_hash_unless_they_pay_in_full_and_hold_up_no_block() {
     let node = Node::start("--dev --no-hardware-benchmarks");
     node.client().json("randomx add-key 0a");

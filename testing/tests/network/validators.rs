@@ -77,6 +77,7 @@ fn has_update(node: &Node, update: &Record) {
 }
 
 #[test]
+#[ignore = "takes minutes: scripts/release-check.sh network"]
 fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_key() {
     let alice = join("--alice --cpu-cap avx512", &[]);
     let bob = join("--bob --cpu-cap avx2 --randomx-mode fast", &[&alice]);
