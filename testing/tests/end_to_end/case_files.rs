@@ -30,7 +30,7 @@ fn calls_are_signed_from_the_metadata_and_those_without_a_case_are_listed() {
         name = "of tries that the block has not made"
         kind = "storage"
         first = ["SumTrie.create {{ format: Sum() }}"]
-        calls = ["SumTrie.seal {{ id: 7$number }}"]
+        calls = ["SumTrie.seal {{ id: 7$number, expected_root: None() }}"]
         refused = "SumTrie.UnknownTrie"
 
         [[case]]
@@ -52,7 +52,7 @@ fn a_case_that_is_mistyped_or_ends_otherwise_is_named() {
     for (call, cause) in [
         ("System.remark { text: 0x00 }", "the case \"mine\""),
         (
-            "SumTrie.seal { id: 0 }",
+            "SumTrie.seal { id: 0, expected_root: None() }",
             "mine: transaction 0 ended with SumTrie.UnknownTrie, and not with success",
         ),
     ] {
