@@ -7,9 +7,10 @@ use codec::Encode;
 use frame_support::storage::storage_prefix;
 use sp_keyring::Sr25519Keyring::Alice;
 use sp_runtime::FixedU128;
-use std::process::Child;
+use std::process::{Child, Output};
 
-const ROWS: u64 = 20_000;
+/// Several times what an import has on its way at once.
+const ROWS: u64 = 100_000;
 
 /// Makes trie 0, and gives a client that has a long list for it.
 fn prepare(node: &Node) -> Client {
@@ -19,17 +20,23 @@ fn prepare(node: &Node) -> Client {
     client
 }
 
-/// Starts the import, and waits until a block has some of it.
-fn start(node: &Node, client: &Client) -> Child {
+/// Starts the import, and suspends it once a block has some of it.
+fn start(node: &Node, client: &Client, flags: &str) -> Child {
     let height = node.height();
-    let import = client.command("trie import 0 list.csv --json").spawn().unwrap();
+    let import = client.command(&format!("trie import 0 list.csv --json {flags}")).spawn().unwrap();
     node.wait_until(|node| node.height() > height);
+    send_signal(&import, "STOP");
     import
+}
+
+fn resume(import: Child) -> Output {
+    send_signal(&import, "CONT");
+    import.wait_with_output().unwrap()
 }
 
 #[track_caller]
 fn finish(import: Child, exit_code: i32) -> Record {
-    let run = import.wait_with_output().unwrap();
+    let run = resume(import);
     assert_eq!(run.status.code(), Some(exit_code), "{run:?}");
     Record::parse(&String::from_utf8_lossy(&run.stdout))
 }
@@ -65,7 +72,7 @@ fn another_change_and_a_taken_nonce_cost_an_import_nothing() {
     let node = Node::instant();
     let client = prepare(&node);
     let foretold: u128 = client.json("trie import 0 list.csv --dry-run").number("fees");
-    let import = start(&node, &client);
+    let import = start(&node, &client, "");
     let between = client.json("trie set 0 late comer 1");
     assert!(between.number::<u64>("count") < ROWS);
     let imported = finish(import, 0);
@@ -78,10 +85,9 @@ fn another_change_and_a_taken_nonce_cost_an_import_nothing() {
 fn a_replacing_import_undoes_another_change_and_says_so() {
     let node = Node::instant();
     let client = prepare(&node);
-    let import = client.command("trie import 0 list.csv --replace --json").spawn().unwrap();
-    node.wait_until(|node| node.height() > 1);
+    let import = start(&node, &client, "--replace");
     assert!(client.json("trie set 0 late comer 1").number::<u64>("count") < ROWS);
-    let run = import.wait_with_output().unwrap();
+    let run = resume(import);
     assert!(String::from_utf8_lossy(&run.stderr).contains("is undone"), "{run:?}");
     let imported = Record::parse(&String::from_utf8_lossy(&run.stdout));
     assert_eq!((imported.number("count"), imported.number("removed")), (ROWS, 1));
@@ -91,12 +97,12 @@ fn a_replacing_import_undoes_another_change_and_says_so() {
 fn a_failure_costs_about_one_blocks_batches() {
     let node = Node::instant();
     let client = prepare(&node);
-    client.write("list.csv", table(0..4 * ROWS, 2));
+    client.write("list.csv", table(0..2 * ROWS, 2));
     let foretold = client.json("trie import 0 list.csv --dry-run");
     let per_block = foretold.number::<u128>("fees") / foretold.number::<u128>("blocks");
     assert!(foretold.number::<u64>("blocks") > 4);
 
-    let import = start(&node, &client);
+    let import = start(&node, &client, "");
     let sealed_at: u64 = client.json("trie seal 0").number("block");
     assert_eq!(finish(import, 1).get("error").text("code"), "Sealed");
     let events = (sealed_at + 1..=node.height()).flat_map(|number| raw::events(&node, number));
@@ -108,6 +114,7 @@ fn an_import_gets_past_a_full_pool_and_a_node_that_prunes_at_once() {
     for flags in ["--pool-limit 1", "--state-pruning 1"] {
         let node = Node::start(&format!("--dev --instant-seal {flags}"));
         let client = prepare(&node);
+        client.write("list.csv", table(0..ROWS / 5, 2));
         let imported = client.json("trie import 0 list.csv");
         assert_eq!(imported.text("root"), client.json("trie build list.csv").text("root"));
         assert_eq!(imported.text("root"), client.json("trie root 0").text("root"));
@@ -121,9 +128,7 @@ fn an_import_gets_past_rising_fees_and_reports_them() {
     client.json("trie create --signer //Bob");
     client.write("list.csv", table(0..ROWS, 2));
     let foretold = client.json("trie import 0 list.csv --dry-run --signer //Bob");
-    let height = node.height();
-    let import = client.command("trie import 0 list.csv --json --signer //Bob").spawn().unwrap();
-    node.wait_until(|node| node.height() > height);
+    let import = start(&node, &client, "--signer //Bob");
     let multiplier = storage_prefix(b"TransactionPayment", b"NextFeeMultiplier").to_vec();
     let items = vec![(multiplier, FixedU128::from_u32(20).encode())];
     raw::as_root(&node, frame_system::Call::set_storage { items });
@@ -137,13 +142,10 @@ fn an_import_gets_past_rising_fees_and_reports_them() {
 fn an_import_that_is_stopped_sees_its_batches_through_and_says_what_they_cost() {
     let node = Node::instant();
     let client = prepare(&node);
-    client.write("list.csv", table(0..2 * ROWS, 2));
-    let import = start(&node, &client);
+    let import = start(&node, &client, "");
     send_signal(&import, "INT");
     let error = finish(import, 3).get("error");
     let count: u64 = client.json("trie root 0").number("count");
     assert_eq!(error.text("code"), "Interrupted");
-    assert!(
-        count < 2 * ROWS && error.text("message").contains(&format!("{count} changes were made"))
-    );
+    assert!(count < ROWS && error.text("message").contains(&format!("{count} changes were made")));
 }

@@ -1,6 +1,7 @@
 //! A thousand bad proofs, and a hundred dry runs at once.
 
 use crate::{calls::sign, raw};
+use assay_cpu::Cpu;
 use assay_runtime::{RuntimeCall, RuntimeEvent};
 use assay_testing::Node;
 use codec::Encode;
@@ -82,7 +83,9 @@ fn bad_proofs_cause_no_hash_unless_they_pay_in_full_and_hold_up_no_block() {
 fn dry_runs_by_rpc_hold_up_no_block() {
     let node = Node::start("--dev --no-hardware-benchmarks --rpc-max-connections 200");
     node.wait_until(|node| node.height() > 1);
-    let segments = vec![Segment { iterations: 8_000_000, checkpoint: [0; 32] }].try_into().unwrap();
+    // Either way, the hundred runs take several slots.
+    let iterations = if Cpu::current().has_sha() { 8_000_000 } else { 1_000_000 };
+    let segments = vec![Segment { iterations, checkpoint: [0; 32] }].try_into().unwrap();
     let call = pallet_hash_chain::Call::verify { start: [0; 32], segments };
     let transaction =
         sign(raw::hash_at(&node, 0), raw::spec_version(&node), Bob, 0, call.into(), None);

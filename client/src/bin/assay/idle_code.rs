@@ -3,7 +3,7 @@
 /// Stops counting the program's code as resident, until it next runs.
 ///
 /// The kernel maps whole runs of cached pages, so starting up alone makes several MiB resident that a solver
-/// never uses again. With them, a solver passes a budget of 48 MiB.
+/// never uses again. With them, a solver exceeds a budget of 48 MiB.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 pub fn release_idle_code() {
