@@ -21,9 +21,9 @@ fn prepare(node: &Node) -> Client {
 }
 
 /// Starts the import, and suspends it once a block has some of it.
-fn start(node: &Node, client: &Client, flags: &str) -> Child {
+fn start(node: &Node, client: &Client, flags: &[&str]) -> Child {
     let height = node.height();
-    let import = client.command(&format!("trie import 0 list.csv --json {flags}")).spawn().unwrap();
+    let import = client.command("trie import 0 list.csv --json").args(flags).spawn().unwrap();
     node.wait_until(|node| node.height() > height);
     send_signal(&import, "STOP");
     import
@@ -72,7 +72,7 @@ fn another_change_and_a_taken_nonce_cost_an_import_nothing() {
     let node = Node::instant();
     let client = prepare(&node);
     let foretold: u128 = client.json("trie import 0 list.csv --dry-run").number("fees");
-    let import = start(&node, &client, "");
+    let import = start(&node, &client, &[]);
     let between = client.json("trie set 0 late comer 1");
     assert!(between.number::<u64>("count") < ROWS);
     let imported = finish(import, 0);
@@ -85,7 +85,7 @@ fn another_change_and_a_taken_nonce_cost_an_import_nothing() {
 fn a_replacing_import_undoes_another_change_and_says_so() {
     let node = Node::instant();
     let client = prepare(&node);
-    let import = start(&node, &client, "--replace");
+    let import = start(&node, &client, &["--replace"]);
     assert!(client.json("trie set 0 late comer 1").number::<u64>("count") < ROWS);
     let run = resume(import);
     assert!(String::from_utf8_lossy(&run.stderr).contains("is undone"), "{run:?}");
@@ -102,7 +102,7 @@ fn a_failure_costs_about_one_blocks_batches() {
     let per_block = foretold.number::<u128>("fees") / foretold.number::<u128>("blocks");
     assert!(foretold.number::<u64>("blocks") > 4);
 
-    let import = start(&node, &client, "");
+    let import = start(&node, &client, &[]);
     let sealed_at: u64 = client.json("trie seal 0").number("block");
     assert_eq!(finish(import, 1).get("error").text("code"), "Sealed");
     let events = (sealed_at + 1..=node.height()).flat_map(|number| raw::events(&node, number));
@@ -128,7 +128,7 @@ fn an_import_gets_past_rising_fees_and_reports_them() {
     client.json("trie create --signer //Bob");
     client.write("list.csv", table(0..ROWS, 2));
     let foretold = client.json("trie import 0 list.csv --dry-run --signer //Bob");
-    let import = start(&node, &client, "--signer //Bob");
+    let import = start(&node, &client, &["--signer", "//Bob"]);
     let multiplier = storage_prefix(b"TransactionPayment", b"NextFeeMultiplier").to_vec();
     let items = vec![(multiplier, FixedU128::from_u32(20).encode())];
     raw::as_root(&node, frame_system::Call::set_storage { items });
@@ -142,7 +142,7 @@ fn an_import_gets_past_rising_fees_and_reports_them() {
 fn an_import_that_is_stopped_sees_its_batches_through_and_says_what_they_cost() {
     let node = Node::instant();
     let client = prepare(&node);
-    let import = start(&node, &client, "");
+    let import = start(&node, &client, &[]);
     send_signal(&import, "INT");
     let error = finish(import, 3).get("error");
     let count: u64 = client.json("trie root 0").number("count");
