@@ -21,7 +21,7 @@ imports_of() {
 check_api() {
     local users=(benchmarking/peers/benches benchmarking/weights/{src/main.rs,tests} client/{src/bin,tests}
         client/solver/{examples,tests} node/{Cargo.toml,src} primitives/{equihash,hash-chain,randomx,sum-trie}/tests
-        runtime/tests testing/tests)
+        examples/runtime runtime/tests testing/tests)
     local runtime=$OUTSIDE/pallets/released-runtime
     git archive HEAD | tar -xm -C "$OUTSIDE"
     (cd "$OUTSIDE" && rm -r "${users[@]}")
