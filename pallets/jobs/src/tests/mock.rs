@@ -110,12 +110,17 @@ times!(
 );
 times!(WeightInfo: create() 1, credit() 10, equihash_shares(s) s.into(), randomx_shares(s) s.into(), close() 2, clear() 0, clear_workers(w) w.into());
 
-/// Runs `test` with [`KEY`] usable, and checks the pallet's invariants afterwards.
-pub fn on_chain(test: impl FnOnce()) {
+/// A chain with funded accounts. Where nothing is issued, every transfer is refused.
+pub fn genesis() -> sp_io::TestExternalities {
     let balances = [CREATOR, ALICE, BOB].map(|who| (who, FUNDS)).into();
     let balances = pallet_balances::GenesisConfig { balances, ..Default::default() };
     let storage = RuntimeGenesisConfig { balances, ..Default::default() }.build_storage().unwrap();
-    sp_io::TestExternalities::new(storage).execute_with(|| {
+    storage.into()
+}
+
+/// Runs `test` with [`KEY`] usable, and checks the pallet's invariants afterwards.
+pub fn on_chain(test: impl FnOnce()) {
+    genesis().execute_with(|| {
         assert_ok!(RandomX::activate(Key::new(KEY).unwrap()));
         pass(1);
         test();
