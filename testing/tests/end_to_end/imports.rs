@@ -12,11 +12,11 @@ use std::process::{Child, Output};
 /// Several times what an import has on its way at once.
 const ROWS: u64 = 100_000;
 
-/// Makes trie 0, and gives a client that has a long list for it.
-fn prepare(node: &Node) -> Client {
+/// Makes trie 0, and gives a client that has a list of `rows` for it.
+fn prepare(node: &Node, rows: u64) -> Client {
     let client = node.client();
     client.json("trie create");
-    client.write("list.csv", table(0..ROWS, 2));
+    client.write("list.csv", table(0..rows, 2));
     client
 }
 
@@ -70,7 +70,7 @@ fn the_next_days_list_keeps_or_removes_the_closed_accounts() {
 #[test]
 fn another_change_and_a_taken_nonce_cost_an_import_nothing() {
     let node = Node::instant();
-    let client = prepare(&node);
+    let client = prepare(&node, ROWS);
     let foretold: u128 = client.json("trie import 0 list.csv --dry-run").number("fees");
     let import = start(&node, &client, &[]);
     let between = client.json("trie set 0 late comer 1");
@@ -84,7 +84,7 @@ fn another_change_and_a_taken_nonce_cost_an_import_nothing() {
 #[test]
 fn a_replacing_import_undoes_another_change_and_says_so() {
     let node = Node::instant();
-    let client = prepare(&node);
+    let client = prepare(&node, ROWS);
     let import = start(&node, &client, &["--replace"]);
     assert!(client.json("trie set 0 late comer 1").number::<u64>("count") < ROWS);
     let run = resume(import);
@@ -96,8 +96,7 @@ fn a_replacing_import_undoes_another_change_and_says_so() {
 #[test]
 fn a_failure_costs_about_one_blocks_batches() {
     let node = Node::instant();
-    let client = prepare(&node);
-    client.write("list.csv", table(0..2 * ROWS, 2));
+    let client = prepare(&node, 2 * ROWS);
     let foretold = client.json("trie import 0 list.csv --dry-run");
     let per_block = foretold.number::<u128>("fees") / foretold.number::<u128>("blocks");
     assert!(foretold.number::<u64>("blocks") > 4);
@@ -113,8 +112,7 @@ fn a_failure_costs_about_one_blocks_batches() {
 fn an_import_gets_past_a_full_pool_and_a_node_that_prunes_at_once() {
     for flags in ["--pool-limit 1", "--state-pruning 1"] {
         let node = Node::start(&format!("--dev --instant-seal {flags}"));
-        let client = prepare(&node);
-        client.write("list.csv", table(0..ROWS / 5, 2));
+        let client = prepare(&node, ROWS / 5);
         let imported = client.json("trie import 0 list.csv");
         assert_eq!(imported.text("root"), client.json("trie build list.csv").text("root"));
         assert_eq!(imported.text("root"), client.json("trie root 0").text("root"));
@@ -141,7 +139,7 @@ fn an_import_gets_past_rising_fees_and_reports_them() {
 #[test]
 fn an_import_that_is_stopped_sees_its_batches_through_and_says_what_they_cost() {
     let node = Node::instant();
-    let client = prepare(&node);
+    let client = prepare(&node, ROWS);
     let import = start(&node, &client, &[]);
     send_signal(&import, "INT");
     let error = finish(import, 3).get("error");
