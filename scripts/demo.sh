@@ -18,6 +18,7 @@ run() {
 build
 step "Starting a development node"
 start_node --instant-seal
+cp examples/relay/* "$SCRATCH"
 cd "$SCRATCH"
 echo "It listens on $NODE_URL."
 
@@ -57,6 +58,11 @@ root=$(run job show "$job" --json | jq -er .root)
 run job prove "$job" --signer //Bob >bob.json
 bob=$(jq -er .key bob.json)
 run trie verify bob.json --root "$root" --hex --key "$bob" --value "$bob" --weight 4
+
+step "Relaying a small Zcash test chain, and confirming a payment of 1.5 ZEC in it"
+run relay start zcash --headers checkpoint.txt --network regtest --height 111 >/dev/null
+run relay submit zcash headers.txt
+run relay check zcash payment.json --confirmations 6
 
 step "Done. The demo's node stops here. To go on with one of your own:"
 cat <<EOF

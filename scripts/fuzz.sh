@@ -4,7 +4,8 @@
 source "$(dirname "$0")/common.sh"
 
 # Each run, as NAME:TARGET. Gob has a run of its own, or JSON would crowd it out.
-readonly RUNS=(zcash:zcash monero:monero chain_proof:chain_proof json:proof_file gob:proof_file trie_file:trie_file)
+readonly RUNS=(zcash:zcash monero:monero chain_proof:chain_proof json:proof_file gob:proof_file trie_file:trie_file
+    relay_bytes:relay_bytes relay_file:relay_file)
 readonly WORK=$PROGRAMS/../fuzz CHECKOUT=$PWD
 
 from_hex() { printf '%s' "$@" | tr a-f A-F | basenc --base16 -d; }
@@ -16,6 +17,13 @@ sow() {
     from_hex 101001 "$(zeros 68)" 01 >monero/blob
     from_hex 101001 "$(zeros 36)" 023c01ff01 010103 "$(zeros 33)" 0000 01 "$(zeros 32)" >monero/block
     from_hex 00 "$(zeros 48)" 01 "$(zeros 32)" 0200 0440 c0 01 "$(zeros 47)" 00 >chain_proof/absence
+
+    cp zcash/zcash-header.bin monero/blob relay_bytes/
+    cp "$CHECKOUT"/examples/relay/* relay_file/
+    from_hex "$(head -n 1 relay_file/headers.txt)" >relay_bytes/regtest-header
+    from_hex "$(jq -r .transaction.whole relay_file/payment.json)" >relay_bytes/v4
+    from_hex 06000080 98b684d8 "$(zeros 12)" 0001 "$(zeros 9)" 01 "$(zeros 96)" 00 "$(zeros 360)" 0000 >relay_bytes/v6
+    from_hex 020001ff01 010103 "$(zeros 33)" 0000 >relay_bytes/coinbase
 
     printf 'key,value,weight\nalice,savings,250\n"b,ob",checking,7\ncarol,,0\n' >trie_file/rows.csv
     printf '{"key":"00","value":"ff","weight":"12"}\n' >trie_file/rows.jsonl

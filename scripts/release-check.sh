@@ -41,7 +41,7 @@ check_audit() {
 
 enter_copy_of_example() {
     cp -r examples/runtime/. Cargo.lock "$OUTSIDE/"
-    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/{overhead,storage,pallet_{equihash,hash_chain,sum_trie}}.rs
+    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/{overhead,storage,pallet_{equihash,hash_chain,sum_trie,zcash_relay}}.rs
     cd "$OUTSIDE"
     sed -i "s|https://example.com/assay.git|$URL|" Cargo.toml
 }
@@ -69,13 +69,13 @@ check_calibration() {
     enter_copy_of_example
     cargo build --quiet --release --features runtime-benchmarks
     assay-node benchmark calibrate --runtime "$EXAMPLE" --output results --weights src/weights
-    sed -i 's/^mod weights {/&\n    pub mod gate;/' src/lib.rs
-    sed -i 's/gate::Unmeasured/weights::gate::WeightInfo<Self>/' src/config.rs
+    sed -i 's/^mod weights {/&\n    pub mod gate;\n    pub mod payout;/' src/lib.rs
+    sed -Ei 's/(gate|payout)::Unmeasured/weights::\1::WeightInfo<Self>/' src/config.rs
     cargo build --quiet --release
     assay-node benchmark audit --runtime "$EXAMPLE" --cases cases.toml --json >audit.json
     assay-node benchmark calibrate --render --audit audit.json --output results --weights src/weights >/dev/null
     jq -e '.calls_without_cases | index("Gate.enter") == null' audit.json >/dev/null
-    diff /dev/null <(grep 'WARNING.*audit' src/weights/{gate,pallet_*}.rs)
+    diff /dev/null <(grep 'WARNING.*audit' src/weights/{gate,payout,pallet_*}.rs)
 }
 
 check_benchmarks() {

@@ -4,14 +4,20 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-# A test measures the solver's memory with it.
-scripts/setup.sh time
+# Tests measure the solver's memory, and follow a real monerod over TLS in a network of its own.
+scripts/setup.sh time iproute2 monero openssl
 # The end-to-end tests run these programs.
 build
 cargo test --release --workspace --locked --no-fail-fast "$@"
 
-if [[ $# -eq 0 && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
+is_whole_run=$([[ $# -eq 0 ]] && echo true || echo false)
+if [[ $is_whole_run == true && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
     # Two tests mount file systems, in namespaces of their own.
     unshare --user --map-root-user --mount true 2>/dev/null || set -- --skip full_disk --skip cgroup
     cargo test --release --workspace --locked --test limits -- --ignored "$@"
+fi
+
+if [[ $is_whole_run == true ]] && unshare --user --map-root-user --net true 2>/dev/null; then
+    unshare --user --map-root-user --net \
+        sh -c 'ip link set lo up && cargo test --release --workspace --frozen --test monerod -- --ignored'
 fi

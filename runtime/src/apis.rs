@@ -2,14 +2,15 @@
 
 use crate::{
     AccountId, Aura, Balance, Block, BlockNumber, CallLimits, Executive, Grandpa, InherentDataExt,
-    Jobs, Nonce, RandomX, Runtime, RuntimeGenesisConfig, SessionKeys, SumTrie, System,
-    TransactionPayment, VERSION, genesis,
+    Jobs, MoneroRelay, Nonce, RandomX, Runtime, RuntimeGenesisConfig, SessionKeys, SumTrie, System,
+    TransactionPayment, VERSION, ZcashRelay, genesis,
 };
 use alloc::vec::Vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
 use pallet_jobs::{Job, JobId, Worker};
 use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
 use pallet_transaction_payment::{FeeDetails, RuntimeDispatchInfo};
+use pallet_zcash_relay::{Confirmed, Hash, Height, Included, Known, Relay, Status};
 use sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId};
 use sp_consensus_grandpa::{self as grandpa, OpaqueKeyOwnershipProof, SetId};
 use sp_core::{OpaqueMetadata, crypto::KeyTypeId};
@@ -58,6 +59,42 @@ sp_api::impl_runtime_apis! {
 
         fn workers(id: JobId) -> Vec<(AccountId, Worker)> {
             Jobs::workers(id)
+        }
+    }
+
+    impl pallet_zcash_relay::ZcashRelayApi<Block> for Runtime {
+        fn status() -> Option<Status> {
+            ZcashRelay::status()
+        }
+
+        fn last_known(ids: Vec<Hash>, lowest: Height) -> Option<Known> {
+            ZcashRelay::last_known(&ids, lowest)
+        }
+
+        fn batch_limit(height: Height) -> u32 {
+            ZcashRelay::batch_limit(height)
+        }
+
+        fn confirm(proof: pallet_zcash_relay::Proof) -> Result<Confirmed<Included>, DispatchError> {
+            ZcashRelay::confirm_transaction(&proof)
+        }
+    }
+
+    impl pallet_monero_relay::MoneroRelayApi<Block> for Runtime {
+        fn status() -> Option<Status> {
+            MoneroRelay::status()
+        }
+
+        fn last_known(ids: Vec<Hash>, lowest: Height) -> Option<Known> {
+            MoneroRelay::last_known(&ids, lowest)
+        }
+
+        fn batch_limit(height: Height) -> u32 {
+            MoneroRelay::batch_limit(height)
+        }
+
+        fn confirm(proof: pallet_monero_relay::Proof) -> Result<Confirmed<Hash>, DispatchError> {
+            MoneroRelay::confirm_transaction(&proof)
         }
     }
 

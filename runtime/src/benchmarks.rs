@@ -43,6 +43,8 @@ frame_benchmarking::define_benchmarks!(
     [pallet_jobs, Jobs]
     [pallet_validator_set, ValidatorSet]
     [pallet_call_limits, CallLimits]
+    [pallet_zcash_relay, ZcashRelay]
+    [pallet_monero_relay, MoneroRelay]
 );
 
 pub fn list(extra: bool) -> (Vec<BenchmarkList>, Vec<StorageInfo>) {

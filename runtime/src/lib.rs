@@ -142,4 +142,8 @@ mod runtime {
     pub type ValidatorSet = pallet_validator_set;
     #[runtime::pallet_index(26)]
     pub type CallLimits = pallet_call_limits;
+    #[runtime::pallet_index(27)]
+    pub type ZcashRelay = pallet_zcash_relay;
+    #[runtime::pallet_index(28)]
+    pub type MoneroRelay = pallet_monero_relay;
 }

@@ -7,7 +7,7 @@ mod record;
 mod vectors;
 
 pub use client::{Client, Run};
-pub use node::Node;
+pub use node::{Node, http, metric};
 pub use record::Record;
 use std::{
     env,

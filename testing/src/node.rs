@@ -138,9 +138,7 @@ impl Node {
 
     /// The value of a Prometheus metric.
     pub fn metric(&self, name: &str) -> f64 {
-        let page = http(self.ports.metrics, "/metrics", None).expect("the node serves metrics");
-        let line = page.lines().find(|line| line.starts_with(name));
-        line.and_then(|line| line.rsplit(' ').next()?.parse().ok()).expect(name)
+        metric(self.ports.metrics, name).expect(name)
     }
 
     /// Waits up to five minutes for `condition`.
@@ -198,8 +196,15 @@ fn spawn(
     process.expect("the node starts")
 }
 
+/// The value of a Prometheus metric, if it is served on that port.
+pub fn metric(port: u16, name: &str) -> Option<f64> {
+    let page = http(port, "/metrics", None).ok()?;
+    let line = page.lines().find(|line| line.starts_with(name))?;
+    line.rsplit(' ').next()?.parse().ok()
+}
+
 /// The body of the reply to a request on loopback, which is a POST if it has a `json` body.
-fn http(port: u16, path: &str, json: Option<Value>) -> Result<String, ureq::Error> {
+pub fn http(port: u16, path: &str, json: Option<Value>) -> Result<String, ureq::Error> {
     let config = Agent::config_builder()
         .proxy(None)
         .http_status_as_error(false)

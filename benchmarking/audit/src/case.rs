@@ -61,6 +61,8 @@ pub struct Case {
     /// The kind of work that takes most of its time.
     pub kind: Kind,
     is_sustained: bool,
+    /// The most transactions that it has, if a block could take more.
+    len: Option<u32>,
     /// Takes the chain's population and its genesis hash.
     pub transactions: Box<dyn Fn(Population, H256) -> Transactions>,
 }
@@ -76,7 +78,14 @@ impl Case {
             let shared = prepare(population);
             Box::new(move |number| transaction(&shared, number))
         };
-        Self { call, name, kind, is_sustained: false, transactions: Box::new(transactions) }
+        Self {
+            call,
+            name,
+            kind,
+            is_sustained: false,
+            len: None,
+            transactions: Box::new(transactions),
+        }
     }
 
     /// A case whose transactions hold work that is bound to the chain's genesis hash.
@@ -87,7 +96,14 @@ impl Case {
         let transactions = move |_, genesis| -> Transactions {
             Box::new(move |number| transaction(genesis, number))
         };
-        Self { call, name, kind, is_sustained: false, transactions: Box::new(transactions) }
+        Self {
+            call,
+            name,
+            kind,
+            is_sustained: false,
+            len: None,
+            transactions: Box::new(transactions),
+        }
     }
 
     pub fn new(
@@ -102,9 +118,14 @@ impl Case {
         Self { is_sustained: true, ..self }
     }
 
+    /// Ends a case after `len` transactions, since no more of its kind can follow in one block.
+    pub fn ending_after(self, len: u32) -> Self {
+        Self { len: Some(len), ..self }
+    }
+
     /// This case, signed for the chain that `interface` describes.
     pub fn into_load(self, population: Population, interface: &Interface) -> Load<'_> {
-        let Self { call, name, kind, is_sustained, transactions } = self;
+        let Self { call, name, kind, is_sustained, len, transactions } = self;
         let genesis = interface.genesis();
         let from = move |first: u32| -> crate::load::Transactions<'_> {
             let mut signers = HashMap::new();
@@ -114,7 +135,8 @@ impl Case {
                 *nonce += 1;
                 Ok(Signed { extrinsic, refusal: refusal.map(|error| interface.name_of(error)) })
             };
-            Box::new((first..).map(transactions(population, genesis)).map(signed))
+            let numbers = first..len.unwrap_or(u32::MAX);
+            Box::new(numbers.map(transactions(population, genesis)).map(signed))
         };
         Load {
             call: call.into(),

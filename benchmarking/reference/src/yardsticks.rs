@@ -60,8 +60,12 @@ impl Yardsticks {
             Kind::Storage => 1_000,
             Kind::Carrying => 4,
         };
-        if kind == Kind::RandomxHash && self.randomx.is_none() {
-            self.work(Kind::RandomxCache, 1)?;
+        if kind == Kind::RandomxHash {
+            if self.randomx.is_none() {
+                self.work(Kind::RandomxCache, 1)?;
+            }
+            // A first hash is slower by however much the work before it took of the processor's caches.
+            self.work(kind, 1)?;
         }
         let started = Instant::now();
         self.work(kind, units)?;

@@ -135,8 +135,9 @@ fn reads_and_writes_are_those_of_the_code() {
         "clear" | "add_places" => (3, 3),
         // Each worker's place; and its record.
         "clear_workers" => (256, 512),
+        // Keys and Reserved.
+        "verify_hash" | "verify_monero_header" => (2, 0),
         // Keys.
-        "verify_hash" | "verify_monero_header" => (1, 0),
         "remove_key" => (1, 1),
         // Keys and LastAddition.
         "add_key" => (2, 2),
@@ -162,6 +163,19 @@ fn reads_and_writes_are_those_of_the_code() {
         "remove" => (4, 4),
         "destroy" => (3, 3),
         "seal" => (1, 1),
+        // The pages of the history; and the record and the forks. Monero's has its reserved keys too.
+        "start" if run == "pallet_zcash_relay" => (6, 8),
+        "start" => (25, 27),
+        // The record; and the forks.
+        "schedule_era" => (1, 2),
+        // The record, a page and the quota, with the forks and the time. Monero's has its reserved keys too.
+        "submit" if run == "pallet_zcash_relay" => (5, 3),
+        "submit" => (6, 4),
+        "fork_headers" => (1, 1),
+        // The record, and the pages of the block and of the tip.
+        "confirm" => (3, 0),
+        "read_pages" if run.ends_with("_relay") => (64, 0),
+        "write_pages" if run.ends_with("_relay") => (0, 64),
         "read_pages" => (256, 0),
         "write_pages" => (0, 256),
         _ => (0, 0),

@@ -25,7 +25,7 @@ pub(crate) fn second_zcash_header(bytes: &[u8]) -> Option<usize> {
 }
 
 /// Whether `body` starts with a count of transactions, and then a coinbase.
-fn starts_transactions(body: &[u8]) -> bool {
+pub(crate) fn starts_transactions(body: &[u8]) -> bool {
     const SHORTEST_TRANSACTION: usize = 50;
     // One input, which spends no earlier output.
     let coinbase_input = [&[1][..], &[0; 32], &[0xff; 4]].concat();

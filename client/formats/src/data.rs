@@ -42,7 +42,7 @@ impl Data {
         }
     }
 
-    fn from_text(text: &str) -> Result<Self> {
+    pub(crate) fn from_text(text: &str) -> Result<Self> {
         if !text.trim_start().starts_with(['{', '"']) {
             return from_hex(text).map(Self::Bytes);
         }

@@ -4,7 +4,7 @@ use crate::{
     data::{array_from_hex, from_hex},
     error::{Error, Result, clip},
 };
-use serde::{Deserialize, Deserializer, de, de::DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
 use serde_json::Value;
 
 /// The most objects and lists in one document. Each takes some hundred times its bytes in memory.
@@ -76,7 +76,14 @@ pub fn content_of(message: &Value) -> Result<&Value> {
 }
 
 /// A field of hex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hex<T>(pub T);
+
+impl<T: AsRef<[u8]>> Serialize for Hex<T> {
+    fn serialize<S: Serializer>(&self, field: S) -> Result<S::Ok, S::Error> {
+        field.serialize_str(&hex::encode(&self.0))
+    }
+}
 
 impl<'de> Deserialize<'de> for Hex<Vec<u8>> {
     fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {

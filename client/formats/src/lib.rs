@@ -16,9 +16,11 @@ mod decimal;
 pub mod equihash;
 mod error;
 pub mod hash_chain_file;
+pub mod header_file;
 mod json;
 pub mod monero;
 pub mod proof_file;
+pub mod relay_proof;
 pub mod table;
 pub mod text;
 pub mod zcash;
@@ -27,4 +29,4 @@ pub use decimal::Decimal;
 pub use error::{
     Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault, list as quoted_list,
 };
-pub use json::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};
+pub use json::{Hex, MAX_JSON_CONTAINERS, MAX_JSON_VALUES};

@@ -40,6 +40,18 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
         with = "::subxt::utils::Static<::assay_hash_chain::Segment>"
     ),
     substitute_type(
+        path = "assay_header_chain::chain::Confirmed<W>",
+        with = "::subxt::utils::Static<::assay_header_chain::Confirmed<W>>"
+    ),
+    substitute_type(
+        path = "assay_header_chain::chain::Known",
+        with = "::subxt::utils::Static<::assay_header_chain::Known>"
+    ),
+    substitute_type(
+        path = "assay_header_chain::status::Status",
+        with = "::subxt::utils::Static<::assay_header_chain::Status>"
+    ),
+    substitute_type(
         path = "assay_job::Job<A, B, N>",
         with = "::subxt::utils::Static<::assay_job::Job<A, B, N>>"
     ),
@@ -50,6 +62,14 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
     substitute_type(
         path = "assay_job::Worker",
         with = "::subxt::utils::Static<::assay_job::Worker>"
+    ),
+    substitute_type(
+        path = "assay_monero::checkpoint::Checkpoint",
+        with = "::subxt::utils::Static<::assay_monero::Checkpoint>"
+    ),
+    substitute_type(
+        path = "assay_monero::proof::Proof",
+        with = "::subxt::utils::Static<::assay_monero::Proof>"
     ),
     substitute_type(
         path = "assay_randomx::Version",
@@ -98,6 +118,22 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
     substitute_type(
         path = "assay_work::Work",
         with = "::subxt::utils::Static<::assay_work::Work>"
+    ),
+    substitute_type(
+        path = "assay_zcash::checkpoint::Checkpoint",
+        with = "::subxt::utils::Static<::assay_zcash::Checkpoint>"
+    ),
+    substitute_type(
+        path = "assay_zcash::network::EraRules",
+        with = "::subxt::utils::Static<::assay_zcash::EraRules>"
+    ),
+    substitute_type(
+        path = "assay_zcash::proof::Included",
+        with = "::subxt::utils::Static<::assay_zcash::Included>"
+    ),
+    substitute_type(
+        path = "assay_zcash::proof::Proof",
+        with = "::subxt::utils::Static<::assay_zcash::Proof>"
     )
 )]
 pub mod runtime {}

@@ -38,6 +38,7 @@ mod outcome;
 mod pending;
 mod pipeline;
 mod randomx;
+pub mod relays;
 mod room;
 mod rpc;
 mod sender;

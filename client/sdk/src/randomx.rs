@@ -4,20 +4,33 @@ use crate::{error::Result, generated::runtime, state::State};
 use subxt::storage::Address;
 
 impl State {
-    /// The active RandomX keys, oldest first.
+    /// The active RandomX keys that root has added, oldest first.
     pub async fn randomx_keys(&self) -> Result<Vec<Vec<u8>>> {
-        self.call_api(runtime::runtime_apis().random_x_api().active_keys()).await
+        let keys = self.storage(runtime::storage().random_x().keys(), ()).await?;
+        Ok(keys.into_iter().flatten().map(|active| active.key).collect())
     }
 
-    /// Those of the active RandomX keys that take no new jobs.
+    /// Those of them that take no new jobs.
     pub async fn retired_randomx_keys(&self) -> Result<Vec<Vec<u8>>> {
-        let retired = runtime::storage().random_x().retired();
+        self.list_if_any(runtime::storage().random_x().retired()).await
+    }
+
+    /// The seeds that the Monero relay holds. Proofs may use them, and jobs may not.
+    pub async fn reserved_randomx_keys(&self) -> Result<Vec<Vec<u8>>> {
+        let reserved = self.list_if_any(runtime::storage().random_x().reserved()).await?;
+        Ok(reserved.into_iter().map(|active| active.key).collect())
+    }
+
+    /// Version 1 of the runtime has neither list.
+    async fn list_if_any<A>(&self, list: A) -> Result<A::Value>
+    where
+        A: Address<KeyParts = (), Value: Default>,
+    {
         let metadata = self.metadata();
-        let pallet = metadata.pallet_by_name(retired.pallet_name());
-        // Version 1 of the runtime cannot retire keys.
-        if pallet.is_some_and(|pallet| pallet.storage_hash(retired.entry_name()).is_none()) {
-            return Ok(Vec::new());
+        let pallet = metadata.pallet_by_name(list.pallet_name());
+        if pallet.is_some_and(|pallet| pallet.storage_hash(list.entry_name()).is_none()) {
+            return Ok(Default::default());
         }
-        Ok(self.storage(retired, ()).await?.unwrap_or_default())
+        Ok(self.storage(list, ()).await?.unwrap_or_default())
     }
 }

@@ -1,13 +1,16 @@
 //! Each library error's kind and code, and any advice that names a flag or a command.
 
-use super::{Error, ErrorKind};
+use super::{
+    Error, ErrorKind,
+    relay_codes::{monero_code, zcash_code},
+};
 use assay_equihash::zcash;
 use assay_sdk::{NodeError, Rejection};
 use std::fmt::Display;
 
 impl Error {
     /// A failure whose code is the name of `reason`'s variant, which the pallets have for it too.
-    fn named<Reason: Display>(kind: ErrorKind, reason: &Reason) -> Self
+    pub(super) fn named<Reason: Display>(kind: ErrorKind, reason: &Reason) -> Self
     where
         for<'a> &'static str: From<&'a Reason>,
     {
@@ -140,6 +143,9 @@ impl From<assay_formats::Error> for Error {
             OtherRoot => (Refused, assay_sum_trie::ProofError::RootMismatch.into()),
             Proof(reason) => (Refused, reason.into()),
             Trie(reason) => (Refused, reason.into()),
+            OtherChain { .. } => (Usage, "OtherChain"),
+            Zcash(reason) => (Refused, zcash_code(*reason)),
+            Monero(reason) => (Refused, monero_code(*reason)),
             _ => (Usage, "UnreadableInput"),
         };
         let failure = Self { kind, ..Self::refused(code, &error) };

@@ -1,6 +1,7 @@
 //! Failures as the command reports them: a code for programs, and a message for people.
 
 mod codes;
+mod relay_codes;
 
 use assay_sdk::Receipt;
 use std::fmt::Display;

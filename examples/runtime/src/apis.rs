@@ -4,6 +4,7 @@ use crate::*;
 use alloc::vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
 use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
+use pallet_zcash_relay::{Confirmed, Hash, Height, Included, Known, Proof, Relay, Status};
 use sp_core::OpaqueMetadata;
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, PresetId};
 use sp_inherents::{CheckInherentsResult, InherentData};
@@ -16,7 +17,9 @@ frame_benchmarking::define_benchmarks!(
     [pallet_equihash, Equihash]
     [pallet_hash_chain, HashChain]
     [pallet_sum_trie, SumTrie]
+    [pallet_zcash_relay, ZcashRelay]
     [crate::gate, Gate]
+    [crate::payout, Payout]
 );
 
 sp_api::impl_runtime_apis! {
@@ -84,6 +87,24 @@ sp_api::impl_runtime_apis! {
 
         fn batch_weight(changes: u32, steps: Tally) -> Weight {
             SumTrie::batch_weight(changes, steps)
+        }
+    }
+
+    impl pallet_zcash_relay::ZcashRelayApi<Block> for Runtime {
+        fn confirm(proof: Proof) -> Result<Confirmed<Included>, DispatchError> {
+            ZcashRelay::confirm_transaction(&proof)
+        }
+
+        fn batch_limit(height: Height) -> u32 {
+            ZcashRelay::batch_limit(height)
+        }
+
+        fn last_known(ids: Vec<Hash>, lowest: Height) -> Option<Known> {
+            ZcashRelay::last_known(&ids, lowest)
+        }
+
+        fn status() -> Option<Status> {
+            ZcashRelay::status()
         }
     }
 

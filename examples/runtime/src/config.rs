@@ -69,3 +69,33 @@ impl gate::Config for Runtime {
     type Equihash = Equihash;
     type WeightInfo = gate::Unmeasured;
 }
+
+#[derive_impl(pallet_timestamp::config_preludes::TestDefaultConfig)]
+impl pallet_timestamp::Config for Runtime {}
+
+impl pallet_zcash_relay::Config for Runtime {
+    type Equihash = Equihash;
+    type Clock = Timestamp;
+    type AdminOrigin = frame_system::EnsureRoot<AccountId32>;
+    type KeptHeaders = ConstU32<10_000>;
+    type MaxForkDepth = ConstU32<300>;
+    type MaxForkHeaders = ConstU32<600>;
+    type MaxBatchHeaders = ConstU32<400>;
+    type FreeHeaders = ConstU32<16>;
+    type WeightInfo = weights::pallet_zcash_relay::WeightInfo<Self>;
+}
+
+parameter_types! {
+    /// Pays to the hash of a public key.
+    pub const ShopScript: &'static [u8] = b"\x76\xa9\x14a key's hash, twenty\x88\xac";
+    pub const Shop: AccountId32 = AccountId32::new([1; 32]);
+}
+
+impl payout::Config for Runtime {
+    type Zcash = ZcashRelay;
+    type Clock = Timestamp;
+    type Currency = Balances;
+    type Script = ShopScript;
+    type Payee = Shop;
+    type WeightInfo = payout::Unmeasured;
+}

@@ -7,6 +7,7 @@ extern crate alloc;
 mod apis;
 mod config;
 mod gate;
+mod payout;
 
 /// Copied from Assay's runtime, as docs/embedding.md says.
 #[rustfmt::skip]
@@ -15,6 +16,7 @@ mod weights {
     pub mod pallet_equihash;
     pub mod pallet_hash_chain;
     pub mod pallet_sum_trie;
+    pub mod pallet_zcash_relay;
     pub mod storage;
 }
 
@@ -58,5 +60,8 @@ frame_support::construct_runtime!(
         HashChain: pallet_hash_chain = 3,
         SumTrie: pallet_sum_trie = 4,
         Gate: gate = 5,
+        Timestamp: pallet_timestamp = 6,
+        ZcashRelay: pallet_zcash_relay = 7,
+        Payout: payout = 8,
     }
 );

@@ -17,10 +17,11 @@ fn lists<T: Config>(count: usize, len: usize) -> Bare<T> {
     Bare::<T>::new_bare(call.into())
 }
 
-/// The executive decodes a call twice, and the extension measures it twice.
+/// The executive decodes a call twice, and the extension measures it twice. The audit shows that an importer pays
+/// up to half as much again, as for memory that it has not touched before, so there is a third turn.
 fn decode_and_measure<T: Config>(encoding: &[u8]) -> Result<(), BenchmarkError> {
     let decode = || Bare::<T>::decode(&mut &encoding[..]).map_err(|_| "not an extrinsic");
-    for extrinsic in [decode()?, decode()?] {
+    for extrinsic in [decode()?, decode()?, decode()?] {
         black_box(Pallet::<T>::size_of(&extrinsic.function).map_err(<&str>::from)?);
     }
     Ok(())

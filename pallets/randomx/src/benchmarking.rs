@@ -2,11 +2,11 @@
 
 use crate::{
     ActiveKey, Call, Config, Hash, Hasher, Input, Key, KeyBytes, Keys, LastAddition, ManageKeys,
-    Pallet, Retired, Version,
+    Pallet, Reserved, Retired, Version,
 };
 use alloc::vec;
 use assay_pallet_common::carry;
-use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN};
+use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN, MAX_RESERVED_KEYS};
 use frame_benchmarking::v2::*;
 use frame_support::{BoundedVec, traits::EnsureOrigin};
 use sp_runtime::traits::{One, Zero};
@@ -29,6 +29,8 @@ fn key(len: usize, number: usize) -> KeyBytes {
 fn activate_keys<T: Config>(len: usize, count: usize) -> KeyBytes {
     let active = |number| ActiveKey { key: key(len, number), added_at: Zero::zero(), users: 0 };
     Keys::<T>::put(BoundedVec::truncate_from((1..=count).map(active).collect()));
+    let reserved = |number| ActiveKey { users: 1, ..active(MAX_ACTIVE_KEYS + number) };
+    Reserved::<T>::put(BoundedVec::truncate_from((1..=MAX_RESERVED_KEYS).map(reserved).collect()));
     LastAddition::<T>::set(Some(Zero::zero()));
     frame_system::Pallet::<T>::set_block_number(One::one());
     key(len, count)

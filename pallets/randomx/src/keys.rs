@@ -1,6 +1,9 @@
 //! The list of active keys.
 
-use crate::{Config, Error, Event, Key, KeyBytes, Keys, LastAddition, Pallet, Retired, WeightInfo};
+use crate::{
+    Config, Error, Event, Key, KeyBytes, Keys, LastAddition, Pallet, ReserveKeys, Reserved,
+    Retired, WeightInfo,
+};
 use alloc::vec::Vec;
 use frame_support::pallet_prelude::*;
 use sp_runtime::ArithmeticError;
@@ -83,12 +86,19 @@ impl<T: Config> ManageKeys for Pallet<T> {
 impl<T: Config> Pallet<T> {
     /// The answer to [`RandomXApi::active_keys`](crate::RandomXApi::active_keys).
     pub fn active_keys() -> Vec<Vec<u8>> {
-        Keys::<T>::get().into_iter().map(|active| active.key.into_inner()).collect()
+        let added = Keys::<T>::get().into_iter().map(|active| active.key.into_inner());
+        let added: Vec<_> = added.collect();
+        let mut keys = Self::reserved();
+        keys.retain(|key| !added.contains(key));
+        keys.extend(added);
+        keys
     }
 
     pub(crate) fn ensure_usable(key: Key<'_>) -> Result<(), Error<T>> {
-        let keys = Keys::<T>::get();
-        let added_at = keys[position(&keys, key).ok_or(Error::<T>::UnknownKey)?].added_at;
+        let keys = Keys::<T>::get().into_iter().chain(Reserved::<T>::get());
+        let additions = keys.filter(|active| active.key[..] == *key.bytes());
+        let added_at =
+            additions.map(|active| active.added_at).min().ok_or(Error::<T>::UnknownKey)?;
         ensure!(added_at < frame_system::Pallet::<T>::block_number(), Error::<T>::KeyNotYetUsable);
         Ok(())
     }

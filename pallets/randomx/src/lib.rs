@@ -5,7 +5,8 @@
 //! block, usable from the next. The node learns them through [`RandomXApi`] and builds their caches in
 //! the background.
 //!
-//! Other pallets use [`VerifyRandomX`] and [`ManageKeys`].
+//! Other pallets use [`VerifyRandomX`] and [`ManageKeys`]. A Monero relay has two more places, through
+//! [`ReserveKeys`], whose keys come once in a seed's epoch.
 //!
 //! ```
 //! use frame_support::pallet_prelude::*;
@@ -30,6 +31,7 @@ extern crate alloc;
 mod benchmarking;
 mod checks;
 mod keys;
+mod reserved;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -39,12 +41,13 @@ pub use assay_randomx::{
     Hash, Hasher, Input, Key, Proof, Version,
     monero::{Seed, VerifiedHeader},
 };
-use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN};
+use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN, MAX_RESERVED_KEYS};
 pub use assay_work::Difficulty;
 pub use checks::VerifyRandomX;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use keys::{ActiveKey, ManageKeys};
 pub use pallet::*;
+pub use reserved::ReserveKeys;
 pub use weights::{WeightInfo, Weightless};
 
 /// A RandomX key.
@@ -55,7 +58,7 @@ pub type InputBytes = BoundedVec<u8, ConstU32<{ MAX_INPUT_LEN as u32 }>>;
 sp_api::decl_runtime_apis! {
     /// Tells the node which caches to keep.
     pub trait RandomXApi {
-        /// The keys that proofs in the next block may use, oldest first.
+        /// The keys that proofs in the next block may use: the reserved ones, and then the others, oldest first.
         fn active_keys() -> Vec<Vec<u8>>;
     }
 }
@@ -121,6 +124,14 @@ pub mod pallet {
     #[pallet::storage]
     pub type Retired<T: Config> =
         StorageValue<_, BoundedVec<KeyBytes, ConstU32<{ MAX_ACTIVE_KEYS as u32 }>>, ValueQuery>;
+
+    /// The keys that a Monero relay holds. Proofs may use them, but nothing else can retain or remove them.
+    #[pallet::storage]
+    pub type Reserved<T: Config> = StorageValue<
+        _,
+        BoundedVec<ActiveKey<BlockNumberFor<T>>, ConstU32<{ MAX_RESERVED_KEYS as u32 }>>,
+        ValueQuery,
+    >;
 
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]

@@ -33,8 +33,10 @@ use scale_info::TypeInfo;
 pub const MAX_KEY_LEN: usize = 60;
 /// The longest input, in bytes.
 pub const MAX_INPUT_LEN: usize = 1024;
-/// The most keys that a chain holds at once. Each costs every node a 256 MiB cache.
+/// The most keys that a chain adds for anyone to use. Each costs every node a 256 MiB cache.
 pub const MAX_ACTIVE_KEYS: usize = 4;
+/// The places beside those, which a chain keeps for the seeds of its Monero relay.
+pub const MAX_RESERVED_KEYS: usize = 2;
 
 /// A RandomX hash.
 pub type Hash = [u8; 32];

@@ -81,6 +81,19 @@ impl Target {
         }
     }
 
+    /// The compact bits of the largest target that is at most `value`, or 0 if there is none.
+    pub fn compact_below(value: U256) -> u32 {
+        // One more bit, so that the mantissa's sign stays clear.
+        let len = (value.bits() + 1).div_ceil(8);
+        let mantissa = value >> (8 * len.saturating_sub(3)) << (8 * 3_usize.saturating_sub(len));
+        if value.is_zero() { 0 } else { (len as u32) << 24 | mantissa.low_u32() }
+    }
+
+    /// The target as a number.
+    pub fn get(self) -> U256 {
+        self.0
+    }
+
     /// How many bits the target has: it is below `2^bits`.
     pub fn bits(self) -> usize {
         self.0.bits()

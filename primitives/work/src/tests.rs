@@ -76,3 +76,18 @@ fn work_adds_up_to_256_bits() {
     assert_eq!(one.checked_add(one), Some(Work(2.into())));
     assert_eq!(Work(U256::MAX).checked_add(one), None);
 }
+
+#[test]
+fn compact_bits_are_cut_to_three_bytes_or_to_two_beside_the_sign() {
+    for (value, bits) in [
+        (U256::zero(), 0),
+        (0x12.into(), 0x0112_0000),
+        (0x80.into(), 0x0200_8000),
+        (0x1234_5678.into(), 0x0412_3456),
+        (0x9234_5678_u32.into(), 0x0500_9234),
+        (U256::MAX >> 13, 0x1f07_ffff),
+        (U256::MAX, 0x2100_ffff),
+    ] {
+        assert_eq!(Target::compact_below(value), bits, "{value:x}");
+    }
+}

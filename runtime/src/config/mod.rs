@@ -5,6 +5,7 @@ mod chain;
 mod consensus;
 mod fees;
 mod money;
+mod relays;
 
 pub use chain::{BlockLength, BlockWeights, MAX_BLOCK_LEN, MAX_PROOF_SIZE, SLOT_MILLISECONDS};
 pub use consensus::MAX_AUTHORITIES;

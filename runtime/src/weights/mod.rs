@@ -9,6 +9,7 @@ pub mod pallet_equihash;
 pub mod pallet_grandpa;
 pub mod pallet_hash_chain;
 pub mod pallet_jobs;
+pub mod pallet_monero_relay;
 pub mod pallet_randomx;
 pub mod pallet_sudo;
 pub mod pallet_sum_trie;
@@ -16,6 +17,7 @@ pub mod pallet_timestamp;
 pub mod pallet_transaction_payment;
 pub mod pallet_utility;
 pub mod pallet_validator_set;
+pub mod pallet_zcash_relay;
 pub mod storage;
 
 use core::marker::PhantomData;

@@ -15,6 +15,7 @@ mod node_commands;
 #[path = "../support/raw.rs"]
 mod raw;
 mod readme;
+mod relays;
 mod released_commands;
 mod released_proofs;
 mod sending;

@@ -5,6 +5,7 @@ mod equihash;
 mod grandpa;
 mod hash_chain;
 mod jobs;
+mod monero_relay;
 mod randomx;
 mod session;
 mod sudo;
@@ -13,6 +14,7 @@ mod system;
 mod timestamp;
 mod utility;
 mod validator_set;
+mod zcash_relay;
 
 use crate::{
     case::{Case, PalletAudit},
@@ -23,13 +25,15 @@ use sp_core::storage::Storage;
 use sp_state_machine::BasicExternalities;
 
 /// In the order in which they populate the chain: a pallet comes after those that it builds on.
-const ALL: [PalletAudit; 13] = [
+const ALL: [PalletAudit; 15] = [
     balances::AUDIT,
     equihash::AUDIT,
     randomx::AUDIT,
     hash_chain::AUDIT,
     sum_trie::AUDIT,
     jobs::AUDIT,
+    zcash_relay::AUDIT,
+    monero_relay::AUDIT,
     session::AUDIT,
     validator_set::AUDIT,
     grandpa::AUDIT,
@@ -39,7 +43,7 @@ const ALL: [PalletAudit; 13] = [
     sudo::AUDIT,
 ];
 
-/// Adds accounts, keys, tries and jobs to a development chain's `genesis` state.
+/// Adds accounts, keys, tries, jobs and relays to a development chain's `genesis` state.
 pub fn populate(genesis: &mut Storage, population: Population) -> Result<(), String> {
     let populate_all = || ALL.iter().try_for_each(|pallet| (pallet.populate)(population));
     let result = BasicExternalities::execute_with_storage(genesis, populate_all);

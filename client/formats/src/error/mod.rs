@@ -130,6 +130,23 @@ pub enum Error {
     /// The leaves make no trie.
     #[error(transparent)]
     Trie(#[from] assay_sum_trie::Error),
+    /// A file of headers has none.
+    #[error("there is no header")]
+    NoHeaders,
+    /// A proof file is of another chain than the one that was named.
+    #[error("the proof is of {}, and not of {expected}", excerpt(found))]
+    OtherChain {
+        /// The file's.
+        found: String,
+        /// The one that was named.
+        expected: &'static str,
+    },
+    /// The bytes are not a Zcash header or transaction.
+    #[error(transparent)]
+    Zcash(#[from] assay_zcash::Error),
+    /// The bytes are not a Monero header.
+    #[error(transparent)]
+    Monero(#[from] assay_monero::Error),
 }
 
 impl Error {

@@ -36,7 +36,7 @@ pub struct Options {
 
     /// The longest wait for the node to answer, or for a transaction's block.
     #[arg(long, global = true, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
-    timeout: Duration,
+    pub timeout: Duration,
 
     /// The newest instructions that the verifiers may use: portable, avx2 or avx512.
     #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]
@@ -92,7 +92,7 @@ fn wait_parser() -> impl TypedValueParser<Value = Wait> {
         .map(|name| if name == "finalized" { Wait::Finalized } else { Wait::InBlock })
 }
 
-fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds =
         text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|seconds| *seconds > 0.0);
     seconds

@@ -7,7 +7,7 @@ mod library;
 mod slot;
 mod statistics;
 
-use crate::{Hash, Input, Key, MAX_ACTIVE_KEYS, Version};
+use crate::{Hash, Input, Key, MAX_ACTIVE_KEYS, MAX_RESERVED_KEYS, Version};
 pub use library::{Cache, Dataset, Machine, Memory};
 use slot::Slot;
 pub use statistics::Statistics;
@@ -15,7 +15,7 @@ use statistics::{Counters, count};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// The active keys of the best chain, and those of a fork that is being imported.
-pub const MAX_PINNED_KEYS: usize = 2 * MAX_ACTIVE_KEYS;
+pub const MAX_PINNED_KEYS: usize = 2 * (MAX_ACTIVE_KEYS + MAX_RESERVED_KEYS);
 
 /// The most threads that hash under keys that are not pinned, or wait to.
 const MAX_SCRATCH_CALLERS: usize = 16;

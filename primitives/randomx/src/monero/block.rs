@@ -11,6 +11,18 @@ use alloc::{vec, vec::Vec};
 
 /// The hashing blob of `block`: a header, the coinbase, and the other transactions' hashes.
 pub fn hashing_blob_of(block: &[u8]) -> Result<Vec<u8>, Error> {
+    let (header, hashes) = split(block)?;
+    let count = varint(hashes.len());
+    Ok([header, &tree_hash(hashes), &count].concat())
+}
+
+/// The hashes of the transactions in `block`, the coinbase's first.
+pub fn transactions_of(block: &[u8]) -> Result<Vec<[u8; 32]>, Error> {
+    let (_, hashes) = split(block)?;
+    Ok(hashes)
+}
+
+fn split(block: &[u8]) -> Result<(&[u8], Vec<[u8; 32]>), Error> {
     let mut reader = Reader::new(block);
     Header::read(&mut reader)?;
     let header = reader.consumed();
@@ -20,8 +32,7 @@ pub fn hashing_blob_of(block: &[u8]) -> Result<Vec<u8>, Error> {
         hashes.push(reader.array()?);
     }
     reader.finish()?;
-    let count = varint(hashes.len());
-    Ok([header, &tree_hash(hashes), &count].concat())
+    Ok((header, hashes))
 }
 
 /// Reads a version 2 coinbase transaction, and gives its hash.
@@ -52,12 +63,17 @@ fn read_coinbase(reader: &mut Reader<'_>) -> Result<[u8; 32], Error> {
     Ok(keccak(&[&keccak(&[prefix]), &keccak(&[&NO_SIGNATURES]), &[0; 32]]))
 }
 
-/// Pairs the last hashes until a power of two is left, and then halves the list down to one.
 fn tree_hash(mut hashes: Vec<[u8; 32]>) -> [u8; 32] {
     while hashes.len() > 1 {
-        let unpaired = hashes.len().next_power_of_two() - hashes.len();
-        let paired = hashes.split_off(unpaired);
-        hashes.extend(paired.as_chunks().0.iter().map(|[left, right]| keccak(&[left, right])));
+        hashes = parents_in_tree(hashes);
     }
     hashes[0]
+}
+
+/// The level above `hashes` in a tree hash. The last ones are paired, so that a power of two is left.
+pub fn parents_in_tree(mut hashes: Vec<[u8; 32]>) -> Vec<[u8; 32]> {
+    let unpaired = hashes.len().next_power_of_two() - hashes.len();
+    let paired = hashes.split_off(unpaired.min(hashes.len()));
+    hashes.extend(paired.as_chunks().0.iter().map(|[left, right]| keccak(&[left, right])));
+    hashes
 }

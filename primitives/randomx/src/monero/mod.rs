@@ -8,11 +8,11 @@
 //! [`cryptonote_format_utils.cpp`](https://github.com/monero-project/monero/blob/v0.18.3.4/src/cryptonote_basic/cryptonote_format_utils.cpp).
 
 mod block;
-mod wire;
+pub mod wire;
 
 use crate::{Error, Hash, Hasher, Input, Key, Proof, Version};
 use assay_work::{Difficulty, Work};
-pub use block::hashing_blob_of;
+pub use block::{hashing_blob_of, parents_in_tree, transactions_of};
 use core::ops::RangeInclusive;
 use wire::Reader;
 
@@ -25,17 +25,20 @@ pub type Seed = [u8; 32];
 /// The fields that a block and its hashing blob both start with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Header {
+    version: u8,
+    vote: u8,
     time: u64,
     parent: [u8; 32],
 }
 
 impl Header {
     fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
-        if !MAJOR_VERSIONS.contains(&reader.varint()?) {
+        let version = reader.varint()?;
+        if !MAJOR_VERSIONS.contains(&version) {
             return Err(Error::UnsupportedMoneroVersion);
         }
-        let _minor_version: u8 = reader.varint()?;
-        let header = Self { time: reader.varint()?, parent: reader.array()? };
+        let vote = reader.varint()?;
+        let header = Self { version, vote, time: reader.varint()?, parent: reader.array()? };
         let _nonce: [u8; 4] = reader.array()?;
         Ok(header)
     }
@@ -47,6 +50,7 @@ pub struct HashingBlob<'a> {
     input: Input<'a>,
     header: Header,
     merkle_root: [u8; 32],
+    transactions: u64,
 }
 
 impl<'a> HashingBlob<'a> {
@@ -55,17 +59,48 @@ impl<'a> HashingBlob<'a> {
         let mut reader = Reader::new(bytes);
         let header = Header::read(&mut reader)?;
         let merkle_root = reader.array()?;
-        if reader.varint::<u64>()? == 0 {
+        let transactions = reader.varint()?;
+        if transactions == 0 {
             return Err(Error::InvalidCoinbase);
         }
         reader.finish()?;
-        Ok(Self { input: Input::new(bytes)?, header, merkle_root })
+        Ok(Self { input: Input::new(bytes)?, header, merkle_root, transactions })
     }
 
     /// The block's id.
     pub fn id(&self) -> [u8; 32] {
         let bytes = self.input.bytes();
         wire::keccak(&[&wire::varint(bytes.len()), bytes])
+    }
+
+    /// The major version.
+    pub fn version(&self) -> u8 {
+        self.header.version
+    }
+
+    /// The minor version, which is a vote for a major one.
+    pub fn vote(&self) -> u8 {
+        self.header.vote
+    }
+
+    /// The miner's clock, in seconds since 1970.
+    pub fn time(&self) -> u64 {
+        self.header.time
+    }
+
+    /// The previous block's id.
+    pub fn parent(&self) -> [u8; 32] {
+        self.header.parent
+    }
+
+    /// The tree hash of the block's transactions.
+    pub fn merkle_root(&self) -> [u8; 32] {
+        self.merkle_root
+    }
+
+    /// How many those are, with the coinbase.
+    pub fn transactions(&self) -> u64 {
+        self.transactions
     }
 
     /// The RandomX proof that the blob is, given a seed and a difficulty.

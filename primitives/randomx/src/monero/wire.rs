@@ -11,6 +11,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// Starts at the first byte.
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { whole: bytes, rest: bytes }
     }
@@ -20,11 +21,13 @@ impl<'a> Reader<'a> {
         &self.whole[..self.whole.len() - self.rest.len()]
     }
 
+    /// The next `count` bytes.
     pub fn bytes(&mut self, count: u64) -> Result<&'a [u8], Error> {
         let count = usize::try_from(count).map_err(|_| Error::Truncated)?;
         self.rest.split_off(..count).ok_or(Error::Truncated)
     }
 
+    /// The next `N` bytes.
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
         let (array, rest) = self.rest.split_first_chunk().ok_or(Error::Truncated)?;
         self.rest = rest;
@@ -47,11 +50,13 @@ impl<'a> Reader<'a> {
         Err(Error::InvalidVarint)
     }
 
+    /// Checks that nothing is left.
     pub fn finish(self) -> Result<(), Error> {
         self.rest.is_empty().then_some(()).ok_or(Error::TrailingBytes)
     }
 }
 
+/// The shortest encoding of `value`.
 pub fn varint(mut value: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     while value >= 0x80 {
@@ -62,6 +67,7 @@ pub fn varint(mut value: usize) -> Vec<u8> {
     bytes
 }
 
+/// Keccak-256 of `parts`, one after another.
 pub fn keccak(parts: &[&[u8]]) -> [u8; 32] {
     parts.iter().fold(Keccak256::new(), Digest::chain_update).finalize().into()
 }

@@ -11,6 +11,7 @@ mod job_report;
 mod monero;
 mod randomx;
 mod randomx_proof;
+mod relay;
 mod solve;
 mod table_arguments;
 mod trie;
@@ -73,6 +74,9 @@ pub enum Command {
     /// Pay for work, mine it, and prove one's part in it.
     #[command(subcommand, after_help = job::EXAMPLES)]
     Job(job::Command),
+    /// Follow Zcash or Monero on the chain, and confirm their transactions.
+    #[command(subcommand, after_help = relay::EXAMPLES)]
+    Relay(relay::Command),
     /// Make an account, see what it has, and send tokens.
     #[command(subcommand, after_help = account::EXAMPLES)]
     Account(account::Command),
@@ -93,6 +97,7 @@ impl Command {
             Self::HashChain(command) => command.run(),
             Self::Trie(command) => command.run(options).await,
             Self::Job(command) => command.run(options).await,
+            Self::Relay(command) => command.run(options).await,
             Self::Account(command) => command.run(options).await,
             Self::Validator(command) => command.run(options).await,
             Self::Completions { shell } => {

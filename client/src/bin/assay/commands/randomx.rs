@@ -37,7 +37,7 @@ pub enum Command {
         #[arg(value_name = "HEX", value_parser = data::from_hex)]
         key: Hex,
     },
-    /// List the active keys, oldest first, and those of them that are retired.
+    /// List the active keys, oldest first, those of them that are retired, and the Monero relay's.
     Keys,
 }
 
@@ -82,7 +82,8 @@ async fn list_keys(chain: &Chain) -> Result<Report> {
     let state = chain.latest().await?;
     let in_hex = |keys: Vec<Vec<u8>>| keys.iter().map(hex::encode).collect::<Vec<_>>();
     let report = Report::new().with("keys", in_hex(state.randomx_keys().await?));
-    Ok(report.with("retired", in_hex(state.retired_randomx_keys().await?)))
+    let report = report.with("retired", in_hex(state.retired_randomx_keys().await?));
+    Ok(report.with("reserved", in_hex(state.reserved_randomx_keys().await?)))
 }
 
 fn advice(error: &runtime::Error) -> Option<&'static str> {

@@ -1,0 +1,204 @@
+//! Zcash headers and proofs. Valid headers must be mined for each audit, so they are of (48,5).
+
+use crate::{
+    case::{Case, PalletAudit, Transaction, bounded, full},
+    population::{Population, Signer},
+};
+use assay_equihash::{Params, zcash::PERSONALIZATION};
+use assay_header_chain::Chain;
+use assay_pallet_relay::{Metered, Tally};
+use assay_reference::Kind::Wasm;
+use assay_runtime::{Runtime, RuntimeCall, RuntimeOrigin, ZcashRelay};
+use assay_solver::{Budget, Solver};
+use assay_zcash::{
+    Context, Error as ZcashError, MAX_TRANSACTION_LEN, MAX_WINDOW, ParsedHeader, Proof,
+    synthetic::{Builder, quick_network, slowest_proof},
+};
+use frame_support::traits::Get;
+use pallet_zcash_relay::{Call, Config, Error, Followed, HeaderBytes};
+use sp_runtime::DispatchResult;
+
+pub const AUDIT: PalletAudit = PalletAudit { populate, cases, largest_calls };
+
+const SUBMIT: &str = "ZcashRelay.submit";
+/// The checkpoint's height and time. An audited block's clock stands near 0, so all times stay under two hours.
+const START: u32 = 1_000;
+/// How often the two longest branches can overtake each other before their fork is final.
+const REORGANISATIONS: u32 = 100;
+
+type Batch = Vec<Vec<u8>>;
+
+fn batch_len() -> u32 {
+    <Runtime as Config>::MaxBatchHeaders::get()
+}
+
+/// The populated chain: two blocks with proofs, and then branches of equal work that fill the list of forks.
+struct Tree {
+    batches: Vec<Batch>,
+    proofs: Vec<Proof>,
+    /// The best one comes first.
+    branches: Vec<Builder>,
+}
+
+fn root(params: Params) -> Builder {
+    Builder::new(quick_network(params, MAX_WINDOW), START, START.into())
+}
+
+fn tree() -> Result<Tree, ZcashError> {
+    let mut trunk = root(Params::N48K5);
+    let mut tree = Tree { batches: Vec::new(), proofs: Vec::new(), branches: Vec::new() };
+    for len in [0, MAX_TRANSACTION_LEN] {
+        let (proof, root) = slowest_proof(trunk.height() + 1, [0; 32], len)?;
+        tree.batches.push(vec![trunk.unsolved(trunk.tip().time + 1, root)?]);
+        tree.proofs.push(Proof { block: trunk.tip().id, ..proof });
+    }
+
+    let limits = ZcashRelay::limits();
+    let long = limits.depth + 1 - REORGANISATIONS;
+    let rest = (limits.fork_headers - long) / 2;
+    for (tag, len) in (0..).zip([long, long, rest, rest]) {
+        let mut branch = trunk.clone();
+        tree.batches.push(unsolved(&mut branch, len, tag)?);
+        tree.branches.push(branch);
+    }
+    Ok(tree)
+}
+
+fn unsolved(builder: &mut Builder, count: u32, tag: u8) -> Result<Batch, ZcashError> {
+    (0..count).map(|_| builder.unsolved(builder.tip().time + 1, [tag; 32])).collect()
+}
+
+fn mined(builder: &mut Builder, count: u32) -> Batch {
+    let mut solver = Solver::new(Params::N48K5, &Budget::new(1 << 24)).expect("that is plenty");
+    let mut solve = |input: &[u8]| solver.solve(&PERSONALIZATION, input).unwrap_or_default();
+    let next = |_| builder.mine(builder.tip().time + 1, [0; 32], &mut solve);
+    (0..count).map(next).collect::<Result<_, _>>().expect("the network is valid")
+}
+
+fn populated() -> Tree {
+    tree().expect("the network is valid")
+}
+
+fn populate(_: Population) -> DispatchResult {
+    ZcashRelay::start(RuntimeOrigin::root(), root(Params::N48K5).checkpoint())?;
+    let mut record = Followed::<Runtime>::get().ok_or("the relay has not started")?;
+    let mut tally = Tally::default();
+    let store = Metered::<ZcashRelay>::new(&mut tally);
+    let mut chain = Chain::open(store, ZcashRelay::limits(), record.chain);
+    let context = Context { network: &record.network, now: u64::MAX };
+    for headers in populated().batches {
+        let batch = chain.check(&context, headers.iter().map(Vec::as_slice));
+        chain.accept(batch.map_err(<&str>::from)?.verify(|_| DispatchResult::Ok(()))?);
+    }
+    record.chain = chain.state();
+    Followed::<Runtime>::put(record);
+    Ok(())
+}
+
+fn largest_calls() -> Vec<RuntimeCall> {
+    let checkpoint = root(Params::N200K9).checkpoint();
+    let rules = checkpoint.network.eras.all()[0].rules;
+    vec![
+        Call::start { checkpoint }.into(),
+        Call::schedule_era { height: 0, rules }.into(),
+        Call::submit { headers: full(full(0)) }.into(),
+        Call::confirm { proof: populated().proofs.remove(1).into(), confirmations: 1 }.into(),
+    ]
+}
+
+fn submit(number: u32, headers: &[Vec<u8>]) -> Transaction {
+    let headers: Vec<HeaderBytes> = headers.iter().map(|header| bounded(header)).collect();
+    Transaction::new(Signer::Funded(number), Call::submit { headers: bounded(&headers) })
+}
+
+fn start(params: Params) -> Transaction {
+    Transaction::by_root(Call::start { checkpoint: root(params).checkpoint() })
+}
+
+fn cases() -> Vec<Case> {
+    let confirm = |name, which: usize| {
+        Case::with(
+            ("ZcashRelay.confirm", name, Wasm),
+            move |_| Box::new(populated().proofs.remove(which)),
+            |proof, number| {
+                let call = Call::confirm { proof: proof.clone(), confirmations: 1 };
+                Transaction::new(Signer::Funded(number), call)
+            },
+        )
+    };
+    let others = [
+        Case::new(("ZcashRelay.start", "valid", Wasm), |_| start(Params::N200K9)),
+        Case::new(("ZcashRelay.schedule_era", "valid", Wasm), |number| {
+            let rules = quick_network(Params::N48K5, MAX_WINDOW).eras.all()[0].rules;
+            Transaction::by_root(Call::schedule_era { height: 10 * START + number % 30, rules })
+        }),
+        confirm("valid, the longest branch", 0),
+        confirm("valid, the longest transaction", 1),
+    ];
+    valid_batches().into_iter().chain(wasted_batches()).chain(others).collect()
+}
+
+fn valid_batches() -> [Case; 3] {
+    let in_turn = |batches: &Vec<Batch>, number: u32| submit(number, &batches[number as usize]);
+    let on_tip = |count: u32, len: u32| {
+        let mut best = populated().branches.remove(0);
+        (0..count).map(|_| mined(&mut best, len)).collect()
+    };
+    let overtaking = |_| {
+        let mut branches = populated().branches;
+        let turn = |number: u32| match number {
+            0 => mined(&mut branches[1], 1),
+            _ => mined(&mut branches[(number as usize + 1) % 2], 2),
+        };
+        (0..REORGANISATIONS).map(turn).collect()
+    };
+    [
+        Case::with(
+            (SUBMIT, "valid, the longest batches", Wasm),
+            move |_| on_tip(2, batch_len()),
+            in_turn,
+        )
+        .ending_after(2),
+        Case::with((SUBMIT, "valid, one header each", Wasm), move |_| on_tip(1_000, 1), in_turn)
+            .ending_after(1_000),
+        Case::with((SUBMIT, "valid, up to the deepest reorganisation", Wasm), overtaking, in_turn)
+            .ending_after(REORGANISATIONS),
+    ]
+}
+
+fn wasted_batches() -> [Case; 3] {
+    let unsolved_batch = |_| {
+        let batch = unsolved(&mut root(Params::N200K9), batch_len(), 0).unwrap_or_default();
+        let header = ParsedHeader::parse(Params::N200K9, &batch[0]).expect("it was just built");
+        let ParsedHeader { input, solution, .. } = header;
+        let params = Params::N200K9;
+        let proof =
+            assay_equihash::Proof { params, personalization: PERSONALIZATION, input, solution };
+        let error = proof.verify().expect_err("zeros are no solution");
+        (batch, sp_runtime::DispatchError::from(pallet_equihash::Error::<Runtime>::from(error)))
+    };
+    let stranger = |_| {
+        let mut elsewhere = Builder::new(quick_network(Params::N48K5, 0), 0, 0);
+        unsolved(&mut elsewhere, 1, 0).unwrap_or_default()
+    };
+    [
+        Case::with(
+            (SUBMIT, "refused at the first (200,9) solution", Wasm),
+            unsolved_batch,
+            |(batch, error), number| match number {
+                0 => start(Params::N200K9),
+                _ => submit(number, batch).refused(*error),
+            },
+        ),
+        Case::with(
+            (SUBMIT, "refused after searching every page", Wasm),
+            stranger,
+            |batch, number| submit(number, batch).refused(Error::<Runtime>::UnknownParent),
+        ),
+        Case::with(
+            (SUBMIT, "known already", Wasm),
+            |_| populated().batches.remove(2),
+            |batch, number| submit(number, batch),
+        ),
+    ]
+}

@@ -1,0 +1,212 @@
+//! monerod as a source. Every request here works on a restricted node.
+
+use crate::{
+    daemon::Daemon,
+    error::{Error, Result},
+    rpc::{Dialect, ask},
+    source::Source,
+};
+use assay_formats::{Hex, data::Data, header_file::RawHeader, monero::parse_difficulty};
+use assay_header_chain::{Error as ChainError, Hash, Height};
+use assay_monero::{
+    Checkpoint, Detail, HISTORY, Header, Network, Proof, Seed, Transaction, merkle,
+};
+use assay_randomx::monero::{HashingBlob, transactions_of};
+use assay_sdk::relays::Monero;
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use std::ops::RangeInclusive;
+
+const DIALECT: Dialect = Dialect { path: "/json_rpc", busy: &[-9], absent: &[-2, -5] };
+/// A whole history at once is near 1 MB, and long replies are the ones that get cut short.
+const HEADERS_PER_REQUEST: u32 = 250;
+
+/// A Monero node.
+pub struct MoneroSource {
+    daemon: Daemon,
+    /// The seed epoch and lag, where they are not the network's own.
+    seed_schedule: Option<(u32, u32)>,
+}
+
+#[derive(Deserialize)]
+struct Info {
+    nettype: String,
+    /// The count of blocks, which is one more than the tip's height.
+    height: Height,
+}
+
+#[derive(Deserialize)]
+struct Summaries {
+    #[serde(default)]
+    headers: Vec<Summary>,
+}
+
+#[derive(Deserialize)]
+struct Summary {
+    height: Height,
+    hash: Hex<Hash>,
+    prev_hash: Hex<Hash>,
+    timestamp: u64,
+    wide_cumulative_difficulty: String,
+}
+
+#[derive(Deserialize)]
+struct Block {
+    blob: Hex<Vec<u8>>,
+    block_header: Summary,
+}
+
+#[derive(Deserialize)]
+struct Transactions {
+    #[serde(default)]
+    txs: Vec<PrunedTransaction>,
+}
+
+#[derive(Deserialize)]
+struct PrunedTransaction {
+    in_pool: bool,
+    block_height: Option<Height>,
+    pruned_as_hex: Hex<Vec<u8>>,
+    prunable_hash: Hex<Hash>,
+}
+
+impl MoneroSource {
+    /// For a node that runs with `SEEDHASH_EPOCH_BLOCKS` and `SEEDHASH_EPOCH_LAG`, which its RPC does not tell.
+    pub fn with_seed_schedule(self, epoch: u32, lag: u32) -> Self {
+        Self { seed_schedule: Some((epoch, lag)), ..self }
+    }
+
+    async fn call<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T> {
+        DIALECT.call(&self.daemon, method, params).await
+    }
+
+    /// Asks again for whatever a reply leaves out.
+    async fn summaries(&self, first: Height, last: Height) -> Result<Vec<Summary>> {
+        let mut summaries: Vec<Summary> = Vec::new();
+        while summaries.len() <= (last - first) as usize {
+            let start = first + summaries.len() as u32;
+            let end = last.min(start.saturating_add(HEADERS_PER_REQUEST - 1));
+            let range = json!({"start_height": start, "end_height": end});
+            let Summaries { headers } = self.call("get_block_headers_range", range).await?;
+            if headers.is_empty() {
+                return Err(Error::unavailable("an empty list of headers"));
+            }
+            if !headers.iter().map(|header| header.height).eq((start..=end).take(headers.len())) {
+                return Err(Error::unexpected("the headers are of other heights"));
+            }
+            summaries.extend(headers);
+        }
+        let is_linked = summaries.is_sorted_by(|parent, child| child.prev_hash == parent.hash);
+        if is_linked { Ok(summaries) } else { Err(Error::SourceChanged) }
+    }
+
+    /// The block at `height`, and its header.
+    async fn block(&self, height: Height) -> Result<(Vec<u8>, RawHeader)> {
+        let block: Block = self.call("get_block", json!({"height": height})).await?;
+        let Hex(bytes) = block.blob;
+        let header = RawHeader::monero(Data::Bytes(bytes.clone()))?;
+        if block.block_header.height != height || block.block_header.hash.0 != header.id {
+            return Err(Error::unexpected("a block is not that of its height and hash"));
+        }
+        Ok((bytes, header))
+    }
+
+    async fn known_network(&self) -> Result<Network> {
+        let name = self.network().await?;
+        let mut network = Network::named(&name).ok_or(Error::UnknownNetwork(name))?;
+        if let Some((epoch, lag)) = self.seed_schedule {
+            network.seed_epoch = epoch;
+            network.seed_lag = lag;
+        }
+        Ok(network)
+    }
+
+    async fn history(&self, network: &Network, height: Height) -> Result<Vec<Header>> {
+        let mut history = Vec::new();
+        for summary in self.summaries(height.saturating_sub(HISTORY - 1), height).await? {
+            let work = parse_difficulty(&summary.wide_cumulative_difficulty);
+            let work = work.ok_or_else(|| Error::unexpected("a header states no work"))?.get();
+            let Summary { hash: Hex(id), timestamp: time, .. } = summary;
+            history.push(Header { id, time, work, detail: Detail::default() });
+        }
+        // A block from before the first era is of a version that cannot be read.
+        if let Some(last) = history.last_mut().filter(|_| network.eras.at(height).is_some()) {
+            let (_, header) = self.block(height).await?;
+            if header.id != last.id {
+                return Err(Error::SourceChanged);
+            }
+            last.detail = detail_of(&header)?;
+        }
+        Ok(history)
+    }
+}
+
+impl Source for MoneroSource {
+    type Relay = Monero;
+
+    fn new(daemon: Daemon) -> Self {
+        Self { daemon, seed_schedule: None }
+    }
+
+    async fn network(&self) -> Result<String> {
+        let Info { nettype, .. } = self.call("get_info", json!({})).await?;
+        Ok(if nettype == "fakechain" { "regtest".into() } else { nettype })
+    }
+
+    async fn height(&self) -> Result<Height> {
+        let info: Info = self.call("get_info", json!({})).await?;
+        Ok(info.height.saturating_sub(1))
+    }
+
+    async fn hash_at(&self, height: Height) -> Result<Hash> {
+        Ok(self.summaries(height, height).await?[0].hash.0)
+    }
+
+    async fn headers(&self, heights: RangeInclusive<Height>) -> Result<Vec<RawHeader>> {
+        let mut headers: Vec<RawHeader> = Vec::new();
+        for height in heights {
+            match (self.block(height).await, headers.last()) {
+                (Ok((_, header)), Some(last)) if header.parent != last.id => break,
+                (Ok((_, header)), _) => headers.push(header),
+                // The blocks before one of an unknown version can still be relayed.
+                (Err(_), Some(_)) => break,
+                (Err(error), None) => return Err(error),
+            }
+        }
+        Ok(headers)
+    }
+
+    async fn checkpoint(&self, height: Height) -> Result<Checkpoint> {
+        let network = self.known_network().await?;
+        let history = self.history(&network, height).await?;
+        let mut seeds = Vec::new();
+        for height in network.final_seed_heights(height) {
+            seeds.push(Seed { height, id: self.hash_at(height).await? });
+        }
+        let history = history.try_into().map_err(|_| ChainError::InvalidCheckpoint)?;
+        let seeds = seeds.try_into().map_err(|_| ChainError::InvalidCheckpoint)?;
+        Ok(Checkpoint { network, height, history, seeds })
+    }
+
+    async fn prove(&self, txid: Hash) -> Result<Proof> {
+        let request = json!({"txs_hashes": [Hex(txid)], "prune": true, "split": true});
+        let Transactions { txs } = ask(&self.daemon, "/get_transactions", &request, Ok).await?;
+        let found = txs.first().ok_or_else(|| Error::absent("no transaction has that id"))?;
+        let height = found.block_height.filter(|_| !found.in_pool).ok_or(Error::NotMined)?;
+        let transaction = Transaction::from_pruned(&found.pruned_as_hex.0, found.prunable_hash.0)?;
+
+        let unprovable = || Error::unexpected("the transaction is not in the block that it names");
+        let (block, header) = self.block(height).await?;
+        let txids = transactions_of(&block).map_err(assay_monero::Error::from)?;
+        let index = txids.iter().position(|other| *other == txid).ok_or_else(unprovable)?;
+        let siblings = merkle::branch(&txids, index).and_then(|branch| branch.try_into().ok());
+        let siblings = siblings.ok_or_else(unprovable)?;
+        let proof = Proof { height, block: header.id, index: index as u32, siblings, transaction };
+        if proof.verify(&detail_of(&header)?) == Ok(txid) { Ok(proof) } else { Err(unprovable()) }
+    }
+}
+
+fn detail_of(header: &RawHeader) -> Result<Detail> {
+    let blob = HashingBlob::parse(&header.bytes).map_err(assay_monero::Error::from)?;
+    Ok(Detail::from(&blob))
+}

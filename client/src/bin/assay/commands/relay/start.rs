@@ -1,0 +1,96 @@
+//! `relay start`.
+
+use super::{
+    arguments::{Chain, SourceLogin, daemon},
+    status,
+};
+use crate::{
+    commands::advice::{Advise, sudo_advice},
+    options::Options,
+    report::Report,
+};
+use assay_client::{Error, Result};
+use assay_formats::header_file::{self, RawHeader};
+use assay_relayer::{MoneroSource, Source, ZcashSource, zcash_checkpoint};
+use assay_sdk::relays::{Relay, Zcash};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Start {
+    chain: Chain,
+    /// The JSON-RPC of Zebra, zcashd or monerod, which tells the network too.
+    #[arg(long, value_name = "URL", required_unless_present = "headers")]
+    from: Option<String>,
+    /// The checkpoint's height. It is final at once, so take a block that is well buried.
+    #[arg(long)]
+    height: u32,
+    #[command(flatten)]
+    login: SourceLogin,
+    /// A second node, which must give the same checkpoint. It gets no login.
+    #[arg(long, value_name = "URL", conflicts_with = "headers")]
+    compare: Option<String>,
+    /// In the place of a Zcash node: a file of headers that ends with the checkpoint's.
+    #[arg(long, value_name = "FILE", conflicts_with = "from", requires = "network")]
+    headers: Option<PathBuf>,
+    /// The network of those headers.
+    #[arg(long, conflicts_with = "from", value_parser = ["mainnet", "testnet", "regtest"])]
+    network: Option<String>,
+    /// A private monerod's SEEDHASH_EPOCH_BLOCKS.
+    #[arg(long, value_name = "BLOCKS", requires = "seed_lag")]
+    seed_epoch: Option<u32>,
+    /// Its SEEDHASH_EPOCH_LAG.
+    #[arg(long, value_name = "BLOCKS", requires = "seed_epoch")]
+    seed_lag: Option<u32>,
+}
+
+impl Start {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        match (self.chain, &self.headers, self.seed_epoch.zip(self.seed_lag)) {
+            (Chain::Zcash, _, Some(_)) => Err(Error::usage("Usage", "only Monero has seeds")),
+            (Chain::Monero, Some(_), _) => {
+                Err(Error::usage("Usage", "Monero's headers do not tell their work; give --from"))
+            }
+            (Chain::Zcash, Some(path), _) => self.start_from_file(path, options).await,
+            (Chain::Zcash, None, _) => self.start_from_node(|it: ZcashSource| it, options).await,
+            (Chain::Monero, None, schedule) => {
+                let configure = |source: MoneroSource| match schedule {
+                    Some((epoch, lag)) => source.with_seed_schedule(epoch, lag),
+                    None => source,
+                };
+                self.start_from_node(configure, options).await
+            }
+        }
+    }
+
+    async fn start_from_node<S: Source>(
+        &self,
+        configure: impl Fn(S) -> S,
+        options: &Options,
+    ) -> Result<Report> {
+        let source =
+            configure(self.login.source(self.from.as_deref().unwrap_or_default(), options)?);
+        let checkpoint = match &self.compare {
+            Some(url) => {
+                let other = configure(S::new(daemon(url, options)?));
+                source.agreed_checkpoint(&other, self.height).await?
+            }
+            None => source.checkpoint(self.height).await?,
+        };
+        start::<S::Relay>(checkpoint, options).await
+    }
+
+    async fn start_from_file(&self, path: &Path, options: &Options) -> Result<Report> {
+        let network = self.network.as_deref().and_then(assay_zcash::Network::named);
+        let network = network.ok_or_else(|| Error::usage("Usage", "give --network"))?;
+        let lines = header_file::read(path, RawHeader::zcash)?;
+        let headers: Vec<_> = lines.into_iter().map(|(_, header)| header).collect();
+        start::<Zcash>(zcash_checkpoint(network, self.height, &headers)?, options).await
+    }
+}
+
+async fn start<R: Relay>(checkpoint: R::Checkpoint, options: &Options) -> Result<Report> {
+    let mut sender = options.sender().await?;
+    let outcome = sender.submit(&R::start(checkpoint)).await.advise(sudo_advice)?;
+    let report = status::<R>(sender.chain()).await.map_err(|error| error.after(outcome.receipt))?;
+    Ok(report.receipt(outcome.receipt))
+}

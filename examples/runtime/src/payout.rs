@@ -1,0 +1,108 @@
+//! Mints once for each confirmed Zcash output that pays one script.
+
+use frame_support::weights::Weight;
+pub use pallet::*;
+
+/// The weights that a runtime supplies.
+pub trait WeightInfo {
+    /// All of `claim` but the check of its proof.
+    fn claim() -> Weight;
+}
+
+/// Stands in until the pallet is calibrated. No block has room for its call.
+#[allow(dead_code, reason = "measured weights take its place")]
+pub struct Unmeasured;
+
+impl WeightInfo for Unmeasured {
+    fn claim() -> Weight {
+        Weight::MAX
+    }
+}
+
+#[frame_support::pallet]
+pub mod pallet {
+    use super::WeightInfo;
+    use alloc::boxed::Box;
+    use frame_support::{
+        pallet_prelude::*,
+        traits::{Time, fungible::Mutate},
+    };
+    use frame_system::pallet_prelude::*;
+    use pallet_zcash_relay::{Confirmed, Hash, Included, Proof, Relay};
+
+    /// How deep a payment must be.
+    pub const CONFIRMATIONS: u32 = 100;
+    /// The age in seconds at which a relay's tip is no longer believed.
+    pub const MAX_AGE: u64 = 3_600;
+
+    #[pallet::pallet]
+    pub struct Pallet<T>(_);
+
+    #[pallet::config]
+    pub trait Config: frame_system::Config {
+        /// Checks the proofs.
+        type Zcash: Relay<Proof = Proof, Transaction = Included>;
+        /// The time, in milliseconds.
+        type Clock: Time<Moment = u64>;
+        /// What is minted, one unit for a zatoshi.
+        type Currency: Mutate<Self::AccountId, Balance: From<u64>>;
+        /// The script that an output must pay.
+        type Script: Get<&'static [u8]>;
+        /// Who gains. It is not the sender, since anyone can copy a proof.
+        type Payee: Get<Self::AccountId>;
+        /// The weights of its own work.
+        type WeightInfo: WeightInfo;
+    }
+
+    /// The outputs that have been paid for, by their txid and index.
+    #[pallet::storage]
+    pub type Paid<T> = StorageMap<_, Blake2_128Concat, (Hash, u32), ()>;
+
+    #[pallet::call]
+    impl<T: Config> Pallet<T> {
+        /// Pays for the output that `proof` shows.
+        #[pallet::call_index(0)]
+        #[pallet::weight(T::Zcash::confirm_weight(proof).saturating_add(T::WeightInfo::claim()))]
+        pub fn claim(origin: OriginFor<T>, proof: Box<Proof>) -> DispatchResult {
+            ensure_signed(origin)?;
+            Self::pay(T::Zcash::confirm_transaction(&proof)?)
+        }
+    }
+
+    impl<T: Config> Pallet<T> {
+        pub(super) fn pay(confirmed: Confirmed<Included>) -> DispatchResult {
+            let age = (T::Clock::now() / 1_000).saturating_sub(confirmed.tip_time);
+            ensure!(age <= MAX_AGE, "the relay has fallen behind");
+            ensure!(confirmed.confirmations >= CONFIRMATIONS, "too few confirmations");
+            let output = confirmed.what.output.filter(|output| output.script == T::Script::get());
+            let output = output.ok_or("the proof shows no output to this script")?;
+
+            let name = (confirmed.what.txid, output.index);
+            ensure!(!Paid::<T>::contains_key(name), "the output has been paid for");
+            Paid::<T>::insert(name, ());
+            T::Currency::mint_into(&T::Payee::get(), output.amount.into())?;
+            Ok(())
+        }
+    }
+}
+
+#[cfg(feature = "runtime-benchmarks")]
+#[frame_benchmarking::v2::benchmarks]
+mod benchmarks {
+    use super::*;
+    use frame_benchmarking::v2::*;
+    use frame_support::traits::Get;
+    use pallet_zcash_relay::{Confirmed, Included, Output};
+
+    #[benchmark]
+    fn claim() -> Result<(), BenchmarkError> {
+        let output = Output { index: 0, amount: u64::MAX, script: T::Script::get().into() };
+        let what = Included { txid: [0; 32], output: Some(output) };
+        let confirmed = Confirmed { what, height: 0, confirmations: CONFIRMATIONS, tip_time: 0 };
+        #[block]
+        {
+            Pallet::<T>::pay(confirmed)?;
+        }
+        Ok(())
+    }
+}

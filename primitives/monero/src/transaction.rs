@@ -1,0 +1,78 @@
+//! A transaction, as far as a proof needs it.
+
+use crate::Error;
+use assay_header_chain::Hash;
+use assay_randomx::{
+    Error as WireError,
+    monero::wire::{Reader, keccak},
+};
+use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
+use scale_info::TypeInfo;
+
+/// The three hashes that a transaction's id is made from. They are longer than two nodes of a tree, so no inner node
+/// can pose as a transaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
+pub struct Transaction {
+    /// That of its inputs, outputs and extra field.
+    pub prefix: Hash,
+    /// That of its fee and its hidden amounts.
+    pub base: Hash,
+    /// That of its signatures and range proofs, or zeros if it has none.
+    pub prunable: Hash,
+}
+
+impl Transaction {
+    /// Takes a transaction without its prunable part, and that part's hash, as a daemon gives them.
+    pub fn from_pruned(pruned: &[u8], prunable: Hash) -> Result<Self, Error> {
+        const NO_SIGNATURES: [u8; 1] = [0];
+        let mut reader = Reader::new(pruned);
+        if skip_prefix(&mut reader) != Ok(true) {
+            return Err(Error::MalformedTransaction);
+        }
+        let (prefix, base) = pruned.split_at(reader.consumed().len());
+        let prunable = if base == NO_SIGNATURES { Hash::default() } else { prunable };
+        Ok(Self { prefix: keccak(&[prefix]), base: keccak(&[base]), prunable })
+    }
+
+    /// Its id.
+    pub fn txid(&self) -> Hash {
+        keccak(&[&self.prefix, &self.base, &self.prunable])
+    }
+}
+
+/// Reads past the prefix. Gives false at a version, an input or an output of an unknown kind.
+fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, WireError> {
+    const MINTING_INPUT: u8 = 0xff;
+    const KEY: u8 = 2;
+    const TAGGED_KEY: u8 = 3;
+
+    if reader.varint::<u64>()? != 2 {
+        return Ok(false);
+    }
+    let _unlock_time: u64 = reader.varint()?;
+    for _ in 0..reader.varint::<u64>()? {
+        let [kind] = reader.array()?;
+        let _height_or_amount: u64 = reader.varint()?;
+        match kind {
+            MINTING_INPUT => continue,
+            KEY => {}
+            _ => return Ok(false),
+        }
+        for _ in 0..reader.varint::<u64>()? {
+            let _ring_member: u64 = reader.varint()?;
+        }
+        let _key_image = reader.bytes(32)?;
+    }
+    for _ in 0..reader.varint::<u64>()? {
+        let _amount: u64 = reader.varint()?;
+        match reader.array()? {
+            [KEY] => reader.bytes(32)?,
+            [TAGGED_KEY] => reader.bytes(33)?,
+            _ => return Ok(false),
+        };
+    }
+    let extra_len = reader.varint()?;
+    reader.bytes(extra_len)?;
+    Ok(true)
+}

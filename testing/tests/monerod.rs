@@ -1,0 +1,180 @@
+//! The Monero relay against a real, offline `monerod`. `scripts/test.sh` runs this where there is only loopback.
+
+use assay_testing::{Client, Node, Record, free_port, http};
+use serde_json::{Value, json};
+use std::{
+    fs,
+    path::Path,
+    process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant, UNIX_EPOCH},
+};
+
+/// A program of Monero's that is killed when this is dropped.
+struct Program {
+    process: Child,
+    port: u16,
+}
+
+impl Program {
+    /// The seed changes at 81 and at 145.
+    fn start(name: &str, arguments: &str, folder: &Path, port: u16) -> Self {
+        let process = Command::new(name)
+            .args(arguments.split(' '))
+            .args(["--non-interactive", "--log-file=log", &format!("--rpc-bind-port={port}")])
+            .envs([("SEEDHASH_EPOCH_BLOCKS", "64"), ("SEEDHASH_EPOCH_LAG", "16")])
+            .current_dir(folder)
+            .stdout(Stdio::null())
+            .spawn();
+        let program = Self { process: process.expect("Monero is installed"), port };
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while http(port, "/json_rpc", Some(json!({"method": "get_version"}))).is_err() {
+            assert!(Instant::now() < deadline, "{name} did not start");
+            thread::sleep(Duration::from_millis(100));
+        }
+        program
+    }
+
+    fn daemon(folder: &Path, port: u16, more: &str) -> Self {
+        let offline = "--regtest --offline --no-igd --no-zmq --check-updates=disabled --disable-dns-checkpoints";
+        let arguments = format!(
+            "{offline} --p2p-bind-ip=127.0.0.1 --data-dir=chain --db-sync-mode=fastest{more}"
+        );
+        Self::start("monerod", &arguments, folder, port)
+    }
+
+    #[track_caller]
+    fn call(&self, method: &str, params: Value) -> Record {
+        let request = json!({"jsonrpc": "2.0", "id": 0, "method": method, "params": params});
+        let reply = Record::parse(&http(self.port, "/json_rpc", Some(request)).unwrap());
+        assert!(reply.has("result"), "{method}: {reply:?}");
+        reply.get("result")
+    }
+
+    fn tip(&self) -> Record {
+        self.call("get_last_block_header", json!({})).get("block_header")
+    }
+
+    /// Mines on the tip, at `time`. Nonces are tried until the daemon takes one.
+    fn mine(&self, address: &str, time: u64) {
+        let template =
+            self.call("get_block_template", json!({"wallet_address": address, "reserve_size": 0}));
+        let mut blob = template.bytes("blocktemplate_blob");
+        // Any time of these years takes five bytes, after the two versions.
+        for (place, byte) in blob[2..7].iter_mut().enumerate() {
+            *byte = (time >> (7 * place)) as u8 & 0x7f | if place < 4 { 0x80 } else { 0 };
+        }
+        let is_taken = |nonce: u32| {
+            blob[39..43].copy_from_slice(&nonce.to_le_bytes());
+            let request = json!({"method": "submit_block", "params": [hex::encode(&blob)]});
+            Record::parse(&http(self.port, "/json_rpc", Some(request)).unwrap()).has("result")
+        };
+        assert!((0..200).any(is_taken), "no nonce was taken");
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        assay_testing::send_signal(&self.process, "TERM");
+        let _ = self.process.wait();
+    }
+}
+
+fn wallet(folder: &Path, daemon: &Program) -> (Program, String) {
+    let local = "--wallet-dir=. --shared-ringdb-dir=rings --disable-rpc-login --no-dns --trusted-daemon --daemon-ssl=disabled --rpc-ssl=disabled";
+    let arguments = format!("{local} --daemon-address=127.0.0.1:{}", daemon.port);
+    let wallet = Program::start("monero-wallet-rpc", &arguments, folder, free_port());
+    // A new wallet skips the blocks before today's, and a restored one does not.
+    wallet.call("create_wallet", json!({"filename": "new", "language": "English"}));
+    let seed = wallet.call("query_key", json!({"key_type": "mnemonic"}));
+    let restored = json!({"filename": "restored", "seed": seed.text("key"), "restore_height": 0});
+    let address = wallet.call("restore_deterministic_wallet", restored).text("address").into();
+    (wallet, address)
+}
+
+/// Follows over TLS, with a Digest login.
+fn follow_securely(client: &Client, port: u16, login: &str, trusted: &str) -> Record {
+    let mut command = client
+        .command(&format!("--json relay follow monero --from https://127.0.0.1:{port} --once"));
+    command
+        .env("ASSAY_SOURCE_LOGIN", login)
+        .env("SSL_CERT_FILE", trusted)
+        .env_remove("SSL_CERT_DIR");
+    Record::parse(&String::from_utf8_lossy(&command.output().unwrap().stdout))
+}
+
+fn make_certificate(folder: &Path, name: &str) {
+    let arguments = format!(
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN={name} -keyout {name}.key -out {name}.pem \
+         -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
+    );
+    let made = Command::new("openssl").args(arguments.split(' ')).current_dir(folder).output();
+    assert!(made.unwrap().status.success());
+}
+
+#[test]
+#[ignore = "needs monerod, and a network namespace"]
+fn a_real_payment_is_confirmed_across_a_seed_change_until_its_block_is_orphaned() {
+    let interfaces = fs::read_to_string("/proc/net/route").unwrap();
+    assert_eq!(interfaces.lines().skip(1).count(), 0, "run this with loopback alone");
+    let node = Node::instant();
+    let client = node.client();
+    let port = free_port();
+    let daemon = Program::daemon(client.folder(), port, " --rpc-ssl=disabled");
+    let (wallet, address) = wallet(client.folder(), &daemon);
+    let from = format!("monero --from http://127.0.0.1:{port}");
+    let follow = || client.json(&format!("relay follow {from} --once"));
+
+    // Blocks a little faster than they should be keep the difficulty above 1, and rising.
+    let mut time = UNIX_EPOCH.elapsed().unwrap().as_secs() - 100_000;
+    let mut mine = |daemon: &Program, count| {
+        for _ in 0..count {
+            time += if daemon.tip().number::<u32>("height") < 75 { 120 } else { 10 };
+            daemon.mine(&address, time);
+        }
+    };
+    mine(&daemon, 90);
+    client.json(&format!("relay start {from} --height 0 --seed-epoch 64 --seed-lag 16"));
+    assert_eq!(follow().text("hash"), daemon.tip().text("hash"));
+    assert!(daemon.tip().number::<u64>("difficulty") > 1);
+    assert_eq!(node.metric("assay_randomx_cache_builds_total"), 2.0);
+
+    wallet.call("refresh", json!({}));
+    let destinations = json!([{"address": address, "amount": 1_000_000_000_000_u64}]);
+    let txid =
+        wallet.call("transfer", json!({"destinations": destinations})).text("tx_hash").to_owned();
+    let proving = format!("relay prove {from} --txid {txid}");
+    client.failure(&proving, 1, "NotMined");
+    mine(&daemon, 2);
+    client.write("proof.json", client.run(&proving, &[]).output);
+    follow();
+    let checked = client.json("relay check monero proof.json --submit");
+    assert_eq!(
+        (checked.text("txid"), checked.number("height"), checked.number("confirmations")),
+        (&txid[..], 91, 2)
+    );
+
+    http(port, "/pop_blocks", Some(json!({"nblocks": 2}))).unwrap();
+    daemon.call("flush_txpool", json!({}));
+    mine(&daemon, 3);
+    assert_eq!(follow().text("hash"), daemon.tip().text("hash"));
+    client.failure("relay check monero proof.json", 1, "NotInBestChain");
+
+    // A checkpoint can be anywhere, and proves its own coinbase.
+    let tip = daemon.tip();
+    client.json(&format!("relay start {from} --height 93 --seed-epoch 64 --seed-lag 16"));
+    let proving = format!("relay prove {from} --txid {}", tip.text("miner_tx_hash"));
+    client.write("proof.json", client.run(&proving, &[]).output);
+    assert_eq!(client.json("relay check monero proof.json").0["confirmations"], 1);
+
+    mine(&daemon, 3);
+    drop((wallet, daemon));
+    ["own", "other"].into_iter().for_each(|name| make_certificate(client.folder(), name));
+    let secure = " --restricted-rpc --rpc-login=user:secret --rpc-ssl-private-key=own.key --rpc-ssl-certificate=own.pem";
+    let _daemon = Program::daemon(client.folder(), port, secure);
+    let code =
+        |login, trusted| follow_securely(&client, port, login, trusted).get("error").get("code").0;
+    assert_eq!(code("user:wrong", "own.pem"), "LoginRefused");
+    assert_eq!(code("user:secret", "other.pem"), "SourceUnreachable");
+    assert_eq!(follow_securely(&client, port, "user:secret", "own.pem").0["height"], 96);
+}
