@@ -36,7 +36,7 @@ impl Program {
     }
 
     fn daemon(folder: &Path, port: u16, more: &str) -> Self {
-        let offline = "--regtest --offline --no-igd --no-zmq --check-updates=disabled --disable-dns-checkpoints";
+        let offline = "--regtest --keep-fakechain --offline --no-igd --no-zmq --check-updates=disabled --disable-dns-checkpoints";
         let arguments = format!(
             "{offline} --p2p-bind-ip=127.0.0.1 --data-dir=chain --db-sync-mode=fastest{more}"
         );
