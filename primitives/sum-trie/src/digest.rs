@@ -145,7 +145,7 @@ impl Digest {
 
     /// The bytes of a sum digest, which start with those of a plain one.
     #[inline]
-    pub(crate) fn to_array(self) -> [u8; HASH_LEN + TOTALS_LEN] {
+    pub fn to_array(self) -> [u8; HASH_LEN + TOTALS_LEN] {
         let mut bytes = [0; HASH_LEN + TOTALS_LEN];
         bytes[..32].copy_from_slice(&self.hash);
         bytes[32..40].copy_from_slice(&self.sum.to_be_bytes());

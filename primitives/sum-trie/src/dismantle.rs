@@ -29,6 +29,9 @@ impl Trie {
         meter: &mut impl Meter,
         pages: u32,
     ) -> Result<Changeset, Error> {
+        if self.is_witnessed() {
+            return Ok(Changeset::new(Self::new(self.format)));
+        }
         let mut remover =
             PageRemover { store, meter, pages_left: pages, result: Changeset::new(*self) };
         remover.result.trie.top = remover.clear_below(self.top, Path::default(), 0)?;

@@ -32,14 +32,18 @@ mod batch;
 mod consistency;
 mod digest;
 mod dismantle;
+mod leaves;
 #[cfg(feature = "std")]
 mod memory;
+mod multiproof;
 mod node;
 mod page;
 mod path;
+mod position;
 mod proof;
 mod prove;
 mod rebuild;
+mod rules;
 mod sha256;
 mod store;
 mod trie;
@@ -49,6 +53,7 @@ pub use batch::{Batch, Change};
 pub use digest::{Digest, Format, Root};
 #[cfg(feature = "std")]
 pub use memory::MemoryTrie;
+pub use multiproof::{Multiproof, MultiproofError, VerifiedMultiproof};
 pub use node::{Leaf, Node, ValueHash};
 pub use page::{MAX_PAGE_LEN, MAX_PAGES_ON_PATH, PAGE_LEVELS, PageId};
 pub use path::{MAX_DEPTH, Path};

@@ -115,6 +115,8 @@ pub(crate) struct Region {
 
 impl Region {
     pub const WHOLE: Self = Self { first: 0, levels: PAGE_LEVELS };
+    /// What lies under the top of a trie, whose children start the first page.
+    pub const SPENT: Self = Self { first: 0, levels: 0 };
 
     /// Whether the node is in the bottom row, so that its children are in a page of their own.
     pub fn is_spent(self) -> bool {
@@ -165,6 +167,10 @@ impl<'a> Page<'a> {
             && (page.inner | page.leaves) >> end == 0
             && page.offset(end) == nodes.len();
         is_sound.then_some(page).ok_or(Error::DamagedPage)
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     /// The children of the node above `region`, which is not spent.

@@ -45,6 +45,16 @@ impl Trie {
         Self { format, top: Node::Empty, footprint: Footprint::default() }
     }
 
+    /// A trie of which only `root` is kept. A [`Multiproof`](crate::Multiproof) stands in for its pages.
+    pub fn witnessed(root: Root) -> Self {
+        Self { top: Node::Inner(root.digest()), ..Self::new(root.format()) }
+    }
+
+    /// Whether only its root is kept. In any other trie, an inner node at the top has a page.
+    pub fn is_witnessed(&self) -> bool {
+        matches!(self.top, Node::Inner(_)) && self.footprint.pages == 0
+    }
+
     /// Its kind.
     pub fn format(&self) -> Format {
         self.format

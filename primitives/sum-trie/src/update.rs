@@ -1,9 +1,10 @@
 //! Applies a batch in one walk, which reads, hashes and writes each page at most once.
 
 use crate::{
-    Batch, Change, Changeset, Digest, Error, Format, MAX_DEPTH, MAX_PAGES_ON_PATH, Meter, Node,
-    PageId, PageStore, Sha256, Step, Tally, Trie,
+    Batch, Change, Changeset, Error, Format, MAX_DEPTH, MAX_PAGES_ON_PATH, Meter, Node, PageId,
+    PageStore, Sha256, Step, Tally, Trie,
     page::{Draft, Page, Region},
+    rules::{apply_without_descending, check_weights, join, pushed_down, split},
     store::spend,
     trie::{branching, read_page},
 };
@@ -29,13 +30,7 @@ impl Trie {
     ) -> Result<Changeset, Error> {
         let format = self.format;
         let changes = batch.changes();
-        let fits = |change: &Change| match change {
-            Change::Set(leaf) => format.allows_weight(leaf.weight),
-            Change::Remove(_) => true,
-        };
-        if !changes.iter().all(fits) {
-            return Err(Error::WeightInPlainTrie);
-        }
+        check_weights(format, changes)?;
         let mut walk =
             Walk { format, store, meter, result: Changeset::new(*self), hasher: PhantomData::<H> };
         walk.result.trie.top = match apply_without_descending(self.top, changes)? {
@@ -43,22 +38,6 @@ impl Trie {
             None => walk.rewrite_page(self.top, 0, changes)?,
         };
         Ok(walk.result)
-    }
-}
-
-/// What `changes` make of `node`, if that can be told without looking further down.
-fn apply_without_descending(node: Node, changes: &[Change]) -> Result<Option<Node>, Error> {
-    let change = match changes {
-        [] => return Ok(Some(node)),
-        [only] => only,
-        _ => return Ok(None),
-    };
-    let is_in_the_way = matches!(node, Node::Leaf(leaf) if leaf.path != *change.path());
-    match (node, change) {
-        (Node::Inner(_), _) => Ok(None),
-        (_, Change::Set(leaf)) => Ok((!is_in_the_way).then_some(Node::Leaf(*leaf))),
-        (Node::Leaf(_), Change::Remove(_)) if !is_in_the_way => Ok(Some(Node::Empty)),
-        (_, Change::Remove(_)) => Err(Error::LeafNotFound),
     }
 }
 
@@ -116,11 +95,9 @@ impl<H: Sha256, S: PageStore, M: Meter> Walk<'_, H, S, M> {
         spend(self.meter, Step::Node)?;
         let mut children = match node {
             Node::Inner(_) => old.children(region),
-            Node::Leaf(leaf) if leaf.path.turns_right(depth) => [Node::Empty, node],
-            _ => [node, Node::Empty],
+            _ => pushed_down(node, depth),
         };
-        let going_left = changes.partition_point(|change| !change.path().turns_right(depth));
-        let sides = <[_; 2]>::from(changes.split_at(going_left)).into_iter().zip(region.halves());
+        let sides = split(changes, depth).into_iter().zip(region.halves());
         for (child, (changes, region)) in children.iter_mut().zip(sides) {
             *child = match apply_without_descending(*child, changes)? {
                 Some(changed) => {
@@ -132,21 +109,10 @@ impl<H: Sha256, S: PageStore, M: Meter> Walk<'_, H, S, M> {
             };
         }
 
-        // A leaf that is left alone rises.
-        if let [Node::Empty, only @ (Node::Empty | Node::Leaf(_))]
-        | [only @ Node::Leaf(_), Node::Empty] = children
-        {
-            return Ok(only);
+        let parent = join::<H>(self.format, self.meter, &children)?;
+        if let Node::Inner(_) = parent {
+            draft.push_children(region, &children);
         }
-        draft.push_children(region, &children);
-        let [left, right] = [self.digest(&children[0])?, self.digest(&children[1])?];
-        self.format.inner_digest::<H>(&left, &right).map(Node::Inner).ok_or(Error::SumOverflow)
-    }
-
-    fn digest(&mut self, node: &Node) -> Result<Digest, Error> {
-        if let Node::Leaf(_) = node {
-            spend(self.meter, Step::Node)?;
-        }
-        Ok(node.digest::<H>(self.format))
+        Ok(parent)
     }
 }
