@@ -60,7 +60,7 @@ impl Node {
         if others.contains(&OVERHEAD) && number.is_multiple_of(3) {
             measured.insert(OVERHEAD.into(), self.overhead(folder.path())?);
         }
-        if others.contains(&STORAGE) && number.is_multiple_of(5) {
+        if others.contains(&STORAGE) && number.is_multiple_of(8) {
             measured.insert(STORAGE.into(), self.storage(folder.path())?);
         }
 

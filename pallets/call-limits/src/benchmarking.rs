@@ -39,8 +39,15 @@ fn slowest_to_weigh<T: Config>() -> Option<T::RuntimeCall> {
         }
         frame_benchmarking::current_time().saturating_sub(started)
     };
-    let undisturbed_time = |call: &T::RuntimeCall| (0..5).map(|_| time(call)).min();
-    (0..=u16::MAX).filter_map(decode).max_by_key(undisturbed_time)
+    // The calls take turns, or one slow spell of the machine would cover all of a quick call's tries.
+    let mut calls: Vec<_> =
+        (0..=u16::MAX).filter_map(decode).map(|call| (call, u128::MAX)).collect();
+    for _ in 0..20 {
+        for (call, least) in &mut calls {
+            *least = time(call).min(*least);
+        }
+    }
+    calls.into_iter().max_by_key(|(_, least)| *least).map(|(call, _)| call)
 }
 
 #[benchmarks]
