@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 # Each run, as NAME:TARGET. Gob has a run of its own, or JSON would crowd it out.
 readonly RUNS=(zcash:zcash monero:monero chain_proof:chain_proof json:proof_file gob:proof_file trie_file:trie_file
-    relay_bytes:relay_bytes relay_file:relay_file)
+    relay_bytes:relay_bytes relay_file:relay_file witness:witness receipt:receipt)
 readonly WORK=$PROGRAMS/../fuzz CHECKOUT=$PWD
 
 from_hex() { printf '%s' "$@" | tr a-f A-F | basenc --base16 -d; }
@@ -29,6 +29,10 @@ sow() {
     printf '{"key":"00","value":"ff","weight":"12"}\n' >trie_file/rows.jsonl
     iconv -t UTF-16 trie_file/rows.csv >trie_file/wide.csv
     assay hash-chain run --start "$(zeros 32)" --iterations 5 --every 2 >json/chain
+    rm -rf snapshot
+    assay snapshot build trie_file/rows.csv --out snapshot --salt-file salt >/dev/null
+    head -n 1 snapshot/receipts.jsonl >receipt/receipt
+    assay snapshot sample snapshot --count 2 --seed 00 >receipt/sample
     local format question form
     for format in json gob; do
         for question in --key=alice --key=dave --at-weight=3 "--closest=$(zeros 32)"; do

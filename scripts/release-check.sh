@@ -41,7 +41,7 @@ check_audit() {
 
 enter_copy_of_example() {
     cp -r examples/runtime/. Cargo.lock "$OUTSIDE/"
-    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/{overhead,storage,pallet_{equihash,hash_chain,sum_trie,zcash_relay}}.rs
+    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/{overhead,storage,pallet_{equihash,hash_chain,snapshots,sum_trie,zcash_relay}}.rs
     cd "$OUTSIDE"
     sed -i "s|https://example.com/assay.git|$URL|" Cargo.toml
 }

@@ -45,6 +45,7 @@ frame_benchmarking::define_benchmarks!(
     [pallet_call_limits, CallLimits]
     [pallet_zcash_relay, ZcashRelay]
     [pallet_monero_relay, MoneroRelay]
+    [pallet_snapshots, Snapshots]
 );
 
 pub fn list(extra: bool) -> (Vec<BenchmarkList>, Vec<StorageInfo>) {

@@ -146,4 +146,6 @@ mod runtime {
     pub type ZcashRelay = pallet_zcash_relay;
     #[runtime::pallet_index(28)]
     pub type MoneroRelay = pallet_monero_relay;
+    #[runtime::pallet_index(29)]
+    pub type Snapshots = pallet_snapshots;
 }

@@ -1,5 +1,7 @@
 //! The sum trie against the Go library.
 
+mod support;
+
 use assay_peers::{
     print_header, print_row,
     rows::{MILLION, million_leaves, row},
@@ -7,28 +9,15 @@ use assay_peers::{
 };
 use assay_reference::{median, readable};
 use assay_sum_trie::{Batch, Change, Claim, Leaf, MemoryTrie, Native, Query};
-use assay_testing::{Record, program, with_peak_memory};
+use assay_testing::program;
 use fastrand::Rng;
-use std::{
-    fs::File,
-    hint::black_box,
-    io::{BufWriter, Write},
-    path::Path,
-    process::Command,
-    time::{Duration, Instant},
-};
+use std::{hint::black_box, time::Duration};
+use support::{build_go, run, write_table};
 
 const FILLS: [u64; 3] = [MILLION / 10, MILLION, 10 * MILLION];
 const ROUNDS: usize = 5;
 /// As many as the Go program takes.
 const OPERATIONS: usize = 50_000;
-
-/// A finished program: the JSON that it printed, its seconds, and its peak memory in MB.
-fn run(program: &Path, arguments: &[&str]) -> (Record, f64, u64) {
-    let started = Instant::now();
-    let (reply, peak_kib) = with_peak_memory(Command::new(program).args(arguments));
-    (reply, started.elapsed().as_secs_f64(), peak_kib * 1024 / MILLION)
-}
 
 /// The seconds for bare SHA-256 of as many blocks as `rows` need, in messages of one and two blocks.
 fn bare_hashing(rows: u64) -> f64 {
@@ -88,15 +77,6 @@ struct Fill {
     theirs: Vec<Figures>,
 }
 
-fn write_table(file: &Path, rows: u64) {
-    let mut csv = BufWriter::new(File::create(file).unwrap());
-    writeln!(csv, "key,value,weight").unwrap();
-    (0..rows)
-        .map(row)
-        .for_each(|(key, value, weight)| writeln!(csv, "{key},{value},{weight}").unwrap());
-    csv.into_inner().unwrap().sync_all().unwrap();
-}
-
 fn print_fills(fills: &[Fill; 3]) {
     println!(
         "| Rows | `trie build` | Memory | Time over bare SHA-256 | Go library | Its memory | Speed against it |"
@@ -123,18 +103,8 @@ fn print_fills(fills: &[Fill; 3]) {
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let go = folder.path().join("peer");
+    let go = build_go("go", folder.path());
     let files = FILLS.map(|rows| folder.path().join(format!("{rows}.csv")));
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("go");
-    assert!(
-        Command::new("go")
-            .current_dir(source)
-            .args(["build", "-o"])
-            .arg(&go)
-            .status()
-            .unwrap()
-            .success()
-    );
     files.iter().zip(FILLS).for_each(|(file, rows)| write_table(file, rows));
 
     let mut rng = Rng::with_seed(1);

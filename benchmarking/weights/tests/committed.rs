@@ -125,6 +125,13 @@ fn no_base_or_slope_is_lost_and_both_ends_of_each_range_are_covered() {
 #[test]
 fn reads_and_writes_are_those_of_the_code() {
     let expected = |run: &str, name: &str| match name {
+        // NextId, the owner and its holds; and the series.
+        "open" => (3, 4),
+        // The series, the time, the owner and its holds; and the snapshot, which pruning reads first.
+        "publish" => (4, 4),
+        "prune" => (5, 4),
+        "close" if run == "pallet_snapshots" => (3, 3),
+        "verify_published" => (1, 0),
         // NextId, the creator and the escrow with their holds, and the parent's hash or else the job.
         "create" if run == "pallet_jobs" => (6, 6),
         // The job, the worker, the genesis hash, two accounts and the holds; and the worker's place.
@@ -162,7 +169,7 @@ fn reads_and_writes_are_those_of_the_code() {
         "update" | "batch" => (3, 4),
         "remove" => (4, 4),
         "destroy" => (3, 3),
-        "seal" => (1, 1),
+        "seal" | "batch_witnessed" => (1, 1),
         // The pages of the history; and the record and the forks. Monero's has its reserved keys too.
         "start" if run == "pallet_zcash_relay" => (6, 8),
         "start" => (25, 27),

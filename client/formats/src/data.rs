@@ -100,14 +100,19 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
 
 /// All of a file, or with `-` of standard input, up to [`MAX_DATA_LEN`].
 pub fn read_bounded(path: &Path) -> Result<Vec<u8>> {
-    let too_large = || Error::FileTooLarge { file: Place::of(path), limit: MAX_DATA_LEN };
-    if path.metadata().is_ok_and(|file| file.len() > MAX_DATA_LEN) {
+    read_up_to(path, MAX_DATA_LEN)
+}
+
+/// As [`read_bounded`], up to `limit` bytes.
+pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || Error::FileTooLarge { file: Place::of(path), limit };
+    if path.metadata().is_ok_and(|file| file.len() > limit) {
         return Err(too_large());
     }
     let mut contents = Vec::new();
-    let mut bounded = open(path)?.take(MAX_DATA_LEN + 1);
+    let mut bounded = open(path)?.take(limit + 1);
     bounded.read_to_end(&mut contents).map_err(|error| unreadable(path, error))?;
-    if contents.len() as u64 > MAX_DATA_LEN {
+    if contents.len() as u64 > limit {
         return Err(too_large());
     }
     Ok(contents)

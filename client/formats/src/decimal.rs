@@ -57,6 +57,12 @@ impl Decimal {
     }
 }
 
+impl From<u64> for Decimal {
+    fn from(whole: u64) -> Self {
+        Self::trimmed(&whole.to_string(), "")
+    }
+}
+
 impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let point = if self.fraction.is_empty() { "" } else { "." };

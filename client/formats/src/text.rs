@@ -10,16 +10,21 @@ pub fn read(path: &Path) -> Result<String> {
     from_bytes(&fs::read(path)?)
 }
 
-/// The text of a whole file, which holds no control codes.
-pub fn from_bytes(contents: &[u8]) -> Result<String> {
+/// The text of a whole file.
+pub fn decode(contents: &[u8]) -> Result<String> {
     let decoding = Decoding::for_start(contents);
     let mut utf8 = Vec::new();
     decoding.reader(contents).read_to_end(&mut utf8)?;
-    let text = decoding.check(&utf8)?;
+    Ok(decoding.check(&utf8)?.into())
+}
+
+/// The text of a whole file, which holds no control codes.
+pub fn from_bytes(contents: &[u8]) -> Result<String> {
+    let text = decode(contents)?;
     if text.contains(|letter: char| letter.is_control() && !letter.is_whitespace()) {
         return Err(Error::NotUnicode);
     }
-    Ok(text.into())
+    Ok(text)
 }
 
 /// The one guess: a file that starts with two ASCII characters of 16 bits each.

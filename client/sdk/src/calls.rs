@@ -5,13 +5,14 @@ use crate::generated::{
     runtime::{
         self, equihash::calls as equihash, hash_chain::calls as hash_chain, jobs::calls as jobs,
         random_x::calls as randomx, runtime_types::assay_job::share::Share as SentShare,
-        sudo::calls::Sudo, sum_trie::calls as sum_trie, tx, validator_set,
+        snapshots::calls as snapshots, sudo::calls::Sudo, sum_trie::calls as sum_trie, tx,
+        validator_set,
     },
 };
 use assay_equihash::{Params, zcash::Network};
 use assay_job::{JobId, RandomXShare, Share, Terms};
 use assay_randomx::{Key, monero::Seed};
-use assay_sum_trie::{Change, Claim, CompactProof, Format, Leaf, Path, Root};
+use assay_sum_trie::{Change, Claim, CompactProof, Format, Leaf, Multiproof, Path, Root};
 use assay_work::Difficulty;
 use subxt::utils::Static;
 
@@ -20,6 +21,9 @@ pub type Call<Arguments> = subxt::transactions::StaticPayload<Arguments>;
 
 /// Names a trie.
 pub type TrieId = sum_trie::update::Id;
+
+/// Names a series of published roots.
+pub type SeriesId = snapshots::publish::Series;
 
 /// Has the sudo key dispatch `call` as root.
 pub fn sudo(call: runtime::Call) -> Call<Sudo> {
@@ -113,6 +117,57 @@ pub fn destroy_trie(id: TrieId, max_pages: u32) -> Call<sum_trie::Destroy> {
 /// Checks a trie proof against any root.
 pub fn verify_trie_proof(root: Root, claim: Claim, proof: CompactProof) -> Call<sum_trie::Verify> {
     tx().sum_trie().verify(Static(root), Static(claim), Static(proof))
+}
+
+/// Creates an empty trie of which the chain keeps only the root.
+pub fn create_witnessed_trie(format: Format) -> Call<sum_trie::CreateWitnessed> {
+    tx().sum_trie().create_witnessed(Static(format))
+}
+
+/// Makes all of `changes` to a witnessed trie or none, within `max_steps`.
+pub fn batch_witnessed(
+    id: TrieId,
+    changes: &[Change],
+    witness: Multiproof,
+    max_steps: u32,
+) -> Call<sum_trie::BatchWitnessed> {
+    let changes = changes.iter().copied().map(Static).collect();
+    tx().sum_trie().batch_witnessed(id, Static(witness.root), changes, witness.nodes, max_steps)
+}
+
+/// Opens a series whose snapshots each stay for at least `retention` seconds.
+pub fn open_series(retention: u64) -> Call<snapshots::Open> {
+    tx().snapshots().open(retention)
+}
+
+/// Adds a root to a series.
+pub fn publish_root(
+    series: SeriesId,
+    root: Root,
+    label: &str,
+    unit: snapshots::publish::Unit,
+) -> Call<snapshots::Publish> {
+    tx().snapshots().publish(series, Static(root), label.into(), unit)
+}
+
+/// Deletes the oldest snapshot of a series, which is at `index`.
+pub fn prune_snapshot(series: SeriesId, index: u32) -> Call<snapshots::Prune> {
+    tx().snapshots().prune(series, index)
+}
+
+/// Deletes a series that has no snapshots.
+pub fn close_series(series: SeriesId) -> Call<snapshots::Close> {
+    tx().snapshots().close(series)
+}
+
+/// Checks a trie proof against a published root.
+pub fn verify_published_proof(
+    series: SeriesId,
+    index: u32,
+    claim: Claim,
+    proof: CompactProof,
+) -> Call<snapshots::Verify> {
+    tx().snapshots().verify(series, index, Static(claim), Static(proof))
 }
 
 /// Opens a job that takes shares for so many `blocks`.

@@ -70,6 +70,23 @@ pub enum Error {
     /// A change cannot be made to the local copy of a trie.
     #[error(transparent)]
     Trie(#[from] assay_sum_trie::Error),
+    /// The local store of a witnessed trie failed.
+    #[error(transparent)]
+    Store(#[from] assay_store::Error),
+    /// The store follows another trie, or a trie of another chain.
+    #[error("the store follows another trie, or another chain")]
+    OtherStore,
+    /// The node is still syncing, or its chain was started again.
+    #[error("the node is at block {node}, and the store has seen block {store}")]
+    NodeBehindStore {
+        /// The number of the node's best block.
+        node: u64,
+        /// That of the highest block that the store was held against.
+        store: u64,
+    },
+    /// The store has had none of the roots that the node's blocks lead from.
+    #[error("the node's blocks show no way from the store's root to the trie's")]
+    OutOfStep,
     /// The work ended early, as a [`Stop`](crate::Stop) asked.
     #[error("stopped on request")]
     Stopped,
@@ -177,6 +194,10 @@ pub struct Refusal {
 impl Refusal {
     pub(crate) fn by_sum_trie(error: runtime::sum_trie::Error, message: impl Display) -> Self {
         Self::foreseen((&error).into(), runtime::Error::SumTrie(error), message)
+    }
+
+    pub(crate) fn by_snapshots(error: runtime::snapshots::Error, message: impl Display) -> Self {
+        Self::foreseen((&error).into(), runtime::Error::Snapshots(error), message)
     }
 
     pub(crate) fn by_jobs(error: runtime::jobs::Error, message: impl Display) -> Self {

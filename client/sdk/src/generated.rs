@@ -20,6 +20,7 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
     ),
     derive_for_type(path = "pallet_sum_trie::record::Status", derive = "Copy, ::codec::Decode"),
     derive_for_type(path = "pallet_sum_trie::pallet::Error", derive = "::strum::IntoStaticStr"),
+    derive_for_type(path = "pallet_snapshots::pallet::Error", derive = "::strum::IntoStaticStr"),
     derive_for_type(path = "pallet_jobs::pallet::Error", derive = "::strum::IntoStaticStr"),
     derive_for_type(path = "pallet_balances::pallet::Error", derive = "::strum::IntoStaticStr"),
     derive_for_type(path = "assay_runtime::SessionKeys", derive = "::codec::Decode", recursive),

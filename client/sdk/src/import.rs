@@ -32,7 +32,7 @@ pub struct ImportedBatch {
 }
 
 impl ImportedBatch {
-    fn new(changes: &[Static<Change>], fee: Balance) -> Self {
+    pub(crate) fn new(changes: &[Static<Change>], fee: Balance) -> Self {
         let removed = changes.iter().filter(|change| matches!(change.0, Change::Remove(_))).count();
         Self { changed: changes.len() - removed, removed, fee }
     }
@@ -52,7 +52,7 @@ impl Sender {
         let mut later_plan = None;
         for plans in 1..=MAX_PLANS {
             let plan = later_plan.as_ref().unwrap_or(plan);
-            self.ensure_funds(plan).await?;
+            self.ensure_funds(plan.fees.saturating_add(plan.deposit)).await?;
             let is_all_sent = match self.send_batches(plan, stop, &mut on_batch).await {
                 Ok(()) => true,
                 Err(error) if needs_new_plan(&error) && plans < MAX_PLANS => false,
@@ -75,11 +75,10 @@ impl Sender {
         Err(Refusal::by_sum_trie(TrieError::UnexpectedRoot, message).into())
     }
 
-    async fn ensure_funds(&self, plan: &ImportPlan) -> Result<()> {
+    pub(crate) async fn ensure_funds(&self, needed: Balance) -> Result<()> {
         let account = self.account();
         let read = |state: State| async move { state.funds(account).await };
         let free = self.chain.read(Wait::InBlock, read).await?.free;
-        let needed = plan.fees.saturating_add(plan.deposit);
         if free < needed {
             let [needed, free] = [needed, free].map(|amount| self.chain.show(amount));
             let message = format!(

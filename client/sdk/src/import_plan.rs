@@ -10,24 +10,15 @@ use crate::{
         runtime::{self, sum_trie::Error as TrieError},
     },
     room::Capacity,
-    sender::Sender,
+    sender::{Quote, Sender},
     state::State,
     trie_copy::TrieReader,
-    tries::TrieStatus,
+    tries::ensure_open,
 };
-use assay_sum_trie::{Batch, Change, Format, Leaf, MemoryTrie, Native, Root, Tally};
+use assay_store::{Difference, ImportMode};
+use assay_sum_trie::{Batch, Change, Leaf, MemoryTrie, Native, Root, Tally};
 use std::sync::Arc;
 use subxt::utils::Static;
-
-/// What becomes of the leaves that an import lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ImportMode {
-    /// They stay.
-    Merge,
-    /// They are removed.
-    Replace,
-}
 
 /// An import that is worked out, but not sent.
 #[derive(Clone, Debug)]
@@ -76,26 +67,21 @@ impl Sender {
         self.ensure_owner(id, &reader.record)?;
         ensure_open(id, reader.record.status)?;
 
-        // A sum trie's root counts its leaves. A plain trie's must be counted here.
-        let format = reader.record.trie.format();
-        let needs_all = mode == ImportMode::Replace || format == Format::Plain;
-        let mut copy = if needs_all {
+        if reader.record.trie.is_witnessed() {
+            let message =
+                format!("trie {id} is witnessed, so only its owner's store has its leaves");
+            return Err(Refusal::by_sum_trie(TrieError::Witnessed, message).into());
+        }
+
+        let mut copy = if mode.reads_all(reader.record.trie.format()) {
             reader.copy_all().await?
         } else {
             reader.copy_along(leaves.iter().map(|leaf| leaf.path).collect()).await?
         };
-        let mut changes = if needs_all { removals(&copy, &leaves)? } else { Vec::new() };
-        let mut kept = 0;
-        if mode == ImportMode::Merge {
-            kept = changes.drain(..).count();
-        }
-        let removed = changes.len();
-        changes.append(&mut missing_from(&copy, &leaves)?);
+        let Difference { changes, changed, skipped, removed, kept, .. } =
+            Difference::between(copy.head(), &copy, &leaves, mode)?;
 
         let batches = split(&mut reader, id, &mut copy, &changes).await?;
-        if !needs_all {
-            kept = (copy.root().digest().count as usize).saturating_sub(leaves.len());
-        }
         let footprint = copy.head().footprint();
         let deposit = reader.read(|state| async move {
             let api = runtime::runtime_apis().sum_trie_api();
@@ -106,15 +92,14 @@ impl Sender {
         for call in &batches.calls {
             quotes.push(self.quote(call).await?);
         }
-        let changed = changes.len() - removed;
         Ok(ImportPlan {
             root: copy.root(),
             changed,
-            skipped: leaves.len() - changed,
+            skipped,
             removed,
             kept,
             blocks: Capacity::new(&reader.state)?.blocks_for(&quotes),
-            fees: quotes.iter().map(|quote| quote.fee).fold(0, Balance::saturating_add),
+            fees: Quote::total_fee(&quotes),
             deposit: deposit.saturating_sub(reader.record.deposit),
             id,
             mode,
@@ -122,39 +107,6 @@ impl Sender {
             batches,
         })
     }
-}
-
-fn ensure_open(id: TrieId, status: TrieStatus) -> Result<(), Refusal> {
-    let (error, words) = match status {
-        TrieStatus::Open => return Ok(()),
-        TrieStatus::Sealed => (TrieError::Sealed, "sealed"),
-        TrieStatus::BeingDestroyed => (TrieError::BeingDestroyed, "being destroyed"),
-    };
-    Err(Refusal::by_sum_trie(error, format!("trie {id} is {words}")))
-}
-
-/// The changes that take out every leaf of `copy` but `leaves`.
-fn removals(copy: &MemoryTrie, leaves: &[Leaf]) -> Result<Vec<Change>> {
-    let mut paths: Vec<_> = copy.leaves()?.into_iter().map(|leaf| leaf.path).collect();
-    paths.retain(|path| leaves.binary_search_by_key(path, |leaf| leaf.path).is_err());
-    paths.sort_unstable();
-    Ok(paths.into_iter().map(Change::Remove).collect())
-}
-
-/// The changes that bring `leaves` in. Those that lower a weight come first, so that no sum on the way
-/// is larger than both the first and the last.
-fn missing_from(copy: &MemoryTrie, leaves: &[Leaf]) -> Result<Vec<Change>> {
-    let mut lowering = Vec::new();
-    let mut others = Vec::new();
-    for leaf in leaves {
-        match copy.get(&leaf.path)? {
-            Some(old) if old == *leaf => {}
-            Some(old) if old.weight > leaf.weight => lowering.push(Change::Set(*leaf)),
-            _ => others.push(Change::Set(*leaf)),
-        }
-    }
-    lowering.append(&mut others);
-    Ok(lowering)
 }
 
 /// Cuts `changes` into batches as large as the chain allows, and applies them to `copy`.

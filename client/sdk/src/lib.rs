@@ -24,6 +24,7 @@
 //! ```
 
 mod accounts;
+mod block;
 pub mod calls;
 mod chain;
 mod endpoint;
@@ -43,28 +44,33 @@ mod room;
 mod rpc;
 mod sender;
 mod signer;
+mod snapshots;
 mod state;
 mod stop;
 mod token;
 mod trie_copy;
 mod tries;
 mod validators;
+mod witnessed;
 
 pub use accounts::Funds;
-pub use calls::TrieId;
+pub use assay_store::ImportMode;
+pub use calls::{SeriesId, TrieId};
 pub use chain::{Chain, Wait};
 pub use endpoint::Endpoint;
 pub use error::{Error, NodeError, Receipt, Refusal, Rejection, Result};
 pub use generated::{AccountId, Balance, Weight, runtime};
 pub use import::ImportedBatch;
-pub use import_plan::{ImportMode, ImportPlan};
+pub use import_plan::ImportPlan;
 pub use jobs::Job;
 pub use outcome::Outcome;
 pub use sender::{Quote, Sender};
 pub use signer::Signer;
+pub use snapshots::{PublishedRoot, SeriesRecord, Unit};
 pub use state::State;
 pub use stop::Stop;
 pub use subxt;
 pub use token::Token;
 pub use tries::{TrieRecord, TrieStatus};
 pub use validators::Finality;
+pub use witnessed::WitnessedImport;

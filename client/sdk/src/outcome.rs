@@ -1,17 +1,16 @@
 //! What a block's events say of a transaction.
 
 use crate::{
+    block::Block,
     error::{Error, NodeError, Receipt, Refusal, Result},
     generated::runtime::{
         sudo::events::Sudid,
         system::events::{ExtrinsicFailed, ExtrinsicSuccess},
         transaction_payment::events::TransactionFeePaid,
     },
-    rpc::{Bytes, Rpc, from_backend},
+    rpc::{Rpc, from_backend},
     state::State,
 };
-use serde::Deserialize;
-use serde_json::json;
 use std::{any::type_name, sync::Arc};
 use subxt::{
     SubstrateConfig,
@@ -136,18 +135,8 @@ impl BlockOutcomes {
 
 /// The hashes of a block's transactions.
 pub async fn transactions_in(rpc: &Rpc, block: H256) -> Result<Vec<H256>> {
-    #[derive(Deserialize)]
-    struct Reply {
-        block: Body,
-    }
-    #[derive(Deserialize)]
-    struct Body {
-        extrinsics: Vec<Bytes>,
-    }
-
-    let reply: Option<Reply> = rpc.request("chain_getBlock", &[json!(block)]).await?;
-    let extrinsics = reply.ok_or(NodeError::StatePruned)?.block.extrinsics;
-    Ok(extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect())
+    let block = Block::fetch(rpc, block).await?.ok_or(NodeError::StatePruned)?;
+    Ok(block.extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect())
 }
 
 pub fn hash_of(transaction: &[u8]) -> H256 {

@@ -8,6 +8,8 @@ pub struct Capacity {
     bytes: usize,
     /// What each transaction takes besides its call.
     base_time: u64,
+    /// The most for one transaction.
+    call_time: u64,
 }
 
 impl Capacity {
@@ -19,7 +21,14 @@ impl Capacity {
             time: normal.max_total.unwrap_or(weights.max_block).ref_time,
             bytes: length.max.normal as usize,
             base_time: normal.base_extrinsic.ref_time,
+            call_time: normal.max_extrinsic.unwrap_or(weights.max_block).ref_time,
         })
+    }
+
+    /// How much `transaction` takes of the most that one may, in time or in bytes.
+    pub fn share_of(&self, transaction: &Quote) -> f64 {
+        let of_time = transaction.weight.ref_time as f64 / self.call_time as f64;
+        of_time.max(transaction.len as f64 / self.bytes as f64)
     }
 
     /// The blocks that `transactions` fill, taken in order.

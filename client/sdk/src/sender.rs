@@ -51,6 +51,12 @@ pub struct Quote {
     pub len: usize,
 }
 
+impl Quote {
+    pub(crate) fn total_fee(quotes: &[Self]) -> Balance {
+        quotes.iter().map(|quote| quote.fee).fold(0, Balance::saturating_add)
+    }
+}
+
 impl Chain {
     /// Prepares to send as `signer`. A development account is refused on a live chain.
     pub async fn sender(&self, signer: Signer) -> Result<Sender> {

@@ -70,18 +70,31 @@ impl State {
     where
         A: storage::Address<KeyParts = (u64,)>,
     {
+        let entries = self.entries_under(map, ()).await?;
+        Ok(entries.into_iter().map(|((id,), value)| (id, value)).collect())
+    }
+
+    /// The entries of a map whose keys start with `prefix`, in the order of their keys.
+    pub(crate) async fn entries_under<A>(
+        &self,
+        map: A,
+        prefix: impl storage::PrefixOf<A::KeyParts>,
+    ) -> Result<Vec<(A::KeyParts, A::Value)>>
+    where
+        A: storage::Address<KeyParts: Ord>,
+    {
         let storage = self.block.storage();
         let entry = storage.entry(&map).map_err(|error| incompatible(&map, error))?;
-        let stream = self.rpc.in_time(entry.iter(())).await?;
+        let stream = self.rpc.in_time(entry.iter(prefix)).await?;
         let mut stream = stream.map_err(|error| from_storage(&map, error))?;
         let mut entries = Vec::new();
         while let Some(pair) = self.rpc.in_time(stream.next()).await? {
             let pair = pair.map_err(|error| from_storage(&map, error))?;
             let key = pair.key().and_then(|key| key.decode());
-            let (id,) = key.map_err(|error| incompatible(&map, error))?;
-            entries.push((id, pair.value().decode().map_err(|error| incompatible(&map, error))?));
+            let key = key.map_err(|error| incompatible(&map, error))?;
+            entries.push((key, pair.value().decode().map_err(|error| incompatible(&map, error))?));
         }
-        entries.sort_by_key(|(id, _)| *id);
+        entries.sort_by(|a: &(A::KeyParts, _), b| a.0.cmp(&b.0));
         Ok(entries)
     }
 

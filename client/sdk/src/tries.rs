@@ -98,3 +98,12 @@ impl Sender {
         Ok(())
     }
 }
+
+pub(crate) fn ensure_open(id: TrieId, status: TrieStatus) -> Result<(), Refusal> {
+    let (error, words) = match status {
+        TrieStatus::Open => return Ok(()),
+        TrieStatus::Sealed => (TrieError::Sealed, "sealed"),
+        TrieStatus::BeingDestroyed => (TrieError::BeingDestroyed, "being destroyed"),
+    };
+    Err(Refusal::by_sum_trie(error, format!("trie {id} is {words}")))
+}

@@ -163,6 +163,26 @@ impl From<assay_formats::Error> for Error {
     }
 }
 
+impl From<assay_store::Error> for Error {
+    fn from(error: assay_store::Error) -> Self {
+        use assay_store::Error::*;
+        match error {
+            NotFound => Self::usage("UnreadableInput", error)
+                .advising("`assay trie build FILE --store PATH` makes one"),
+            NotAStore => Self::usage("UnreadableInput", error),
+            UnknownVersion { .. } => Self::usage("UnknownVersion", error),
+            OtherFormat => Self::usage("OtherStore", error),
+            Linked(id) => {
+                Self::usage("OtherStore", error).advising(format!("give {id} in place of `local`"))
+            }
+            InUse => Self::local("InUse", error),
+            Damaged => Self::local("DamagedStore", error),
+            Trie(reason) => reason.into(),
+            _ => Self::local("DiskError", error),
+        }
+    }
+}
+
 impl From<assay_sdk::Refusal> for Error {
     fn from(refusal: assay_sdk::Refusal) -> Self {
         let code = refusal.name.as_deref().unwrap_or("CallFailed");
@@ -195,6 +215,15 @@ impl From<assay_sdk::Error> for Error {
             Rejected(_) => Self::refused("InvalidTransaction", error),
             Refused(refusal) => (*refusal).into(),
             Trie(reason) => reason.into(),
+            Store(error) => error.into(),
+            OtherStore => Self::usage("OtherStore", error),
+            NodeBehindStore { .. } => Self::local("OutOfStep", error).advising(
+                "wait for the node to catch up; a chain that was started again needs a new store",
+            ),
+            OutOfStep => Self::local("OutOfStep", error).advising(
+                "make a new store with `assay trie sync` from a node that has all blocks, \
+                 or with `assay trie build FILE --store PATH` from the file that the trie holds",
+            ),
             Stopped => Self::local("Interrupted", error),
             _ => Self::local("NodeError", error),
         }

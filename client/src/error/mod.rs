@@ -2,6 +2,7 @@
 
 mod codes;
 mod relay_codes;
+mod snapshot_codes;
 
 use assay_sdk::Receipt;
 use std::fmt::Display;

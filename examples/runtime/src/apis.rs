@@ -17,6 +17,7 @@ frame_benchmarking::define_benchmarks!(
     [pallet_equihash, Equihash]
     [pallet_hash_chain, HashChain]
     [pallet_sum_trie, SumTrie]
+    [pallet_snapshots, Snapshots]
     [pallet_zcash_relay, ZcashRelay]
     [crate::gate, Gate]
     [crate::payout, Payout]

@@ -73,6 +73,17 @@ impl gate::Config for Runtime {
 #[derive_impl(pallet_timestamp::config_preludes::TestDefaultConfig)]
 impl pallet_timestamp::Config for Runtime {}
 
+impl pallet_snapshots::Config for Runtime {
+    type RuntimeHoldReason = RuntimeHoldReason;
+    type Currency = Balances;
+    type Clock = Timestamp;
+    type Proofs = SumTrie;
+    type SeriesDeposit = ConstU128<{ UNIT / 10 }>;
+    type SnapshotDeposit = ConstU128<{ UNIT / 100 }>;
+    type ByteDeposit = ConstU128<{ UNIT / 10_000 }>;
+    type WeightInfo = weights::pallet_snapshots::WeightInfo<Self>;
+}
+
 impl pallet_zcash_relay::Config for Runtime {
     type Equihash = Equihash;
     type Clock = Timestamp;

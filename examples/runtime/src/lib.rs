@@ -15,6 +15,7 @@ mod weights {
     pub mod overhead;
     pub mod pallet_equihash;
     pub mod pallet_hash_chain;
+    pub mod pallet_snapshots;
     pub mod pallet_sum_trie;
     pub mod pallet_zcash_relay;
     pub mod storage;
@@ -63,5 +64,6 @@ frame_support::construct_runtime!(
         Timestamp: pallet_timestamp = 6,
         ZcashRelay: pallet_zcash_relay = 7,
         Payout: payout = 8,
+        Snapshots: pallet_snapshots = 9,
     }
 );

@@ -5,7 +5,7 @@ use crate::{
     record::{self, HostSha256, StoredPages},
 };
 use assay_sum_trie::{CompactProof, Footprint, Query, Root, Tally, Witness};
-use frame_support::weights::Weight;
+use frame_support::{ensure, weights::Weight};
 use sp_runtime::DispatchError;
 
 sp_api::decl_runtime_apis! {
@@ -31,9 +31,10 @@ impl<T: Config> Pallet<T> {
         Ok(record::whole::<T>(id)?.root())
     }
 
-    /// Answers `query` about a trie that is not being destroyed. This is not metered.
+    /// Answers `query` about a paged trie that is not being destroyed. This is not metered.
     pub fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError> {
         let trie = record::whole::<T>(id)?.trie;
+        ensure!(!trie.is_witnessed(), Error::<T>::Witnessed);
         let Witness { root, claim, proof } =
             trie.prove::<HostSha256>(&StoredPages::<T>::of(id), query).map_err(Error::<T>::from)?;
         Ok(Witness { root, claim, proof: proof.compact(root.format()) })

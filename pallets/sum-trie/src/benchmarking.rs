@@ -1,10 +1,11 @@
 //! The calls are measured with the least work on pages, and each kind of step on its own.
 
 use crate::{
-    BalanceOf, Call, Config, Pages, Pallet, Status, TrieId, Tries,
+    BalanceOf, Call, Config, NextId, Pages, Pallet, Status, TrieId, Tries,
     deposit::Payer,
     metering::Budget,
     record::{HostSha256, StoredPages},
+    witnessed::{MAX_WITNESS_LEN, MAX_WITNESS_STEPS, Steps},
 };
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 use assay_pallet_common::carry;
@@ -40,7 +41,7 @@ fn funded_caller<T: Config>() -> Result<T::AccountId, BenchmarkError> {
 
 fn trie_of<T: Config>(paths: &[Path]) -> Result<(RawOrigin<T::AccountId>, TrieId), BenchmarkError> {
     let who = funded_caller::<T>()?;
-    let id = Pallet::<T>::do_create(who.clone(), Format::Sum, Payer::Owner)?;
+    let id = Pallet::<T>::do_create(who.clone(), Trie::new(Format::Sum), Payer::Owner)?;
     let origin = RawOrigin::Signed(who);
     for path in paths {
         Pallet::<T>::update(origin.clone().into(), id, *path, [7; 32], 1)?;
@@ -55,6 +56,21 @@ fn leaves<T: Config>(id: TrieId) -> Result<u64, BenchmarkError> {
 fn longest_pages(count: u32) -> Vec<(PageId, Option<Vec<u8>>)> {
     let id = |number: u32| PageId::new(&Path::of(&number.to_le_bytes()), MAX_DEPTH - 1);
     (0..count).map(|number| (id(number), Some(vec![0xff; MAX_PAGE_LEN]))).collect()
+}
+
+/// A trie with an inner sibling at each of the first `levels` of [`LEFT`], which gives each visit the most
+/// to read, copy and write.
+fn comb(levels: usize) -> Result<(Trie, BTreeMap<PageId, Vec<u8>>), BenchmarkError> {
+    let siblings = (0..levels).flat_map(|depth| {
+        [LEFT.flipped(depth), LEFT.flipped(depth).flipped(depth + 1)].map(|path| set(path, 1))
+    });
+    let leaves =
+        Batch::new(siblings.chain([set(LEFT, 1)]).collect()).map_err(|_| "not distinct")?;
+    let built = Trie::new(Format::Sum)
+        .apply::<HostSha256>(&BTreeMap::new(), &mut Unmetered, &leaves)
+        .map_err(|_| "not built")?;
+    let pages = built.pages.into_iter().filter_map(|(id, page)| Some((id, page?))).collect();
+    Ok((built.trie, pages))
 }
 
 #[benchmarks]
@@ -169,22 +185,12 @@ mod benchmarks {
 
     #[benchmark]
     fn visit_nodes(n: Linear<1, { MAX_DEPTH as u32 - 1 }>) -> Result<(), BenchmarkError> {
-        // An inner sibling at every level gives each visit the most to read, copy and write.
-        let siblings = (0..n as usize).flat_map(|depth| {
-            [LEFT.flipped(depth), LEFT.flipped(depth).flipped(depth + 1)].map(|path| set(path, 1))
-        });
-        let comb =
-            Batch::new(siblings.chain([set(LEFT, 1)]).collect()).map_err(|_| "not distinct")?;
-        let built = Trie::new(Format::Sum)
-            .apply::<HostSha256>(&BTreeMap::new(), &mut Unmetered, &comb)
-            .map_err(|_| "not built")?;
-        let pages: BTreeMap<_, _> =
-            built.pages.into_iter().filter_map(|(id, page)| Some((id, page?))).collect();
+        let (trie, pages) = comb(n as usize)?;
         let change = Batch::single(set(LEFT, 2));
         let mut budget = Budget::new::<T>(Weight::zero(), Weight::MAX);
         #[block]
         {
-            let changed = built.trie.apply::<HostSha256>(&pages, &mut budget, &change);
+            let changed = trie.apply::<HostSha256>(&pages, &mut budget, &change);
             drop(black_box(changed.map_err(|_| "not changed")?));
         }
         Ok(())
@@ -218,6 +224,58 @@ mod benchmarks {
             StoredPages::<T>::of(0).write(pages).map_err(<&str>::from)?;
         }
         assert_eq!(Pages::<T>::iter_key_prefix(0).count(), p as usize);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn batch_witnessed() -> Result<(), BenchmarkError> {
+        let origin = RawOrigin::Signed(funded_caller::<T>()?);
+        let id = NextId::<T>::get();
+        Pallet::<T>::create_witnessed(origin.clone().into(), Format::Sum)?;
+        let change = set(LEFT, 1);
+        let multiproof = Trie::new(Format::Sum)
+            .multiproof::<HostSha256>(&BTreeMap::new(), &Batch::single(change))
+            .map_err(|_| "not proven")?;
+        let changes = BoundedVec::truncate_from(vec![change]);
+        let witness = BoundedVec::truncate_from(multiproof.nodes);
+        #[extrinsic_call]
+        _(origin, id, multiproof.root, changes, witness, u32::MAX);
+
+        assert_eq!(leaves::<T>(id)?, 1);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn witness_bytes(b: Linear<0, MAX_WITNESS_LEN>) -> Result<(), BenchmarkError> {
+        let witness = vec![7_u8; b as usize];
+        #[block]
+        {
+            black_box(carry::<T, _>(witness)?);
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn witness_steps(s: Linear<0, { MAX_WITNESS_STEPS / 10 }>) -> Result<(), BenchmarkError> {
+        // The costliest steps are those that make new nodes, as two leaves do that part at their last bit.
+        let twins = vec![set(LEFT, 1), set(LEFT.flipped(MAX_DEPTH - 1), 1)];
+        let change = Batch::new(twins).map_err(|_| "not distinct")?;
+        let multiproof = Trie::new(Format::Sum)
+            .multiproof::<HostSha256>(&BTreeMap::new(), &change)
+            .map_err(|_| "not proven")?;
+        let replay = |steps: &mut Steps| {
+            multiproof
+                .verify::<HostSha256>(&multiproof.root, &change, steps)?
+                .apply::<HostSha256>(steps)
+        };
+        let mut steps = Steps { taken: 0, limit: u32::MAX };
+        #[block]
+        {
+            // A step's hash comes on the way back up, so only whole updates show what a step takes.
+            while steps.taken <= s {
+                black_box(replay(&mut steps).map_err(|_| "not updated")?);
+            }
+        }
         Ok(())
     }
 

@@ -6,19 +6,18 @@ use crate::{
     metering::Budget,
     record::{self, HostSha256, StoredPages},
 };
-use assay_sum_trie::{Batch, Change, Format, Leaf, Root, Trie};
+use assay_sum_trie::{Batch, Change, Leaf, Root, Trie};
 use frame_support::pallet_prelude::*;
 use sp_runtime::ArithmeticError;
 
 impl<T: Config> Pallet<T> {
     pub(crate) fn do_create(
         owner: T::AccountId,
-        format: Format,
+        trie: Trie,
         payer: Payer,
     ) -> Result<TrieId, DispatchError> {
         let id = NextId::<T>::get();
         let next_id = id.checked_add(1).ok_or(ArithmeticError::Overflow)?;
-        let trie = Trie::new(format);
         let mut record =
             TrieRecord { owner: owner.clone(), deposit: Zero::zero(), status: Status::Open, trie };
         if payer == Payer::Owner {
@@ -27,7 +26,7 @@ impl<T: Config> Pallet<T> {
 
         NextId::<T>::put(next_id);
         Tries::<T>::insert(id, record);
-        Self::deposit_event(Event::Created { id, owner, format });
+        Self::deposit_event(Event::Created { id, owner, format: trie.format() });
         Ok(id)
     }
 
@@ -51,6 +50,7 @@ impl<T: Config> Pallet<T> {
         budget: &mut Budget,
     ) -> DispatchResult {
         let mut record = record::open::<T>(who, id)?;
+        ensure!(!record.trie.is_witnessed(), Error::<T>::Witnessed);
         let pages = StoredPages::<T>::of(id);
         let changeset =
             record.trie.apply::<HostSha256>(&pages, budget, batch).map_err(Error::<T>::from)?;

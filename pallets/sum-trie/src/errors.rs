@@ -1,7 +1,7 @@
 //! The pallet's error for each of the trie's.
 
 use crate::Error;
-use assay_sum_trie::{Error as TrieError, ProofError};
+use assay_sum_trie::{Error as TrieError, MultiproofError, ProofError};
 
 impl<T> From<TrieError> for Error<T> {
     fn from(error: TrieError) -> Self {
@@ -26,6 +26,19 @@ impl<T> From<ProofError> for Error<T> {
             ProofError::RootMismatch => Self::RootMismatch,
             ProofError::NotClosest => Self::NotClosest,
             ProofError::NotAtWeight => Self::NotAtWeight,
+        }
+    }
+}
+
+impl<T> From<MultiproofError> for Error<T> {
+    fn from(error: MultiproofError) -> Self {
+        match error {
+            MultiproofError::Stale => Self::StaleWitness,
+            MultiproofError::Short => Self::ShortWitness,
+            MultiproofError::Padded => Self::PaddedWitness,
+            MultiproofError::RootMismatch => Self::FalseWitness,
+            MultiproofError::Trie(error) => error.into(),
+            _ => Self::MalformedWitness,
         }
     }
 }

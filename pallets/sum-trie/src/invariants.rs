@@ -22,6 +22,7 @@ impl<T: Config> Pallet<T> {
             );
             ensure!(
                 record.status == Status::BeingDestroyed
+                    || record.trie.is_witnessed()
                     || record.trie.check::<HostSha256>(&pages).is_ok(),
                 "a trie's root, sums or pages are not those of its leaves"
             );

@@ -1,7 +1,7 @@
 //! Tries that other pallets keep.
 
 use crate::{BalanceOf, Config, Pallet, TrieId, Tries, WeightInfo, deposit::Payer};
-use assay_sum_trie::{Footprint, Format, Leaf, Root};
+use assay_sum_trie::{Footprint, Format, Leaf, Root, Trie};
 use frame_support::pallet_prelude::*;
 
 /// Tries for other pallets. They emit the same events as any other, and give proofs in the same way.
@@ -51,7 +51,7 @@ impl<T: Config> KeepTries<T::AccountId> for Pallet<T> {
     type Balance = BalanceOf<T>;
 
     fn create_kept(keeper: &T::AccountId, format: Format) -> Result<TrieId, DispatchError> {
-        Self::do_create(keeper.clone(), format, Payer::Keeper)
+        Self::do_create(keeper.clone(), Trie::new(format), Payer::Keeper)
     }
 
     fn update_kept(keeper: &T::AccountId, id: TrieId, leaf: Leaf) -> DispatchResultWithPostInfo {

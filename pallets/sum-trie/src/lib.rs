@@ -4,6 +4,9 @@
 //! value hashes and weights, so keys and values stay off chain. Callers choose the paths, and with
 //! them the depth, so all work on pages is metered and the unused weight is refunded.
 //!
+//! Of a witnessed trie the chain keeps only the root. Its owner keeps the pages, and sends each batch
+//! with the nodes that it touches.
+//!
 //! [`SumTrieApi`] builds proofs. Other pallets check them through [`VerifyTrieProof`], and keep tries of
 //! their own through [`KeepTries`].
 //!
@@ -42,6 +45,7 @@ mod record;
 #[cfg(test)]
 mod tests;
 mod weights;
+mod witnessed;
 
 pub use api::*;
 pub use assay_sum_trie::{
@@ -54,6 +58,7 @@ pub use pallet::*;
 pub use proofs::VerifyTrieProof;
 pub use record::{Status, TrieRecord};
 pub use weights::{WeightInfo, Weightless};
+pub use witnessed::{MAX_WITNESS_LEN, MAX_WITNESS_STEPS};
 
 /// Names a trie. No id is used twice.
 pub type TrieId = u64;
@@ -69,7 +74,7 @@ pub mod pallet {
         deposit::Payer,
         metering::{Budget, weight_of},
     };
-    use assay_sum_trie::{Batch, MAX_PAGE_LEN, PageId};
+    use assay_sum_trie::{Batch, MAX_PAGE_LEN, Multiproof, PageId, Trie};
     use frame_support::{pallet_prelude::*, traits::fungible::MutateHold};
     use frame_system::pallet_prelude::*;
 
@@ -148,6 +153,21 @@ pub mod pallet {
 
         /// The results of this pallet's benchmarks.
         type WeightInfo: WeightInfo;
+    }
+
+    #[pallet::extra_constants]
+    impl<T: Config> Pallet<T> {
+        /// The most bytes in a witness.
+        #[pallet::constant_name(MaxWitnessLength)]
+        fn max_witness_length() -> u32 {
+            MAX_WITNESS_LEN
+        }
+
+        /// The most steps that verifying and applying a witness may take.
+        #[pallet::constant_name(MaxWitnessSteps)]
+        fn max_witness_steps() -> u32 {
+            MAX_WITNESS_STEPS
+        }
     }
 
     /// Why this pallet holds funds.
@@ -291,6 +311,27 @@ pub mod pallet {
         /// The leaf does not lie at this cumulative weight.
         #[codec(index = 17)]
         NotAtWeight,
+        /// The trie is witnessed: only its owner has its leaves, and each change needs a witness.
+        #[codec(index = 18)]
+        Witnessed,
+        /// The trie is kept in pages on chain, and takes no witness.
+        #[codec(index = 19)]
+        NotWitnessed,
+        /// The witness was made for another root than the trie has now.
+        #[codec(index = 20)]
+        StaleWitness,
+        /// The witness ends before all of its nodes.
+        #[codec(index = 21)]
+        ShortWitness,
+        /// The witness has bytes after its last node.
+        #[codec(index = 22)]
+        PaddedWitness,
+        /// The witness is not in its one valid form.
+        #[codec(index = 23)]
+        MalformedWitness,
+        /// The nodes of the witness do not lead to the trie's root.
+        #[codec(index = 24)]
+        FalseWitness,
     }
 
     #[pallet::hooks]
@@ -311,7 +352,7 @@ pub mod pallet {
         #[pallet::call_index(0)]
         #[pallet::weight(T::WeightInfo::create())]
         pub fn create(origin: OriginFor<T>, format: Format) -> DispatchResult {
-            Self::do_create(ensure_signed(origin)?, format, Payer::Owner).map(drop)
+            Self::do_create(ensure_signed(origin)?, Trie::new(format), Payer::Owner).map(drop)
         }
 
         /// Inserts or replaces the leaf at `path`. In a plain trie, `weight` must be 0.
@@ -401,6 +442,33 @@ pub mod pallet {
             let claim_hash = <T::Hashing as sp_runtime::traits::Hash>::hash_of(&claim);
             Self::deposit_event(Event::ProofVerified { who, root, claim_hash });
             Ok(())
+        }
+
+        /// Creates an empty trie of which the chain keeps only the root. Its deposit never grows.
+        #[pallet::call_index(7)]
+        #[pallet::weight(T::WeightInfo::create())]
+        pub fn create_witnessed(origin: OriginFor<T>, format: Format) -> DispatchResult {
+            let trie = Trie::witnessed(Trie::new(format).root::<record::HostSha256>());
+            Self::do_create(ensure_signed(origin)?, trie, Payer::Owner).map(drop)
+        }
+
+        /// Applies all of `changes` to a witnessed trie, or none of them.
+        ///
+        /// The `witness` holds the nodes that they touch under `root`, which must be the trie's root now.
+        /// The call fails past `max_steps` or `MaxWitnessSteps`. Only the steps that were taken are paid for.
+        #[pallet::call_index(8)]
+        #[pallet::weight(Pallet::<T>::witnessed_weight(changes.len(), witness.len(), *max_steps))]
+        pub fn batch_witnessed(
+            origin: OriginFor<T>,
+            id: TrieId,
+            root: Root,
+            changes: BoundedVec<Change, T::MaxBatchChanges>,
+            witness: BoundedVec<u8, ConstU32<MAX_WITNESS_LEN>>,
+            max_steps: u32,
+        ) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            let multiproof = Multiproof { root, nodes: witness.into_inner() };
+            Self::do_batch_witnessed(&who, id, changes.into_inner(), &multiproof, max_steps)
         }
     }
 }

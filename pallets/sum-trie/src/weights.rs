@@ -2,7 +2,8 @@
 
 use frame_support::weights::Weight;
 
-/// A call that works on pages weighs its own part, plus the slopes of the last three for each step.
+/// A call that works on pages weighs its own part, plus for each step the slope of `visit_nodes`,
+/// `read_pages` or `write_pages`.
 pub trait WeightInfo {
     /// The `create` call.
     fn create() -> Weight;
@@ -28,6 +29,18 @@ pub trait WeightInfo {
     fn read_pages(p: u32) -> Weight;
     /// Writing `p` of the longest pages.
     fn write_pages(p: u32) -> Weight;
+    /// The `batch_witnessed` call, with one change to an empty trie.
+    fn batch_witnessed() -> Weight {
+        Self::batch()
+    }
+    /// Receiving `b` bytes of witness.
+    fn witness_bytes(b: u32) -> Weight {
+        Self::proof_bytes(b).saturating_mul(2)
+    }
+    /// Taking `s` steps over a witness. Only its slope is charged.
+    fn witness_steps(s: u32) -> Weight {
+        Self::visit_nodes(s).saturating_mul(2)
+    }
 }
 
 assay_pallet_common::weightless!(

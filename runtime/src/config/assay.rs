@@ -1,7 +1,9 @@
 //! Assay's own pallets.
 
 use super::{MAX_PROOF_SIZE, UNIT, chain::DAY};
-use crate::{AccountId, Balances, Equihash, RandomX, Runtime, RuntimeHoldReason, SumTrie, weights};
+use crate::{
+    AccountId, Balances, Equihash, RandomX, Runtime, RuntimeHoldReason, SumTrie, Timestamp, weights,
+};
 use frame_support::{
     PalletId, parameter_types,
     traits::{ConstU32, ConstU128},
@@ -42,6 +44,17 @@ impl pallet_sum_trie::Config for Runtime {
     type MaxDestroyPages = ConstU32<512>;
     type MaxProofLength = ConstU32<{ 128 << 10 }>;
     type WeightInfo = weights::pallet_sum_trie::WeightInfo<Self>;
+}
+
+impl pallet_snapshots::Config for Runtime {
+    type RuntimeHoldReason = RuntimeHoldReason;
+    type Currency = Balances;
+    type Proofs = SumTrie;
+    type Clock = Timestamp;
+    type SeriesDeposit = ConstU128<{ UNIT / 100 }>;
+    type SnapshotDeposit = ConstU128<{ UNIT / 500 }>;
+    type ByteDeposit = ConstU128<{ UNIT / 100_000 }>;
+    type WeightInfo = weights::pallet_snapshots::WeightInfo<Self>;
 }
 
 parameter_types! {

@@ -11,6 +11,7 @@ pub mod pallet_hash_chain;
 pub mod pallet_jobs;
 pub mod pallet_monero_relay;
 pub mod pallet_randomx;
+pub mod pallet_snapshots;
 pub mod pallet_sudo;
 pub mod pallet_sum_trie;
 pub mod pallet_timestamp;

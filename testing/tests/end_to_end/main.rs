@@ -23,6 +23,7 @@ mod squatting;
 mod tries;
 mod upgrade;
 mod weights;
+mod witnessed;
 mod work;
 
 use assay_testing::Record;

@@ -1,4 +1,4 @@
-//! One file for each pallet that has calls.
+//! One file for each pallet that has calls, and one more for witnessed tries.
 
 mod balances;
 mod equihash;
@@ -8,12 +8,14 @@ mod jobs;
 mod monero_relay;
 mod randomx;
 mod session;
+mod snapshots;
 mod sudo;
 mod sum_trie;
 mod system;
 mod timestamp;
 mod utility;
 mod validator_set;
+mod witnessed_tries;
 mod zcash_relay;
 
 use crate::{
@@ -25,13 +27,15 @@ use sp_core::storage::Storage;
 use sp_state_machine::BasicExternalities;
 
 /// In the order in which they populate the chain: a pallet comes after those that it builds on.
-const ALL: [PalletAudit; 15] = [
+const ALL: [PalletAudit; 17] = [
     balances::AUDIT,
     equihash::AUDIT,
     randomx::AUDIT,
     hash_chain::AUDIT,
     sum_trie::AUDIT,
     jobs::AUDIT,
+    witnessed_tries::AUDIT,
+    snapshots::AUDIT,
     zcash_relay::AUDIT,
     monero_relay::AUDIT,
     session::AUDIT,

@@ -8,7 +8,9 @@ use assay_reference::Kind::{Carrying, Storage, Wasm};
 use assay_runtime::{Runtime, RuntimeCall, RuntimeOrigin, SumTrie};
 use assay_sum_trie::{Digest, MAX_DEPTH, Native, Proof};
 use frame_support::{traits::Get, weights::Weight};
-use pallet_sum_trie::{Change, Claim, Config, Format, Leaf, Path, Root, TrieId};
+use pallet_sum_trie::{
+    Change, Claim, CompactProof, Config, Format, Leaf, Path, Root, TrieId, Witness,
+};
 use sp_runtime::DispatchResult;
 use std::convert::identity;
 
@@ -45,10 +47,14 @@ fn populate(population: Population) -> DispatchResult {
         insert(WIDE_TRIE, some)?;
     }
     for deepest in (0..population.combs).map(deepest_path) {
-        let teeth = (COMB_ROOT_DEPTH..MAX_DEPTH).map(|depth| deepest.flipped(depth));
-        insert(DEEP_TRIE, &teeth.chain([deepest]).collect::<Vec<_>>())?;
+        insert(DEEP_TRIE, &comb(deepest).collect::<Vec<_>>())?;
     }
     Ok(())
+}
+
+/// The paths of the comb around `deepest`.
+pub fn comb(deepest: Path) -> impl Iterator<Item = Path> {
+    (COMB_ROOT_DEPTH..MAX_DEPTH).map(move |depth| deepest.flipped(depth)).chain([deepest])
 }
 
 fn deep_sum(population: &Population) -> u64 {
@@ -56,12 +62,12 @@ fn deep_sum(population: &Population) -> u64 {
     u64::from(population.combs) * leaves_of_a_comb as u64
 }
 
-fn set(path: Path, weight: u64) -> Change {
+pub fn set(path: Path, weight: u64) -> Change {
     Change::Set(Leaf { path, value: [7; 32], weight })
 }
 
 /// The path of a comb's deepest leaf. Combs part within their first levels.
-fn deepest_path(comb: u32) -> Path {
+pub fn deepest_path(comb: u32) -> Path {
     let mut path = Path::default();
     path.0[..4].copy_from_slice(&comb.reverse_bits().to_be_bytes());
     path
@@ -218,22 +224,30 @@ fn batches() -> Vec<Case> {
     ]
 }
 
+/// A closest proof with a side node at every level. It holds for the challenge that always turns left.
+pub fn deepest_proof(value_len: usize, challenge: Path) -> Witness<CompactProof> {
+    let leaf = Leaf { path: Path::default(), value: vec![7; value_len], weight: 1 };
+    let side_nodes = vec![Digest { hash: [7; 32], sum: 1, count: 1 }; MAX_DEPTH];
+    let climb = |below, side| Format::Sum.inner_digest::<Native>(&below, side);
+    let top = side_nodes.iter().try_fold(Format::Sum.leaf_digest::<Native>(&leaf), climb);
+    Witness {
+        root: top.map_or(WRONG_ROOT, Root::Sum),
+        claim: Claim::Closest { path: challenge, leaf: Some(leaf) },
+        proof: Proof { side_nodes, other_leaf: None }.compact(Format::Sum),
+    }
+}
+
+/// About the longest value that leaves room for the deepest proof.
+pub fn longest_value() -> usize {
+    max_proof_length() - (MAX_DEPTH + 4) * Format::Sum.digest_len()
+}
+
 fn proofs() -> Vec<Case> {
     const CALL: &str = "SumTrie.verify";
     let deepest = |value_len: usize, challenge: Path| {
-        let leaf = Leaf { path: Path::default(), value: vec![7; value_len], weight: 1 };
-        let side_nodes = vec![Digest { hash: [7; 32], sum: 1, count: 1 }; MAX_DEPTH];
-        let climb = |below, side| Format::Sum.inner_digest::<Native>(&below, side);
-        let top = side_nodes.iter().try_fold(Format::Sum.leaf_digest::<Native>(&leaf), climb);
-        let claim = Claim::Closest { path: challenge, leaf: Some(leaf) };
-        let proof = Proof { side_nodes, other_leaf: None };
-        Call::verify {
-            root: top.map_or(WRONG_ROOT, Root::Sum),
-            claim,
-            proof: proof.compact(Format::Sum),
-        }
+        let Witness { root, claim, proof } = deepest_proof(value_len, challenge);
+        Call::verify { root, claim, proof }
     };
-    let longest_value = max_proof_length() - (MAX_DEPTH + 4) * Format::Sum.digest_len();
     let send = |call: &Call, number| Transaction::new(Signer::Funded(number), call.clone());
     vec![
         Case::with(
@@ -243,7 +257,7 @@ fn proofs() -> Vec<Case> {
         ),
         Case::with(
             (CALL, "valid, the longest value", Carrying),
-            move |_| deepest(longest_value, Path::default()),
+            move |_| deepest(longest_value(), Path::default()),
             send,
         ),
         Case::with(

@@ -76,8 +76,9 @@ fn row_of<'a>(
     {
         return Err(TableFault::Padding(padded.into()).into());
     }
+    let written_amount = weight.unwrap_or_default();
     let weight = weight.map_or(Ok(0), |written| weights.read(written))?;
-    Ok(Row { line: record.line, key, value, weight })
+    Ok(Row { line: record.line, key, value, weight, written_amount })
 }
 
 fn check_shape(record: &Record<'_>, header: &Header) -> Result<(), TableFault> {

@@ -96,13 +96,14 @@ impl LineReader<'_> {
             (None, true) => return Err(missing(names.value).into()),
             (Some(_), false) => return Err(TableFault::LateValue.into()),
         };
-        let weight = match names.weight {
+        let (weight, written_amount) = match names.weight {
             Some(name) => {
-                self.weights.read(weight.ok_or_else(|| missing(name))?.trim_matches('"'))?
+                let written = weight.ok_or_else(|| missing(name))?.trim_matches('"');
+                (self.weights.read(written)?, written)
             }
-            None => 0,
+            None => (0, ""),
         };
-        on_row(Row { line, key: &key, value: &value, weight })
+        on_row(Row { line, key: &key, value: &value, weight, written_amount })
     }
 
     fn has_values(&mut self, has_value: bool, object: &str) -> bool {

@@ -32,6 +32,8 @@ pub struct Layout {
     pub max_memory: usize,
     /// Whether the caller keeps each key, which then counts against that memory too.
     pub are_keys_kept: bool,
+    /// The same for each value.
+    pub are_values_kept: bool,
 }
 
 impl Default for Layout {
@@ -52,6 +54,7 @@ impl From<Spelling> for Layout {
             max_rows: MAX_ROWS,
             max_memory: usize::MAX,
             are_keys_kept: false,
+            are_values_kept: false,
         }
     }
 }

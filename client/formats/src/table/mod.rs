@@ -26,8 +26,7 @@ use assay_sum_trie::{
 use header::Header;
 pub use layout::{Layout, MAX_ROWS, Spelling};
 pub use rounding::{Rounded, Rounding};
-use row::Row;
-pub use row::{MAX_ROW_LEN, Remarks};
+pub use row::{MAX_ROW_LEN, Remarks, Row};
 use std::{io::Read, path::Path};
 use weight::WeightReader;
 pub use weight::{Scale, parse_weight};
@@ -91,9 +90,19 @@ impl<Value: StoredValue> Table<Value> {
         path: &Path,
         format: Format,
         layout: &Layout,
-        on_key: impl FnMut(&str),
+        mut on_key: impl FnMut(&str),
     ) -> Result<Self> {
-        Self::read(data::open(path)?, format, layout, on_key)
+        Self::open_with_rows(path, format, layout, |row| on_key(row.key))
+    }
+
+    /// As [`Self::open`], showing `on_row` each whole row.
+    pub fn open_with_rows(
+        path: &Path,
+        format: Format,
+        layout: &Layout,
+        on_row: impl FnMut(Row<'_>),
+    ) -> Result<Self> {
+        Self::collect(data::open(path)?, format, layout, on_row)
             .map_err(|error| error.at(Place::of(path)))
     }
 
@@ -104,16 +113,29 @@ impl<Value: StoredValue> Table<Value> {
         layout: &Layout,
         mut on_key: impl FnMut(&str),
     ) -> Result<Self> {
+        Self::collect(file, format, layout, |row| on_key(row.key))
+    }
+
+    fn collect(
+        file: impl Read,
+        format: Format,
+        layout: &Layout,
+        mut on_row: impl FnMut(Row<'_>),
+    ) -> Result<Self> {
         let mut leaves = Vec::new();
         let mut sum = 0_u64;
         let mut memory = 0;
-        let remarks = read_rows(file, format, layout, |Row { line, key, value, weight }| {
+        let remarks = read_rows(file, format, layout, |row| {
+            let Row { line, key, value, weight, .. } = row;
             sum = sum.checked_add(weight).ok_or(Error::SumOverflow)?;
             let path = assay_sum_trie::Path::of(&layout.spelling.bytes(key)?);
             let stored = Value::of(&layout.spelling.bytes(value)?);
             memory += size_of::<Leaf<Sourced<Value>>>() + stored.heap_len();
             if layout.are_keys_kept {
                 memory += size_of::<String>() + key.len();
+            }
+            if layout.are_values_kept {
+                memory += value.len();
             }
             if leaves.len() == layout.max_rows {
                 return Err(Error::TooManyRows(layout.max_rows));
@@ -122,7 +144,7 @@ impl<Value: StoredValue> Table<Value> {
                 return Err(Error::OutOfMemory { rows: leaves.len() });
             }
             leaves.push(Leaf { path, value: Sourced { stored, line }, weight });
-            on_key(key);
+            on_row(row);
             Ok(())
         })?;
 

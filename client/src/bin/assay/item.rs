@@ -1,6 +1,7 @@
 //! One result, which programs and people read in different spellings.
 
 use assay_sdk::{AccountId, Balance, Token};
+use chrono::DateTime;
 use comfy_table::{Table, presets::NOTHING};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -16,6 +17,10 @@ pub enum Item {
     Money(Balance),
     /// In hex for programs, and in SS58 for people.
     Account(AccountId),
+    /// A stranger's text, which must not steer a terminal.
+    Text(String),
+    /// In seconds since 1970 for programs, and as a date for people.
+    Time(u64),
     List(Vec<Item>),
     /// A list of objects for programs, and a table for people.
     Rows(Vec<Fields>),
@@ -27,6 +32,13 @@ impl Item {
             Self::Plain(value) => show_json(value),
             Self::Money(amount) => Token::show(token, *amount),
             Self::Account(account) => account.to_string(),
+            Self::Text(text) if text.escape_debug().eq(text.chars()) => text.clone(),
+            Self::Text(text) => format!("{text:?}"),
+            Self::Time(seconds) => {
+                let date =
+                    i64::try_from(*seconds).ok().and_then(|it| DateTime::from_timestamp(it, 0));
+                date.map_or(seconds.to_string(), |date| date.to_string())
+            }
             Self::List(items) if items.is_empty() => "none".into(),
             Self::List(items) => lines(items.iter().map(|item| item.show(token))),
             Self::Rows(rows) if rows.is_empty() => "none".into(),
@@ -41,6 +53,8 @@ impl Serialize for Item {
             Self::Plain(value) => value.serialize(serializer),
             Self::Money(amount) => serializer.collect_str(amount),
             Self::Account(account) => hex::encode(account.0).serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::Time(seconds) => seconds.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
             Self::Rows(rows) => serializer.collect_seq(rows.iter().map(Object)),
         }

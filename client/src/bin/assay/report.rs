@@ -65,6 +65,15 @@ impl Report {
         self.with(name, amount.to_string())
     }
 
+    /// Text from a file or from the chain.
+    pub fn quoted(self, name: &'static str, text: impl Into<String>) -> Self {
+        self.item(name, Item::Text(text.into()))
+    }
+
+    pub fn time(self, name: &'static str, seconds: u64) -> Self {
+        self.item(name, Item::Time(seconds))
+    }
+
     pub fn money(self, name: &'static str, amount: Balance) -> Self {
         self.item(name, Item::Money(amount))
     }

@@ -3,3 +3,4 @@ mod depth;
 mod keeping;
 pub mod mock;
 mod proofs;
+mod witnessed;

@@ -34,6 +34,8 @@ pub fn trie_advice(error: &runtime::Error) -> Option<&'static str> {
     let runtime::Error::SumTrie(error) = error else { return None };
     match error {
         sum_trie::Error::UnknownTrie => Some("make one with `assay trie create`"),
+        sum_trie::Error::Witnessed => Some("give its store with --store PATH"),
+        sum_trie::Error::NotWitnessed => Some("leave out --store"),
         sum_trie::Error::SumOverflow => Some(LARGER_UNIT),
         sum_trie::Error::UnexpectedRoot => Some("see its root with `assay trie root ID`"),
         _ => None,

@@ -12,12 +12,14 @@ mod monero;
 mod randomx;
 mod randomx_proof;
 mod relay;
+mod snapshot;
 mod solve;
 mod table_arguments;
 mod trie;
 mod trie_arguments;
 mod trie_import;
 mod trie_proofs;
+mod trie_store;
 mod validator;
 mod work;
 mod zcash;
@@ -71,6 +73,9 @@ pub enum Command {
     /// Build, change and prove sum tries.
     #[command(subcommand, after_help = trie::EXAMPLES)]
     Trie(trie::Command),
+    /// Publish a root for a table of balances, with a receipt for each row.
+    #[command(subcommand, after_help = snapshot::EXAMPLES)]
+    Snapshot(snapshot::Command),
     /// Pay for work, mine it, and prove one's part in it.
     #[command(subcommand, after_help = job::EXAMPLES)]
     Job(job::Command),
@@ -96,6 +101,7 @@ impl Command {
             Self::Randomx(command) => command.run(options).await,
             Self::HashChain(command) => command.run(),
             Self::Trie(command) => command.run(options).await,
+            Self::Snapshot(command) => command.run(options).await,
             Self::Job(command) => command.run(options).await,
             Self::Relay(command) => command.run(options).await,
             Self::Account(command) => command.run(options).await,

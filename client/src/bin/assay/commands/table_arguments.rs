@@ -7,6 +7,7 @@ use assay_formats::{
     table::{Layout, Remarks, Rounding, Scale, Spelling, StoredValue, Table},
 };
 use assay_miner::Memory;
+use assay_snapshot::Rows;
 use assay_sum_trie::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::Path;
@@ -46,6 +47,7 @@ pub enum Purpose {
     OneProof,
     AllProofs,
     Import,
+    Snapshot { split: u8 },
 }
 
 impl Purpose {
@@ -55,6 +57,7 @@ impl Purpose {
             Self::Root => 1,
             Self::OneProof | Self::AllProofs => 6,
             Self::Import => 8,
+            Self::Snapshot { split } => 3 * usize::from(split),
         }
     }
 }
@@ -86,6 +89,22 @@ impl Columns {
         Ok(table)
     }
 
+    /// As [`Self::read`], for a snapshot.
+    pub fn read_rows(&self, file: &Path, split: u8) -> Result<Rows> {
+        let purpose = Purpose::Snapshot { split };
+        let source = Source { file, format: Format::Sum, spelling: Spelling::Text, purpose };
+        let rows = Rows::open(file, &self.layout(&source)).map_err(|error| match error {
+            assay_snapshot::Error::Format(error) => with_advice(error),
+            other => other.into(),
+        })?;
+        note_unread(rows.remarks());
+        Ok(rows)
+    }
+
+    pub fn decimals(&self) -> i8 {
+        self.decimals.unwrap_or(0)
+    }
+
     fn layout(&self, source: &Source<'_>) -> Layout {
         let mut layout = Layout::from(source.spelling);
         layout.key_column = self.key_column.clone().unwrap_or(layout.key_column);
@@ -95,7 +114,8 @@ impl Columns {
         layout.scale = Scale { decimals: self.decimals, rounding: self.round };
         let spare = Memory::available().0.saturating_sub(Memory::with_program(0).0);
         layout.max_memory = spare / source.purpose.memory_factor();
-        layout.are_keys_kept = source.purpose == Purpose::AllProofs;
+        layout.are_values_kept = matches!(source.purpose, Purpose::Snapshot { .. });
+        layout.are_keys_kept = layout.are_values_kept || source.purpose == Purpose::AllProofs;
         layout
     }
 }

@@ -8,15 +8,13 @@ use super::{
     trie_arguments::{Block, Kind, Reading, ValueHasher},
     trie_import::Import,
     trie_proofs,
+    trie_store::{self, StorePath, Target},
 };
 use crate::{options::Options, report::Report, terminal::progress};
-use assay_client::Result;
-use assay_formats::table::{StoredValue, parse_weight};
-use assay_sdk::{
-    Stop, TrieId, TrieRecord, TrieStatus, calls, runtime::sum_trie::events,
-    subxt::transactions::Payload,
-};
-use assay_sum_trie::{Leaf, Native, Root, ValueHash};
+use assay_client::{Error, Result};
+use assay_formats::table::{StoredValue, Table, parse_weight};
+use assay_sdk::{Stop, TrieId, TrieRecord, TrieStatus, calls, runtime::sum_trie::events};
+use assay_sum_trie::{Change, Leaf, Native, Root, ValueHash};
 use std::path::PathBuf;
 
 pub const EXAMPLES: &str = "\
@@ -25,6 +23,8 @@ Examples:
   assay trie build airdrop.csv --key-column address --weight-column amount --decimals 6
   assay trie create
   assay trie import 0 balances.csv
+  assay trie create --witnessed
+  assay trie import 1 balances.csv --store balances.store
   assay trie prove --id 0 --key alice > alice.json
   assay trie verify alice.json --root HEX --key alice --value savings --weight 250";
 
@@ -33,12 +33,18 @@ pub enum Command {
     /// Compute the root of a file. No node is needed.
     Build(Build),
     /// Create an empty trie on chain.
-    Create(Kind),
+    Create {
+        #[command(flatten)]
+        kind: Kind,
+        /// The chain keeps only its root, and you keep its pages in a --store.
+        #[arg(long)]
+        witnessed: bool,
+    },
     /// Merge a file into a trie. Run it again to carry on after an interruption.
     Import(Import),
     /// Insert or replace one leaf.
     Set {
-        id: TrieId,
+        id: Target,
         key: String,
         value: String,
         /// [default: 0, the only weight in a plain trie]
@@ -46,13 +52,31 @@ pub enum Command {
         weight: Option<u64>,
         #[command(flatten)]
         reading: Reading,
+        #[command(flatten)]
+        store: StorePath,
     },
     /// Remove one leaf.
     Remove {
-        id: TrieId,
+        id: Target,
         key: String,
         #[command(flatten)]
         reading: Reading,
+        #[command(flatten)]
+        store: StorePath,
+    },
+    /// Show a key's leaf in a store. No node is needed.
+    Get {
+        key: String,
+        #[command(flatten)]
+        reading: Reading,
+        #[arg(long, value_name = "PATH")]
+        store: PathBuf,
+    },
+    /// Bring a store to a witnessed trie's root, or rebuild it from the chain's blocks.
+    Sync {
+        id: TrieId,
+        #[arg(long, value_name = "PATH")]
+        store: PathBuf,
     },
     /// List the tries on chain.
     List {
@@ -62,9 +86,13 @@ pub enum Command {
     },
     /// Show a trie's root.
     Root {
-        id: TrieId,
+        #[arg(required_unless_present = "store")]
+        id: Option<TrieId>,
         #[command(flatten)]
         block: Block,
+        /// That of this store, and of no trie on chain. No node is needed.
+        #[arg(long, value_name = "PATH", conflicts_with_all = ["id", "at"])]
+        store: Option<PathBuf>,
     },
     /// End all changes to a trie.
     Seal {
@@ -84,25 +112,30 @@ pub enum Command {
 impl Command {
     pub async fn run(self, options: &Options) -> Result<Report> {
         match self {
-            Self::Build(build) => match build.value_hasher {
-                ValueHasher::Sha256 => build.run::<ValueHash>(),
-                ValueHasher::None => build.run::<Box<[u8]>>(),
-            },
-            Self::Create(kind) => {
-                let call = calls::create_trie(kind.format());
-                let outcome = options.sender().await?.submit(&call).await?;
+            Self::Build(build) => build.run(),
+            Self::Create { kind, witnessed } => {
+                let mut sender = options.sender().await?;
+                let outcome = if witnessed {
+                    sender.submit(&calls::create_witnessed_trie(kind.format())).await?
+                } else {
+                    sender.submit(&calls::create_trie(kind.format())).await?
+                };
                 let events::Created { id, .. } = outcome.event()?;
                 Ok(Report::new().with("id", id).receipt(outcome.receipt))
             }
             Self::Import(import) => import.run(options).await,
-            Self::Set { id, key, value, weight, reading } => {
+            Self::Set { id, key, value, weight, reading, store } => {
                 let key = reading.bytes(&key)?;
                 let value = reading.bytes(&value)?;
                 let leaf = Leaf::hashed(&key, &value, weight.unwrap_or(0));
-                change(options, &calls::update_trie(id, leaf)).await
+                change(options, id, &store, Change::Set(leaf)).await
             }
-            Self::Remove { id, key, reading } => {
-                change(options, &calls::remove_from_trie(id, reading.path_of(&key)?)).await
+            Self::Remove { id, key, reading, store } => {
+                change(options, id, &store, Change::Remove(reading.path_of(&key)?)).await
+            }
+            Self::Get { key, reading, store } => trie_store::get(&store, &reading.path_of(&key)?),
+            Self::Sync { id, store } => {
+                Ok(Report::new().root(trie_store::synced(options, id, &store).await?.root()))
             }
             Self::Seal { id, root } => {
                 let call = calls::seal_trie(id, root);
@@ -115,7 +148,11 @@ impl Command {
                 tries.retain(|(_, record)| owner.is_none_or(|owner| owner.id == record.owner));
                 Ok(Report::new().rows("tries", tries.into_iter().map(summary)))
             }
-            Self::Root { id, block } => {
+            Self::Root { store: Some(path), .. } => {
+                Ok(Report::new().root(trie_store::read(&path)?.root()))
+            }
+            Self::Root { id, block, .. } => {
+                let id = id.ok_or(Error::usage("Usage", "give ID or --store"))?;
                 let chain = options.connect().await?;
                 Ok(Report::new().root(block.state(&chain).await?.trie_root(id).await?))
             }
@@ -126,8 +163,23 @@ impl Command {
     }
 }
 
-async fn change(options: &Options, call: &impl Payload) -> Result<Report> {
-    let outcome = options.sender().await?.submit(call).await.advise(trie_advice)?;
+async fn change(
+    options: &Options,
+    target: Target,
+    store: &StorePath,
+    change: Change,
+) -> Result<Report> {
+    let Target::OnChain(id) = target else { return store.change_local(change) };
+    let mut sender = options.sender().await?;
+    let outcome = match (&store.store, change) {
+        (Some(path), _) => {
+            let mut store = trie_store::open_as(&sender, id, path).await?;
+            sender.change_witnessed(id, &mut store, change).await
+        }
+        (None, Change::Set(leaf)) => sender.submit(&calls::update_trie(id, leaf)).await,
+        (None, Change::Remove(path)) => sender.submit(&calls::remove_from_trie(id, path)).await,
+    };
+    let outcome = outcome.advise(trie_advice)?;
     let events::Changed { root, .. } = outcome.event()?;
     Ok(Report::new().root(*root).receipt(outcome.receipt))
 }
@@ -145,7 +197,8 @@ async fn destroy(options: &Options, id: TrieId) -> Result<Report> {
 
 fn summary((id, record): (TrieId, TrieRecord)) -> Report {
     let report = Report::new().with("id", id).account("owner", record.owner);
-    let report = report.money("deposit", record.deposit);
+    let report =
+        report.money("deposit", record.deposit).with("witnessed", record.trie.is_witnessed());
     match record.status {
         TrieStatus::Open => report.with("status", "open").root(record.trie.root::<Native>()),
         TrieStatus::Sealed => report.with("status", "sealed").root(record.trie.root::<Native>()),
@@ -163,12 +216,32 @@ pub struct Build {
     reading: Reading,
     #[arg(long, value_enum, default_value = "sha256")]
     value_hasher: ValueHasher,
+    /// Also keep the trie in this new store.
+    #[arg(long, value_name = "PATH")]
+    store: Option<PathBuf>,
     #[command(flatten)]
     columns: Columns,
 }
 
 impl Build {
-    fn run<Value: StoredValue>(&self) -> Result<Report> {
+    fn run(&self) -> Result<Report> {
+        match (self.value_hasher, &self.store) {
+            (ValueHasher::Sha256, None) => self.report::<ValueHash>(|table| Ok(table.root()?)),
+            (ValueHasher::None, None) => self.report::<Box<[u8]>>(|table| Ok(table.root()?)),
+            (ValueHasher::Sha256, Some(path)) => {
+                self.report(|table| trie_store::fill(path, self.kind.format(), table))
+            }
+            (ValueHasher::None, Some(_)) => Err(Error::usage(
+                "Usage",
+                "a store keeps value hashes, so it takes no --value-hasher none",
+            )),
+        }
+    }
+
+    fn report<Value: StoredValue>(
+        &self,
+        root_of: impl FnOnce(&Table<Value>) -> Result<Root>,
+    ) -> Result<Report> {
         let source = Source {
             file: &self.file,
             format: self.kind.format(),
@@ -176,6 +249,6 @@ impl Build {
             purpose: Purpose::Root,
         };
         let table = self.columns.read::<Value>(source, |_| {})?;
-        Ok(Report::new().root(table.root()?).and(rounding_report(table.remarks())))
+        Ok(Report::new().root(root_of(&table)?).and(rounding_report(table.remarks())))
     }
 }

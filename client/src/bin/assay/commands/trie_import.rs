@@ -4,6 +4,7 @@ use super::{
     advice::{Advise, LARGER_UNIT, trie_advice},
     table_arguments::{Columns, Purpose, Source, rounding_report},
     trie_arguments::Reading,
+    trie_store::{self, StorePath, Target},
 };
 use crate::{
     interrupt::stop_on_signal,
@@ -12,14 +13,17 @@ use crate::{
     terminal::{note, progress},
 };
 use assay_client::{Error, Result};
-use assay_formats::table::Table;
-use assay_sdk::{Balance, ImportMode, ImportPlan, ImportedBatch, Sender, TrieId};
-use assay_sum_trie::Root;
-use std::path::PathBuf;
+use assay_sdk::{Balance, Chain, ImportMode, ImportedBatch, Stop, TrieId};
+use assay_store::Difference;
+use assay_sum_trie::{Format, Leaf, Root};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[derive(clap::Args)]
 pub struct Import {
-    id: TrieId,
+    id: Target,
     /// CSV with the columns key, value and weight, or JSON Lines with those fields.
     file: PathBuf,
     /// Also remove the leaves that the file lacks, so that the trie holds the file and no more.
@@ -31,104 +35,181 @@ pub struct Import {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
+    store: StorePath,
+    #[command(flatten)]
     columns: Columns,
 }
 
 impl Import {
     pub async fn run(self, options: &Options) -> Result<Report> {
+        match (self.id, &self.store.store) {
+            (Target::OnChain(id), None) => self.run_paged(options, id).await,
+            (Target::OnChain(id), Some(path)) => self.run_witnessed(options, id, path).await,
+            (Target::Local, _) => self.run_local(),
+        }
+    }
+
+    async fn run_paged(&self, options: &Options, id: TrieId) -> Result<Report> {
         let mut sender = options.sender().await?;
         // The signer may have made the trie in a block that is not yet final.
         sender.wait_for_pending().await?;
-        let record = sender.chain().latest().await?.trie(self.id).await.advise(trie_advice)?;
-        let source = Source {
-            file: &self.file,
-            format: record.trie.format(),
-            spelling: self.reading.spelling(),
-            purpose: Purpose::Import,
+        let record = sender.chain().latest().await?.trie(id).await.advise(trie_advice)?;
+        let (leaves, rounding) = self.read(record.trie.format())?;
+        let plan = with_advice(sender.plan_import(id, leaves, self.mode()).await)?;
+        let planned = Counts {
+            changed: plan.changed,
+            skipped: plan.skipped,
+            removed: plan.removed,
+            kept: plan.kept,
         };
+        planned.note_kept();
+        if self.dry_run {
+            let cost = cost_report(plan.fees, plan.deposit, plan.blocks);
+            return Ok(planned.report(plan.root).and(rounding).and(cost));
+        }
+
+        let chain = sender.chain().clone();
+        let import =
+            async |stop: &Stop, count: OnBatch<'_>| sender.import(&plan, stop, count).await;
+        let (root, done, fees) = send(&chain, planned, import).await?;
+        if done != planned {
+            note(
+                "warning: another program changed the trie meanwhile, and what went against the file is undone",
+            );
+        }
+        if root != plan.root {
+            note(
+                "warning: another program changed the trie meanwhile, so its root is not the planned one",
+            );
+        }
+        Ok(done.report(root).and(rounding).money("fees", fees))
+    }
+
+    async fn run_witnessed(&self, options: &Options, id: TrieId, path: &Path) -> Result<Report> {
+        let mut sender = options.sender().await?;
+        let mut store = trie_store::open_as(&sender, id, path).await?;
+        let (leaves, rounding) = self.read(store.format())?;
+        let plan =
+            with_advice(sender.plan_witnessed_import(id, &mut store, &leaves, self.mode()).await)?;
+        drop(leaves);
+        let planned = Counts::from(&plan.difference);
+        planned.note_kept();
+        if self.dry_run {
+            let cost = cost_report(plan.fees, 0, plan.blocks);
+            return Ok(planned.report(plan.root).and(rounding).and(cost));
+        }
+
+        let chain = sender.chain().clone();
+        let import = async |stop: &Stop, count: OnBatch<'_>| {
+            sender.import_witnessed(plan, stop, count).await
+        };
+        let (root, done, fees) = send(&chain, planned, import).await?;
+        Ok(done.report(root).and(rounding).money("fees", fees))
+    }
+
+    fn run_local(&self) -> Result<Report> {
+        let mut store = self.store.open_local()?;
+        let (leaves, rounding) = self.read(store.format())?;
+        let difference = store.difference(&leaves, self.mode())?;
+        let counts = Counts::from(&difference);
+        counts.note_kept();
+        store.apply_all(difference.changes)?;
+        if !self.dry_run {
+            store.commit()?;
+        }
+        Ok(counts.report(store.root()).and(rounding))
+    }
+
+    /// The file's leaves, and what rounding did to them.
+    fn read(&self, format: Format) -> Result<(Arc<[Leaf]>, Report)> {
+        let spelling = self.reading.spelling();
+        let source = Source { file: &self.file, format, spelling, purpose: Purpose::Import };
         let table = self.columns.read(source, |_| {})?;
-        let rounding = rounding_report(table.remarks());
-        let plan = self.plan(&sender, table).await?;
-        if plan.kept > 0 {
+        Ok((table.leaves().collect(), rounding_report(table.remarks())))
+    }
+
+    fn mode(&self) -> ImportMode {
+        if self.replace { ImportMode::Replace } else { ImportMode::Merge }
+    }
+}
+
+fn with_advice<Plan>(planned: assay_sdk::Result<Plan>) -> Result<Plan> {
+    match planned {
+        Err(assay_sdk::Error::Trie(error @ assay_sum_trie::Error::SumOverflow)) => {
+            Err(Error::from(error).advising(LARGER_UNIT))
+        }
+        planned => planned.advise(trie_advice),
+    }
+}
+
+/// What an import does with the leaves of its file and of its trie.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Counts {
+    changed: usize,
+    skipped: usize,
+    removed: usize,
+    kept: usize,
+}
+
+impl From<&Difference> for Counts {
+    fn from(&Difference { changed, skipped, removed, kept, .. }: &Difference) -> Self {
+        Self { changed, skipped, removed, kept }
+    }
+}
+
+impl Counts {
+    fn note_kept(&self) {
+        if self.kept > 0 {
             note(format!(
                 "note: the file lacks {} of the trie's leaves; --replace removes them",
-                plan.kept
+                self.kept
             ));
         }
-
-        let planned = Tally {
-            root: plan.root,
-            changed: plan.changed,
-            removed: plan.removed,
-            fees: plan.fees,
-        };
-        let done = if self.dry_run { planned } else { send(&mut sender, &plan).await? };
-        let report = Report::new()
-            .root(done.root)
-            .amount("changed", done.changed)
-            .amount("skipped", plan.skipped)
-            .amount("removed", done.removed)
-            .amount("kept", plan.kept)
-            .and(rounding)
-            .money("fees", done.fees);
-        if self.dry_run {
-            return Ok(report.money("deposit", plan.deposit).amount("blocks", plan.blocks));
-        }
-        Ok(report)
     }
 
-    async fn plan(&self, sender: &Sender, table: Table) -> Result<ImportPlan> {
-        let mode = if self.replace { ImportMode::Replace } else { ImportMode::Merge };
-        let leaves = table.leaves().collect();
-        drop(table);
-        match sender.plan_import(self.id, leaves, mode).await {
-            Err(assay_sdk::Error::Trie(error @ assay_sum_trie::Error::SumOverflow)) => {
-                Err(Error::from(error).advising(LARGER_UNIT))
-            }
-            planned => planned.advise(trie_advice),
-        }
+    fn report(&self, root: Root) -> Report {
+        Report::new()
+            .root(root)
+            .amount("changed", self.changed)
+            .amount("skipped", self.skipped)
+            .amount("removed", self.removed)
+            .amount("kept", self.kept)
     }
 }
 
-/// What an import comes to.
-struct Tally {
-    root: Root,
-    changed: usize,
-    removed: usize,
-    fees: Balance,
+fn cost_report(fees: Balance, deposit: Balance, blocks: u64) -> Report {
+    Report::new().money("fees", fees).money("deposit", deposit).amount("blocks", blocks)
 }
 
-async fn send(sender: &mut Sender, plan: &ImportPlan) -> Result<Tally> {
+type OnBatch<'a> = &'a mut dyn FnMut(ImportedBatch);
+
+/// Runs `import` with a progress bar, and gives the root, the counts and the fees that it came to.
+async fn send(
+    chain: &Chain,
+    planned: Counts,
+    import: impl AsyncFnOnce(&Stop, OnBatch<'_>) -> assay_sdk::Result<Root>,
+) -> Result<(Root, Counts, Balance)> {
     let stop = stop_on_signal()?;
-    let bar = progress((plan.changed + plan.removed) as u64, "rows");
+    let bar = progress((planned.changed + planned.removed) as u64, "rows");
     let mut changed = 0;
     let mut removed = 0;
     let mut fees: Balance = 0;
-    let count = |batch: ImportedBatch| {
+    let mut count = |batch: ImportedBatch| {
         changed += batch.changed;
         removed += batch.removed;
         fees = fees.saturating_add(batch.fee);
         bar.set_position((changed + removed) as u64);
     };
-    let imported = sender.import(plan, &stop, count).await;
+    let imported = import(&stop, &mut count).await;
     bar.finish_and_clear();
 
-    let so_far =
-        format!("{} changes were made, for {}", changed + removed, sender.chain().show(fees));
+    let so_far = format!("{} changes were made, for {}", changed + removed, chain.show(fees));
     let root = imported.map_err(|error| match fees {
         0 => Error::of_import(error),
         _ => Error::of_import(error).advising(so_far),
     })?;
-    if changed > plan.changed || removed > plan.removed {
-        note(
-            "warning: another program changed the trie meanwhile, and what went against the file is undone",
-        );
-    }
-    if root != plan.root {
-        note(
-            "warning: another program changed the trie meanwhile, so its root is not the planned one",
-        );
-    }
     // A batch whose result the node did not tell is in no count.
-    Ok(Tally { root, changed: changed.max(plan.changed), removed: removed.max(plan.removed), fees })
+    let changed = changed.max(planned.changed);
+    let removed = removed.max(planned.removed);
+    Ok((root, Counts { changed, removed, ..planned }, fees))
 }

@@ -1,9 +1,11 @@
 //! `trie prove` and `trie verify`.
 
 use super::{
+    advice::{Advise, trie_advice},
     arguments,
     table_arguments::{Columns, Purpose, Source, rounding_report},
     trie_arguments::{Block, Kind, Reading, ValueHasher},
+    trie_store,
 };
 use crate::{
     options::Options,
@@ -61,7 +63,7 @@ enum Encoding {
 }
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("source").required(true)), group(ArgGroup::new("question").required(true)))]
+#[command(group(ArgGroup::new("source").required(true).multiple(true)), group(ArgGroup::new("question").required(true)))]
 pub struct Prove {
     /// A trie on chain.
     #[arg(long, group = "source", conflicts_with_all = ["all", "plain", "Columns"])]
@@ -69,8 +71,12 @@ pub struct Prove {
     #[command(flatten)]
     block: Block,
     /// A trie file. No node is needed.
-    #[arg(long, group = "source", conflicts_with = "at")]
+    #[arg(long, group = "source", conflicts_with_all = ["id", "at"])]
     file: Option<PathBuf>,
+    /// A store. With --id it is first brought to that witnessed trie's root; without, no node is needed.
+    #[arg(long, group = "source", value_name = "PATH")]
+    #[arg(conflicts_with_all = ["file", "at", "all", "plain", "Columns"])]
+    store: Option<PathBuf>,
     #[command(flatten)]
     kind: Kind,
     #[command(flatten)]
@@ -89,15 +95,22 @@ pub struct Prove {
 
 impl Prove {
     pub async fn run(self, options: &Options) -> Result<Report> {
-        let witness = match (&self.file, self.id) {
-            (Some(file), _) if self.all => return self.prove_all(file),
-            (Some(file), _) => self.read(file, |_| {})?.prove(self.question.query()?)?,
-            (None, Some(id)) => {
-                let query = self.question.query()?;
-                let chain = options.connect().await?;
-                self.block.state(&chain).await?.prove(id, query).await?
+        if let Some(file) = self.file.as_ref().filter(|_| self.all) {
+            return self.prove_all(file);
+        }
+        let query = self.question.query()?;
+        let witness = match (&self.file, &self.store, self.id) {
+            (Some(file), ..) => self.read(file, |_| {})?.prove(query)?,
+            (_, Some(path), Some(id)) => {
+                trie_store::synced(options, id, path).await?.prove(query)?
             }
-            (None, None) => return Err(Error::usage("Usage", "give --id or --file")),
+            (_, Some(path), None) => trie_store::read(path)?.prove(query)?,
+            (.., Some(id)) => {
+                let chain = options.connect().await?;
+                let answer = self.block.state(&chain).await?.prove(id, query).await;
+                answer.advise(trie_advice)?
+            }
+            _ => return Err(Error::usage("Usage", "give --id, --file or --store")),
         };
         match self.format {
             Encoding::Json => print_document(&json::write(&witness, self.form())),

@@ -1,0 +1,8 @@
+//! Witnessed tries, whose pages are in their owner's store.
+
+mod replay;
+mod send;
+mod stage;
+mod sync;
+
+pub use send::WitnessedImport;

@@ -1,0 +1,78 @@
+//! What is published beside a root.
+
+use crate::error::{Error, Result};
+use assay_formats::Decimal;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The most bytes in a label, as on chain.
+pub const MAX_LABEL_LEN: usize = 128;
+/// The most bytes in the name of an asset, as on chain.
+pub const MAX_ASSET_LEN: usize = 32;
+
+/// A snapshot's label and unit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heading {
+    /// What its publisher calls it.
+    pub label: String,
+    /// What its weights count.
+    pub unit: Unit,
+}
+
+impl Heading {
+    /// Refuses one that a chain would not take.
+    pub fn check_limits(&self) -> Result<()> {
+        Error::check_range("the bytes of the label", self.label.len(), 0, MAX_LABEL_LEN)?;
+        Error::check_range("the bytes of the asset's name", self.unit.asset.len(), 0, MAX_ASSET_LEN)
+    }
+
+    /// Refuses a receipt's heading that is not the `published` one.
+    pub fn check_against(&self, published: &Self) -> Result<()> {
+        if self.unit != published.unit {
+            return Err(Error::OtherUnit {
+                stated: self.unit.clone(),
+                published: published.unit.clone(),
+            });
+        }
+        if self.label != published.label {
+            return Err(Error::OtherLabel {
+                stated: self.label.clone(),
+                published: published.label.clone(),
+            });
+        }
+        Ok(())
+    }
+}
+
+/// What weights count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unit {
+    /// The asset's name, which may be empty.
+    pub asset: String,
+    /// A weight is an amount times ten to this power.
+    pub decimals: i8,
+}
+
+impl Unit {
+    /// The amount that `weight` stands for.
+    pub fn amount_of(&self, weight: u64) -> Decimal {
+        Decimal::from(weight).shifted(-i16::from(self.decimals))
+    }
+
+    /// The least weight that covers `amount`, if there is one.
+    pub fn weight_of(&self, amount: &Decimal) -> Option<u64> {
+        let scaled = amount.shifted(self.decimals.into());
+        scaled.whole::<u64>()?.checked_add(u64::from(!scaled.fraction().is_empty()))
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "units of {}", self.amount_of(1))?;
+        if self.asset.is_empty() {
+            Ok(())
+        } else {
+            write!(formatter, " {}", self.asset.escape_debug())
+        }
+    }
+}

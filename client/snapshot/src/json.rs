@@ -1,0 +1,108 @@
+//! The JSON of receipts, samples and manifests. Bytes are hex, and weights are decimal strings.
+
+use crate::error::{Error, Result};
+use assay_formats::text;
+use assay_sum_trie::{Digest, Format};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
+
+const VERSION: u64 = 1;
+const DIGEST_LEN: usize = Format::Sum.digest_len();
+/// A message may quote a field, which can be as long as the file.
+const MAX_CAUSE_LEN: usize = 200;
+
+/// Reads a file that holds one `what`.
+pub fn parse<T: DeserializeOwned>(what: &'static str, contents: &[u8]) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+
+    let malformed = |cause: String| Error::Malformed {
+        what,
+        cause: cause.chars().take(MAX_CAUSE_LEN).collect(),
+    };
+    let text = text::decode(contents)?;
+    let mut objects = serde_json::Deserializer::from_str(&text).into_iter::<Versioned>();
+    let first = objects.next().ok_or_else(|| malformed("the file is empty".into()))?;
+    let found = first.map_err(|error| malformed(error.to_string()))?.version;
+    if found != VERSION {
+        return Err(assay_formats::Error::UnknownVersion { found, known: VERSION }.into());
+    }
+    match objects.next() {
+        Some(Ok(_)) => return Err(Error::SeveralObjects),
+        Some(Err(error)) => return Err(malformed(error.to_string())),
+        None => {}
+    }
+    let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text));
+    parsed.map_err(|error| malformed(error.to_string()))
+}
+
+/// The `version` field, which [`parse`] checks before any other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Version;
+
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, field: S) -> Result<S::Ok, S::Error> {
+        field.serialize_u64(VERSION)
+    }
+}
+
+/// A digest of a sum trie. Receipts are mostly these, so they take no allocation.
+struct HexDigest(Digest);
+
+impl Serialize for HexDigest {
+    fn serialize<S: Serializer>(&self, field: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::Error;
+        let mut digits = [0; 2 * DIGEST_LEN];
+        hex::encode_to_slice(self.0.to_array(), &mut digits).map_err(Error::custom)?;
+        field.serialize_str(str::from_utf8(&digits).map_err(Error::custom)?)
+    }
+}
+
+impl<'de> Deserialize<'de> for HexDigest {
+    fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
+        let mut bytes = [0; DIGEST_LEN];
+        let is_hex = hex::decode_to_slice(String::deserialize(field)?, &mut bytes).is_ok();
+        let digest = Digest::from_bytes(Format::Sum, &bytes).filter(|_| is_hex);
+        digest.map(Self).ok_or_else(|| de::Error::custom("expected 48 bytes of hex"))
+    }
+}
+
+pub mod root {
+    use super::*;
+    use assay_sum_trie::Root;
+
+    pub fn serialize<S: Serializer>(root: &Root, field: S) -> Result<S::Ok, S::Error> {
+        HexDigest(root.digest()).serialize(field)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(field: D) -> Result<Root, D::Error> {
+        HexDigest::deserialize(field).map(|digest| Root::Sum(digest.0))
+    }
+}
+
+pub mod digests {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(digests: &[Digest], field: S) -> Result<S::Ok, S::Error> {
+        field.collect_seq(digests.iter().copied().map(HexDigest))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(field: D) -> Result<Vec<Digest>, D::Error> {
+        Ok(Vec::<HexDigest>::deserialize(field)?.into_iter().map(|digest| digest.0).collect())
+    }
+}
+
+pub mod weight {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(weight: &u64, field: S) -> Result<S::Ok, S::Error> {
+        field.collect_str(weight)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(field: D) -> Result<u64, D::Error> {
+        let text = String::deserialize(field)?;
+        let weight = text.parse().ok().filter(|_| !text.starts_with('+'));
+        weight.ok_or_else(|| de::Error::custom("expected a whole number below 2^64"))
+    }
+}

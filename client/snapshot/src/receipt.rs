@@ -1,0 +1,125 @@
+//! One row's receipt, and its check. `page/receipt.js` does the same in a browser.
+
+use crate::{
+    build::MAX_SPLIT,
+    error::{Error, Result},
+    heading::{Heading, Unit},
+    json::{self, Version},
+    leaves::{Row, leaves_of},
+};
+use assay_formats::{Decimal, Hex};
+use assay_sum_trie::{Claim, Digest, Leaf, Native, Proof, Root, Witness};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// The most characters in an amount.
+pub const MAX_AMOUNT_LEN: usize = 256;
+
+/// All that one person needs to find their row under a root. Nothing in it is checked yet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    #[serde(skip_deserializing)]
+    pub(crate) version: Version,
+    /// The row's key.
+    pub key: String,
+    /// The row's value.
+    pub value: String,
+    /// The row's exact amount, in decimal.
+    pub amount: String,
+    /// What the weights count.
+    pub unit: Unit,
+    /// The snapshot's label.
+    pub label: String,
+    /// The root that it is said to lead to.
+    #[serde(with = "json::root")]
+    pub root: Root,
+    /// The row's salt.
+    pub salt: Hex<[u8; 32]>,
+    /// The row's leaves.
+    pub leaves: Vec<ReceiptLeaf>,
+}
+
+/// One part of a row's weight, with its proof.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ReceiptLeaf {
+    /// The part.
+    #[serde(with = "json::weight")]
+    pub weight: u64,
+    /// The digests beside its path, deepest first.
+    #[serde(with = "json::digests")]
+    pub side_nodes: Vec<Digest>,
+}
+
+/// What a receipt has been seen to prove.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CheckedReceipt {
+    /// The row's whole weight.
+    pub weight: u64,
+    /// Each leaf's proof.
+    pub witnesses: Vec<Witness>,
+}
+
+impl Receipt {
+    /// Reads the contents of a file.
+    pub fn parse(contents: &[u8]) -> Result<Self> {
+        json::parse("receipt", contents)
+    }
+
+    /// The label and the unit that it states. The root does not show that all other rows have the same, so
+    /// [hold them against](Heading::check_against) the published ones.
+    pub fn heading(&self) -> Heading {
+        Heading { label: self.label.clone(), unit: self.unit.clone() }
+    }
+
+    /// Checks that its leaves are under `root`, and that they weigh its amount, rounded up to its unit.
+    pub fn check(&self, root: &Root) -> Result<CheckedReceipt> {
+        let malformed = |cause: &str| Error::Malformed { what: "receipt", cause: cause.into() };
+        let amount = Some(&self.amount).filter(|amount| amount.len() <= MAX_AMOUNT_LEN);
+        let amount = amount.and_then(|amount| Decimal::parse(amount));
+        let amount = amount.ok_or_else(|| malformed("amount: expected a decimal number"))?;
+        if !(1..=MAX_SPLIT.into()).contains(&self.leaves.len()) {
+            return Err(malformed("leaves: there are none, or too many"));
+        }
+        if self.key.is_empty() {
+            return Err(malformed("key: it is empty"));
+        }
+        if self.root != *root {
+            return Err(Error::OtherSnapshot);
+        }
+
+        let weight = self.leaves.iter().try_fold(0_u64, |sum, leaf| sum.checked_add(leaf.weight));
+        let weight = weight.ok_or(Error::FalseReceipt)?;
+        if self.unit.weight_of(&amount) != Some(weight) {
+            let counted = self.unit.amount_of(weight).to_string();
+            return Err(Error::AmountMismatch { stated: amount.to_string(), counted });
+        }
+
+        let mut witnesses = Vec::new();
+        for (leaf, listed) in self.trie_leaves().into_iter().zip(&self.leaves) {
+            let claim = Claim::Member { leaf: leaf.into() };
+            let proof = Proof { side_nodes: listed.side_nodes.clone(), other_leaf: None };
+            proof.verify::<Native>(root, &claim).map_err(|_| Error::FalseReceipt)?;
+            witnesses.push(Witness { root: *root, claim, proof });
+        }
+        Ok(CheckedReceipt { weight, witnesses })
+    }
+
+    /// With all weights laid end to end from the left, the positions that each leaf is said to cover.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = Range<u64>> {
+        self.trie_leaves().into_iter().zip(&self.leaves).map(|(leaf, listed)| {
+            let by_depth = (0..assay_sum_trie::MAX_DEPTH).zip(listed.side_nodes.iter().rev());
+            let to_the_left = by_depth.filter(|(depth, _)| leaf.path.turns_right(*depth));
+            let start = to_the_left.map(|(_, side)| side.sum).fold(0, u64::saturating_add);
+            start..start.saturating_add(leaf.weight)
+        })
+    }
+
+    fn trie_leaves(&self) -> Vec<Leaf> {
+        let row = Row { key: &self.key, value: &self.value, amount: &self.amount };
+        let weights: Vec<_> =
+            self.leaves.iter().map(|leaf| leaf.weight).take(MAX_SPLIT.into()).collect();
+        leaves_of(&self.heading(), row, &self.salt.0, &weights)
+    }
+}

@@ -1,0 +1,39 @@
+//! The kinds and codes of a snapshot's errors.
+
+use super::Error;
+
+impl From<assay_snapshot::Error> for Error {
+    fn from(error: assay_snapshot::Error) -> Self {
+        use assay_snapshot::Error::*;
+        match error {
+            Format(error) => error.into(),
+            NoRows | EmptyKey { .. } => Self::usage("InvalidTable", error),
+            AmountTooLong { .. } => Self::usage("InvalidWeight", error),
+            OutOfRange { .. } => Self::usage("Usage", error),
+            ShortSecret(_) => Self::usage("InvalidSaltFile", error)
+                .advising("name a file that does not exist, and a secret is made for it"),
+            FolderTaken(_) => {
+                Self::usage("FileExists", error).advising("give each snapshot its own --out")
+            }
+            FolderInUse(_) => Self::local("InUse", error),
+            NoSnapshot(_) | DamagedFolder { .. } => {
+                Self::usage("UnreadableInput", error).advising("`assay snapshot build` writes it")
+            }
+            Unwritable { .. } => Self::local("UnwritableOutput", error),
+            Stopped => Self::local("Interrupted", error),
+            SeveralObjects => Self::usage("InvalidJson", error)
+                .advising("a receipt is one line of receipts.jsonl"),
+            OtherSnapshot | FalseReceipt => Self::refused("RootMismatch", error),
+            AmountMismatch { .. } => Self::refused("AmountMismatch", error),
+            OtherUnit { .. } => Self::refused("UnitMismatch", error),
+            OtherLabel { .. } => Self::refused("ClaimMismatch", error),
+            NothingToDraw => Self::refused("PositionOutOfRange", error),
+            OtherCount { .. } | NotDrawn => Self::refused("NotDrawn", error),
+            InSample { number, cause } => {
+                let cause = Self::from(*cause);
+                Self { message: format!("row {number} of the sample: {}", cause.message), ..cause }
+            }
+            _ => Self::refused("Malformed", error),
+        }
+    }
+}

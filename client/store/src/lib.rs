@@ -1,0 +1,33 @@
+//! A trie in one file on disk, whose pages are those that a chain would keep.
+//!
+//! Changes are seen at once, and last only once they are committed. After a crash or a full disk, a store opens
+//! at its last commit. It has one writer, or any number of readers.
+//!
+//! ```
+//! use assay_store::Store;
+//! use assay_sum_trie::{Format, Leaf, Path, Query};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("balances.store");
+//! let mut store = Store::create(&path, Format::Sum)?;
+//! store.update(Leaf::hashed(b"alice", b"savings", 250))?;
+//! store.commit()?;
+//! drop(store);
+//!
+//! let witness = Store::open_read_only(&path)?.prove(Query::Key(Path::of(b"alice")))?;
+//! assert_eq!(witness.root.digest().sum, 250);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod difference;
+mod error;
+mod file;
+mod history;
+mod pages;
+mod records;
+mod store;
+
+pub use difference::{Difference, ImportMode};
+pub use error::{Error, Result};
+pub use records::Link;
+pub use store::Store;

@@ -1,0 +1,75 @@
+//! Tries of which the chain keeps only the root.
+
+use crate::{
+    Config, Error, Event, Pallet, TrieId, Tries, WeightInfo,
+    record::{self, HostSha256},
+};
+use alloc::vec::Vec;
+use assay_pallet_common::paying;
+use assay_sum_trie::{Batch, Change, Meter, Multiproof, Step, Trie};
+use frame_support::pallet_prelude::*;
+use sp_runtime::SaturatedConversion;
+
+/// The most bytes in a witness.
+pub const MAX_WITNESS_LEN: u32 = 2 << 20;
+/// The most steps that verifying and applying a witness may take. A step has at most one hash.
+pub const MAX_WITNESS_STEPS: u32 = 150_000;
+
+/// Counts the steps of one call.
+pub(crate) struct Steps {
+    pub taken: u32,
+    pub limit: u32,
+}
+
+impl Meter for Steps {
+    fn allows(&mut self, _: Step) -> bool {
+        let fits = self.taken < self.limit;
+        self.taken = self.taken.saturating_add(fits.into());
+        fits
+    }
+}
+
+impl<T: Config> Pallet<T> {
+    /// The weight of so many `changes` with a witness of `len` bytes, which take `steps`.
+    pub fn witnessed_weight(changes: usize, len: usize, steps: u32) -> Weight {
+        let for_steps = T::WeightInfo::witness_steps(steps.min(MAX_WITNESS_STEPS))
+            .saturating_sub(T::WeightInfo::witness_steps(0));
+        T::WeightInfo::batch_witnessed()
+            .saturating_add(T::WeightInfo::sort_changes(changes.saturated_into()))
+            .saturating_add(T::WeightInfo::witness_bytes(len.saturated_into()))
+            .saturating_add(for_steps)
+    }
+
+    pub(crate) fn do_batch_witnessed(
+        who: &T::AccountId,
+        id: TrieId,
+        changes: Vec<Change>,
+        multiproof: &Multiproof,
+        max_steps: u32,
+    ) -> DispatchResultWithPostInfo {
+        let count = changes.len();
+        let mut steps = Steps { taken: 0, limit: max_steps.min(MAX_WITNESS_STEPS) };
+        let result = Self::change_witnessed(who, id, changes, multiproof, &mut steps);
+        paying(Self::witnessed_weight(count, multiproof.nodes.len(), steps.taken), result)
+    }
+
+    fn change_witnessed(
+        who: &T::AccountId,
+        id: TrieId,
+        changes: Vec<Change>,
+        multiproof: &Multiproof,
+        steps: &mut Steps,
+    ) -> DispatchResult {
+        let mut record = record::open::<T>(who, id)?;
+        ensure!(record.trie.is_witnessed(), Error::<T>::NotWitnessed);
+        let batch = Batch::new(changes).map_err(Error::<T>::from)?;
+        let verified = multiproof.verify::<HostSha256>(&record.root(), &batch, steps);
+        let applied = verified.and_then(|verified| verified.apply::<HostSha256>(steps));
+        let root = applied.map_err(Error::<T>::from)?;
+
+        record.trie = Trie::witnessed(root);
+        Tries::<T>::insert(id, record);
+        Self::deposit_event(Event::Changed { id, root });
+        Ok(())
+    }
+}
