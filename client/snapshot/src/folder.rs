@@ -7,6 +7,7 @@ use crate::{
     json::{self, Version},
     page,
     receipt::Receipt,
+    spool::spool,
 };
 use assay_formats::data;
 use assay_sum_trie::Root;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use std::{
     fmt::Display,
     fs::{self, File, TryLockError},
-    io::{self, BufReader, BufWriter, Write},
+    io::{self, BufReader, Write},
     ops::ControlFlow,
     os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
@@ -88,7 +89,7 @@ impl Folder {
         let manifest = serde_json::to_string_pretty(&folder.manifest)
             .map_err(|error| folder.unwritable(error))?;
         for (name, text) in [(PAGE, page::for_manifest(&manifest)), (MANIFEST, manifest + "\n")] {
-            folder.write_file(name, ANYONE, |file| {
+            folder.write_file(name, ANYONE, |mut file| {
                 file.write_all(text.as_bytes()).map_err(|error| folder.unwritable(error))
             })?;
         }
@@ -162,40 +163,43 @@ impl Folder {
 
     fn write_receipts(
         &self,
-        file: &mut BufWriter<File>,
+        file: &File,
         snapshot: &Snapshot,
         mut on_receipt: impl FnMut() -> ControlFlow<()>,
     ) -> Result<()> {
-        for index in 0..snapshot.rows() {
-            let receipt = snapshot.receipt(index)?;
-            serde_json::to_writer(&mut *file, &receipt).map_err(|error| self.unwritable(error))?;
-            writeln!(file).map_err(|error| self.unwritable(error))?;
-            if on_receipt().is_break() {
-                return Err(Error::Stopped);
+        let mut rows = 0..snapshot.rows();
+        let next_chunk = || {
+            let mut chunk = Vec::with_capacity(2 * BUFFER_LEN);
+            while chunk.len() < BUFFER_LEN
+                && let Some(index) = rows.next()
+            {
+                let receipt = snapshot.receipt(index)?;
+                serde_json::to_writer(&mut chunk, &receipt)
+                    .map_err(|error| self.unwritable(error))?;
+                chunk.push(b'\n');
+                if on_receipt().is_break() {
+                    return Err(Error::Stopped);
+                }
             }
-        }
-        Ok(())
+            Ok(chunk)
+        };
+        spool(file, next_chunk).map_err(|error| self.unwritable(error))?
     }
 
     fn write_file(
         &self,
         name: &str,
         mode: u32,
-        fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
+        fill: impl FnOnce(&File) -> Result<()>,
     ) -> Result<()> {
         let unfinished = self.path.join(UNFINISHED);
         // One that a killed build left may have another mode.
         let _ = fs::remove_file(&unfinished);
         let created = File::options().write(true).create_new(true).mode(mode).open(&unfinished);
-        let mut file =
-            BufWriter::with_capacity(BUFFER_LEN, created.map_err(|error| self.unwritable(error))?);
-        let finish = |file: &mut BufWriter<File>| {
-            file.flush()?;
-            file.get_ref().sync_all()?;
-            fs::rename(&unfinished, self.path.join(name))
-        };
-        let written = fill(&mut file)
-            .and_then(|()| finish(&mut file).map_err(|error| self.unwritable(error)));
+        let file = created.map_err(|error| self.unwritable(error))?;
+        let finish =
+            || file.sync_all().and_then(|()| fs::rename(&unfinished, self.path.join(name)));
+        let written = fill(&file).and_then(|()| finish().map_err(|error| self.unwritable(error)));
         if written.is_err() {
             let _ = fs::remove_file(&unfinished);
         }

@@ -35,6 +35,7 @@ mod receipt;
 mod rows;
 mod salts;
 mod sample;
+mod spool;
 
 pub use build::{MAX_SPLIT, Snapshot};
 pub use error::{Error, Result};
