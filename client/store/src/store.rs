@@ -13,7 +13,7 @@ use assay_sum_trie::{
 use codec::Encode;
 
 /// The changes whose pages are in memory at one time.
-const CHANGES_AT_ONCE: usize = 1 << 13;
+const CHANGES_AT_ONCE: usize = 1 << 15;
 
 /// A trie on disk. Dropping it discards what is not committed.
 pub struct Store {
