@@ -2,6 +2,7 @@
 
 use crate::{
     Result,
+    fit::Benchmark,
     measurement::Measurement,
     results::{OVERHEAD, Results, STORAGE},
 };
@@ -13,6 +14,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
     io::ErrorKind::NotFound,
+    iter::zip,
     path::{Path, PathBuf},
 };
 
@@ -142,6 +144,29 @@ impl Calibration {
         } else {
             None
         }
+    }
+
+    /// Gives the run `name` the proof sizes of `counted`, which must be the same work, and keeps its times.
+    ///
+    /// A larger proof only lets fewer calls into a block, so an audit still holds unless one has shrunk.
+    pub fn take_proof_sizes(&mut self, name: &str, counted: &[Benchmark]) -> Result<()> {
+        let measurement = self.measurements.get_mut(name);
+        let measurement = measurement.ok_or(format!("{name} has no times yet; calibrate it"))?;
+        let was_audited = self.audited.get(name) == Some(&measurement.weights_hash(&self.profile));
+        let timed = &mut measurement.run.benchmarks;
+        if timed.len() != counted.len() || !zip(&*timed, counted).all(|(a, b)| a.is_same_work(b)) {
+            return Err(format!("more than the proofs of {name} has changed; calibrate it").into());
+        }
+
+        let mut has_shrunk = false;
+        for (old, new) in zip(timed, counted) {
+            has_shrunk |= !new.proof_size.covers(&old.proof_size);
+            old.proof_size = new.proof_size.clone();
+        }
+        if was_audited && !has_shrunk {
+            self.audited.insert(name.into(), measurement.weights_hash(&self.profile));
+        }
+        Ok(())
     }
 
     /// The name of the runtime that was measured, if the results say.

@@ -17,6 +17,14 @@ pub struct Line {
     pub slopes: BTreeMap<String, u64>,
 }
 
+impl Line {
+    /// Whether it is nowhere below `other`.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        let is_as_steep = |(name, slope): (&String, &u64)| self.slopes.get(name) >= Some(slope);
+        self.base >= other.base && other.slopes.iter().all(is_as_steep)
+    }
+}
+
 /// One benchmark's measurements.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Benchmark {
@@ -55,6 +63,15 @@ impl Benchmark {
             Kind::RandomxHash | Kind::Storage => median(times),
             _ => quiet(times),
         }
+    }
+
+    /// Whether `other` has the same name, ranges, reads and writes.
+    pub(crate) fn is_same_work(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.components == other.components
+            && self.largest() == other.largest()
+            && self.reads == other.reads
+            && self.writes == other.writes
     }
 
     /// The line's value where the components have the values `at`.

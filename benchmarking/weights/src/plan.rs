@@ -18,6 +18,7 @@ use std::{
     path::Path,
     time::{Duration, Instant},
 };
+use tempfile::NamedTempFile;
 
 /// What to measure.
 pub struct Plan<'a> {
@@ -46,17 +47,8 @@ impl Plan<'_> {
     pub fn run(&self, calibration: &mut Calibration, say: &dyn Fn(&str)) -> Result<Vec<String>> {
         let machine = Machine::this();
         machine.ensure_release_build()?;
-        let spec_name = self.runtime.id().spec_name;
-        if let Some(old) = calibration.spec_name().filter(|old| **old != spec_name) {
-            return Err(format!(
-                "the results in {:?} are of the runtime {old:?}, and this is {spec_name:?}",
-                self.folder
-            )
-            .into());
-        }
         let started = Instant::now();
-        let file = tempfile::NamedTempFile::new()?;
-        fs::write(&file, self.runtime.code())?;
+        let file = self.runtime_file(calibration)?;
 
         let known = self.node.pallet_paths(Some(file.path()))?;
         let (paths, others) = self.select(&known)?;
@@ -103,6 +95,37 @@ impl Plan<'_> {
             say("This is the reference machine, so its profile now holds measured speeds.");
         }
         Ok(names)
+    }
+
+    /// Replaces only the proof sizes of the pallets that were asked for, and gives their names.
+    pub fn recount(&self, calibration: &mut Calibration) -> Result<Vec<String>> {
+        let file = self.runtime_file(calibration)?;
+        let known = self.node.pallet_paths(Some(file.path()))?;
+        let (paths, _) = self.select(&known)?;
+        if paths.is_empty() {
+            return Err("only a pallet has proof sizes to count".into());
+        }
+        let mut names = Vec::new();
+        for pallet in self.node.pallets(Some(file.path()), &paths, 1)? {
+            calibration.take_proof_sizes(&pallet.name, &pallet.benchmarks)?;
+            names.push(pallet.name);
+        }
+        Ok(names)
+    }
+
+    /// The runtime as a file for the node's commands, unless `calibration` is of another.
+    fn runtime_file(&self, calibration: &Calibration) -> Result<NamedTempFile> {
+        let spec_name = self.runtime.id().spec_name;
+        if let Some(old) = calibration.spec_name().filter(|old| **old != spec_name) {
+            return Err(format!(
+                "the results in {:?} are of the runtime {old:?}, and this is {spec_name:?}",
+                self.folder
+            )
+            .into());
+        }
+        let file = NamedTempFile::new()?;
+        fs::write(&file, self.runtime.code())?;
+        Ok(file)
     }
 
     /// The paths of the pallets to measure, and the other subjects.

@@ -1,7 +1,7 @@
 //! Times one point of one benchmark, in this process, so that a yardstick can run right beside it.
 
 use crate::{Result, fit::Benchmark, pallet::Pallet};
-use assay_reference::Blob;
+use assay_reference::{Blob, median};
 use codec::{Decode, Encode};
 use frame_benchmarking::{BenchmarkBatch, BenchmarkConfig, BenchmarkParameter};
 use sc_client_db::BenchmarkingState;
@@ -17,6 +17,7 @@ use sp_externalities::Extensions;
 use sp_keystore::{KeystoreExt, testing::MemoryKeystore};
 use sp_runtime::traits::BlakeTwo256;
 use sp_state_machine::{OverlayedChanges, StateMachine};
+use std::time::{Duration, Instant};
 
 type HostFunctions = (
     sp_io::SubstrateHostFunctions,
@@ -26,6 +27,8 @@ type HostFunctions = (
 
 /// The first repeat pays for a fresh instance's memory, which a block's calls share.
 const REPEATS: u32 = 2;
+/// A short benchmark is run again and again for this long, since a single interrupt can double its time.
+const LEAST_DURATION: Duration = Duration::from_millis(10);
 
 /// A runtime with benchmarks, on the state that the SDK's command gives them.
 pub struct Timer<'a> {
@@ -47,6 +50,15 @@ impl<'a> Timer<'a> {
 
     /// The nanoseconds that `benchmark` takes where its components have the values `at`.
     pub fn time(&self, pallet: &Pallet, benchmark: &Benchmark, at: &[u32]) -> Result<u64> {
+        let started = Instant::now();
+        let mut times = Vec::new();
+        while times.is_empty() || started.elapsed() < LEAST_DURATION {
+            times.push(self.time_once(pallet, benchmark, at)? as f64);
+        }
+        Ok(median(times) as u64)
+    }
+
+    fn time_once(&self, pallet: &Pallet, benchmark: &Benchmark, at: &[u32]) -> Result<u64> {
         let mut selected_components = Vec::new();
         for (name, value) in benchmark.components.iter().zip(at) {
             let component: BenchmarkParameter = serde_json::from_value(name.as_str().into())?;

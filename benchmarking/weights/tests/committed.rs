@@ -1,7 +1,7 @@
 //! The committed results, and the files that are made from them.
 
 use assay_reference::{Kind, Profile, audit::Audit};
-use assay_weights::{Calibration, compare, is_own_pallet, render, report};
+use assay_weights::{Benchmark, Calibration, compare, is_own_pallet, render, report};
 use serde_json::{Value, json};
 use std::{fs, path::PathBuf};
 
@@ -87,6 +87,23 @@ fn only_a_whole_audit_of_these_weights_is_kept_and_a_failed_one_is_named() {
     let mut changed = committed();
     changed.profile.margin += 1.0;
     assert!(keep(changed, "/is_short", json!(false)).contains("changed since"));
+}
+
+#[test]
+fn an_audit_outlasts_a_larger_proof_and_nothing_else() {
+    let recount = |calibration: &mut Calibration, change: fn(&mut Benchmark)| {
+        let mut counted = calibration.measurements["pallet_jobs"].run.benchmarks.clone();
+        change(&mut counted[0]);
+        let taken = calibration.take_proof_sizes("pallet_jobs", &counted);
+        taken.map_or_else(|error| error.to_string(), |()| calibration.warnings().concat())
+    };
+    let mut calibration = committed();
+    assert!(!recount(&mut calibration, |it| it.proof_size.base += 1).contains("audit"));
+    assert_ne!(file(&calibration, "pallet_jobs.rs"), file(&committed(), "pallet_jobs.rs"));
+    assert!(recount(&mut calibration, |it| it.proof_size.base -= 2).contains("other weights"));
+    assert!(recount(&mut calibration, |it| it.proof_size.base += 9).contains("other weights"));
+    assert!(recount(&mut committed(), |it| it.reads.base += 1).contains("calibrate it"));
+    assert!(recount(&mut committed(), |it| it.name.push('2')).contains("calibrate it"));
 }
 
 #[test]

@@ -43,6 +43,10 @@ pub struct CalibrateCmd {
     #[arg(long)]
     measure_profile: bool,
 
+    /// Count the proof sizes again and keep the times, as after a change to the runtime's hold reasons.
+    #[arg(long, conflicts_with_all = ["brief", "measure_profile", "render"])]
+    recount: bool,
+
     /// Measure nothing, and write the weight files and the report from the raw results.
     #[arg(long, conflicts_with_all = ["runtime", "pallets", "brief", "measure_profile"])]
     render: bool,
@@ -106,6 +110,9 @@ impl CalibrateCmd {
             measures_profile: self.measure_profile,
             folder: &self.output,
         };
+        if self.recount {
+            return plan.recount(calibration);
+        }
         plan.run(calibration, &|progress| eprintln!("{progress}"))
     }
 }

@@ -15,7 +15,7 @@ pub struct WeightInfo<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_jobs::WeightInfo for WeightInfo<T> {
     fn create() -> Weight {
-        Weight::from_parts(420_833_440, 37_176).saturating_add(T::DbWeight::get().reads_writes(6, 6))
+        Weight::from_parts(420_833_440, 37_308).saturating_add(T::DbWeight::get().reads_writes(6, 6))
     }
 
     fn add_places() -> Weight {

@@ -93,6 +93,14 @@ fn a_blob_gets_marked_weights_in_its_own_style() {
     assert_eq!(read(), styled);
 
     let run = folder.path().join("out/runs/pallet_sudo.json");
+    let measured = fs::read_to_string(&run).unwrap();
+    let with_larger_proofs =
+        measured.replace(r#""proof_size":{"base":"#, r#""proof_size":{"base":1"#);
+    assert_ne!(with_larger_proofs, measured);
+    fs::write(&run, with_larger_proofs).unwrap();
+    calibrate("--recount --pallet pallet_sudo").unwrap();
+    assert_eq!(fs::read_to_string(&run).unwrap(), measured);
+
     fs::write(&run, fs::read_to_string(&run).unwrap().replace("\"assay\"", "\"mine\"")).unwrap();
     assert!(calibrate("--pallet storage").unwrap_err().contains("are of the runtime \"mine\""));
 }
