@@ -1,4 +1,4 @@
-//! Times Assay's own verifiers on this machine.
+//! Times Assay's own verifiers on this machine, and for RandomX the reference library.
 //!
 //! That tells an operator whether it can validate. Weights rest on [`Yardsticks`], and on these probes
 //! only under a profile that has none.
@@ -95,6 +95,8 @@ impl Probes {
     fn build_cache(&mut self, key: Key<'_>) -> Result<(), Fault> {
         let mut settings = Settings::default();
         settings.huge_pages = false;
+        // That is what the figures of every profile are of.
+        settings.library = true;
         // The old cache goes first, so that there are never two.
         self.randomx = None;
         let cache = Cache::new(key, settings)?;

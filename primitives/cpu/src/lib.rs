@@ -119,9 +119,19 @@ impl Cpu {
         self.cap >= Cap::Avx2 && detected!("sha", "sse4.1")
     }
 
+    /// Whether AES-NI may be used.
+    pub fn has_aes(self) -> bool {
+        self.cap >= Cap::Avx2 && detected!("aes")
+    }
+
     /// Whether AVX-512F may be used.
     pub fn has_avx512(self) -> bool {
         self.cap >= Cap::Avx512 && detected!("avx512f")
+    }
+
+    /// Whether AVX-512F may be used with AVX-512DQ, which multiplies 64-bit lanes.
+    pub fn has_avx512dq(self) -> bool {
+        self.has_avx512() && detected!("avx512dq")
     }
 }
 
@@ -145,7 +155,8 @@ mod tests {
     fn a_cap_hides_what_is_above_it() {
         let portable = Cpu::capped(Cap::Portable);
         assert!(!portable.has_avx2() && !portable.has_sha() && !portable.has_avx512());
-        assert!(!Cpu::capped(Cap::Avx2).has_avx512());
+        assert!(!portable.has_aes());
+        assert!(!Cpu::capped(Cap::Avx2).has_avx512() && !Cpu::capped(Cap::Avx2).has_avx512dq());
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod instant_seal;
 mod jobs;
 mod new_chain;
 mod node_commands;
+mod randomx;
 #[path = "../support/raw.rs"]
 mod raw;
 mod readme;

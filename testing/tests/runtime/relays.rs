@@ -27,9 +27,10 @@ fn a_block_takes_2_000_zcash_headers() {
 fn monero_headers_weigh_at_most_a_tenth_more_than_their_hashes() {
     use pallet_randomx::WeightInfo;
     let hash = <Runtime as pallet_randomx::Config>::WeightInfo::hash().ref_time();
-    for count in [1, 18] {
+    for count in [1, 32] {
         let headers = vec![vec![0; 128].try_into().unwrap(); count].try_into().unwrap();
         let time = time_of(&pallet_monero_relay::Call::submit { headers }.into());
         assert!(10 * time <= 11 * hash * count as u64, "{count} headers take {time}");
+        assert!(time < BlockWeights::get().get(Normal).max_extrinsic.unwrap().ref_time());
     }
 }
