@@ -9,10 +9,9 @@ fn main() {
         use substrate_wasm_builder::WasmBuilder;
 
         // The Wasm build looks for Cargo.lock above the target folder, which under `cargo install` is elsewhere.
-        tell_the_wasm_build(
-            "WASM_BUILD_WORKSPACE_HINT",
-            concat!(env!("CARGO_MANIFEST_DIR"), "/.."),
-        );
+        // The path is read now, since a shared target folder may hold this program from another checkout.
+        let runtime = std::env::var("CARGO_MANIFEST_DIR").expect("Cargo sets it");
+        tell_the_wasm_build("WASM_BUILD_WORKSPACE_HINT", &format!("{runtime}/.."));
         // A test keeps this file true. Working the hash out here would build the executor and the blob twice.
         tell_the_wasm_build("RUNTIME_METADATA_HASH", include_str!("metadata-hash.txt").trim());
         WasmBuilder::build_using_defaults();

@@ -13,11 +13,8 @@ fn main() {
 #[cfg(feature = "std")]
 #[allow(unsafe_code)]
 fn point_to_the_workspace() {
+    // The path is read now, since a shared target folder may hold this program from another checkout.
+    let guest = std::env::var("CARGO_MANIFEST_DIR").expect("Cargo sets it");
     // SAFETY: this program has no other thread yet.
-    unsafe {
-        std::env::set_var(
-            "WASM_BUILD_WORKSPACE_HINT",
-            concat!(env!("CARGO_MANIFEST_DIR"), "/../.."),
-        )
-    };
+    unsafe { std::env::set_var("WASM_BUILD_WORKSPACE_HINT", format!("{guest}/../..")) };
 }
