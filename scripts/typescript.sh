@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Type-checks the TypeScript example, and runs it against a development node of its own.
+# Type-checks and lints the TypeScript example, and runs it against a development node of its own.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -9,4 +9,5 @@ start_node --instant-seal
 cd examples/typescript
 npm ci --no-audit --no-fund
 npm run build
+npm run lint
 timeout 300 npm start "$NODE_URL"

@@ -32,19 +32,28 @@ function digest(prefix: number, parts: Uint8Array[], sum: bigint, count: bigint)
   return Buffer.concat([sha256(Uint8Array.of(prefix), ...parts, totals), totals]);
 }
 
-/** The root of a trie in which `proof` leads to `leaf`. Compare it with one that you trust. */
-export function rootOf(leaf: Leaf, proof: CompactProof): Buffer {
-  const path = sha256(leaf.key);
-  let node = digest(0, [path, sha256(leaf.value)], leaf.weight, 1n);
-  let listed = Buffer.from(proof.sideNodes);
-  for (let height = 0; height < proof.depth; height++) {
-    let side = Buffer.alloc(DIGEST_LENGTH);
-    if (!bit(proof.emptyMask, height)) {
-      [side, listed] = [listed.subarray(0, DIGEST_LENGTH), listed.subarray(DIGEST_LENGTH)];
-    }
+/** The root that a leaf leads to, past `sides`, which are deepest first. */
+export function climb(path: Uint8Array, valueHash: Uint8Array, weight: bigint, sides: Buffer[]): Buffer {
+  let node = digest(0, [path, valueHash], weight, 1n);
+  for (const [height, side] of sides.entries()) {
     const total = (offset: number): bigint => node.readBigUInt64BE(offset) + side.readBigUInt64BE(offset);
-    const children = bit(path, proof.depth - 1 - height) ? [side, node] : [node, side];
+    const children = bit(path, sides.length - 1 - height) ? [side, node] : [node, side];
     node = digest(1, children, total(32), total(40));
   }
   return node;
+}
+
+/** The root of a trie in which `proof` leads to `leaf`. Compare it with one that you trust. */
+export function rootOf(leaf: Leaf, proof: CompactProof): Buffer {
+  const sides: Buffer[] = [];
+  let listed = Buffer.from(proof.sideNodes);
+  for (let height = 0; height < proof.depth; height++) {
+    if (bit(proof.emptyMask, height)) {
+      sides.push(Buffer.alloc(DIGEST_LENGTH));
+    } else {
+      sides.push(listed.subarray(0, DIGEST_LENGTH));
+      listed = listed.subarray(DIGEST_LENGTH);
+    }
+  }
+  return climb(sha256(leaf.key), sha256(leaf.value), leaf.weight, sides);
 }
