@@ -71,14 +71,21 @@ impl Bucket {
 
     /// The tags alone, in the order of their slots.
     pub fn tags(&mut self) -> &[u8] {
+        match self.layout.tag_len {
+            ..=4 => self.copy_tags::<4>(),
+            _ => self.copy_tags::<MAX_TAG_LEN>(),
+        }
+        &self.spare[..self.len * self.layout.tag_len]
+    }
+
+    fn copy_tags<const WIDTH: usize>(&mut self) {
         let row_len = self.layout.row_len();
-        let tag_len = self.layout.tag_len;
+        let tag_len = self.layout.tag_len.min(WIDTH);
         let tags = &self.bytes[self.layout.hash_len()..];
         let spare = &mut self.spare[..];
-        for slot in 0..self.len {
-            put(spare, slot * tag_len, bytes_at::<MAX_TAG_LEN>(tags, slot * row_len));
+        for slot in 0..usize::from(self.len as u16) {
+            put(spare, slot * tag_len, bytes_at::<WIDTH>(tags, slot * row_len));
         }
-        &self.spare[..self.len * tag_len]
     }
 
     /// Turns rows that list their leaves into rows with the hash that `wide` asks for.
@@ -128,7 +135,7 @@ impl Matcher {
             key_bits: shape.key_bits,
             latest: vec![NO_SLOT; 1 << shape.key_bits],
             previous: vec![NO_SLOT; shape.slots],
-            pairs: vec![[0; 2]; shape.slots * PAIRS_PER_SLOT],
+            pairs: vec![Pair::default(); shape.slots * PAIRS_PER_SLOT],
         }
     }
 
@@ -144,16 +151,17 @@ impl Matcher {
 
         let mut count = 0;
         for (slot, previous) in (0..).zip(previous.iter_mut()) {
-            *previous = std::mem::replace(&mut latest[key.of(row(slot))], slot);
-            pairs[count] = [slot, *previous];
-            count += usize::from(*previous != NO_SLOT);
+            let earlier = std::mem::replace(&mut latest[key.of(row(slot))], slot);
+            *previous = earlier;
+            pairs[count] = Pair::new(slot, earlier);
+            count += usize::from(earlier != NO_SLOT);
         }
         // Each pair leads to one more, while its earlier row has a predecessor too.
         let mut followed = 0;
         while followed < count && count < pairs.len() {
-            let [later, earlier] = pairs[followed];
+            let [later, earlier] = pairs[followed].slots();
             let earlier_still = previous[usize::from(earlier)];
-            pairs[count] = [later, earlier_still];
+            pairs[count] = Pair::new(later, earlier_still);
             count += usize::from(earlier_still != NO_SLOT);
             followed += 1;
         }

@@ -20,6 +20,7 @@
 mod archive;
 mod bucket;
 mod layer;
+mod merge;
 mod pass;
 mod plan;
 mod pool;

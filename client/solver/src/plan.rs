@@ -14,8 +14,9 @@ const SPARE_LEN: usize = 1 << 20;
 ///
 /// With memory enough, one pass keeps a pointer from every row to its parents, and follows them down from
 /// each solution. With a spill file, the pointers go there. With less memory, the first pass keeps only
-/// the upper layers' pointers, and replays recompute the rest: they carry only the bits that place a row,
-/// so they are narrow and quick. With less still, the widest layers list leaves in place of hashes.
+/// the upper layers' pointers, and a replay builds the lower layers again to find theirs. A replay stops
+/// early, so it needs only the first bits of each hash, and is quick.
+/// With less still, the widest layers list leaves in place of hashes.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(crate) shape: Shape,

@@ -4,6 +4,7 @@
 //! shifting them. Fields are read and written in whole words, which run past their ends.
 
 use assay_equihash::Leaf;
+use std::array;
 
 /// How far from a row's start a read or a write may reach. Every buffer of rows has this much to spare.
 pub const REACH: usize = 48;
@@ -44,13 +45,17 @@ impl Layout {
 
     #[inline(always)]
     pub fn row_len(self) -> usize {
-        self.hash_len() + self.tag_len
+        (self.hash_len() + self.tag_len).min(REACH)
     }
 
     /// The `width` bits of the hash that follow its first `skipped`.
     pub fn field(self, skipped: u32, width: u32) -> Field {
         let lowest = self.hash_bits - skipped - width;
-        Field { byte: lowest as usize / 8, shift: lowest % 8, mask: (1 << width) - 1 }
+        Field {
+            byte: lowest as usize / 8,
+            shift: lowest % 8,
+            mask: ((1 << width) - 1) << (lowest % 8),
+        }
     }
 }
 
@@ -65,7 +70,19 @@ pub struct Field {
 impl Field {
     #[inline(always)]
     pub fn of(self, row: &Row) -> usize {
-        (u32::from_le_bytes(*bytes_at(row, self.byte % 32)) >> self.shift & self.mask) as usize
+        (self.unshifted(row) >> self.shift) as usize
+    }
+
+    /// The leading `width` bits in which two rows differ, or nothing if they agree in all.
+    #[inline(always)]
+    pub fn difference(self, left: &Row, right: &Row, width: u32) -> Option<usize> {
+        let bits = self.unshifted(left) ^ self.unshifted(right);
+        (bits != 0).then_some((bits >> (self.shift + self.mask.count_ones() - width)) as usize)
+    }
+
+    #[inline(always)]
+    fn unshifted(self, row: &Row) -> u32 {
+        u32::from_le_bytes(*bytes_at(row, self.byte % 32)) & self.mask
     }
 }
 
@@ -79,13 +96,10 @@ pub fn put<const LEN: usize>(bytes: &mut [u8], start: usize, value: &[u8; LEN]) 
     bytes[start..start + LEN].copy_from_slice(value);
 }
 
-/// Writes the XOR of two rows' hashes.
+/// Writes the XOR of two rows' first `LEN` bytes.
 #[inline(always)]
-pub fn put_xor(row: &mut Row, left: &Row, right: &Row) {
-    let half = |row: &Row, start| u128::from_ne_bytes(*bytes_at(row, start));
-    let rest = |row: &Row| u64::from_ne_bytes(*bytes_at(row, 16));
-    put(row, 0, &(half(left, 0) ^ half(right, 0)).to_ne_bytes());
-    put(row, 16, &(rest(left) ^ rest(right)).to_ne_bytes());
+pub fn put_xor<const LEN: usize>(row: &mut Row, left: &Row, right: &Row) {
+    put::<LEN>(row, 0, &array::from_fn(|at| left[at] ^ right[at]));
 }
 
 /// Writes the bits of a whole hash that `layout` keeps.

@@ -7,9 +7,10 @@ use crate::{
     archive::Tape,
     bucket::{Bucket, Matcher},
     layer::{Pile, Writer},
+    merge::Merge,
     pass::Pass,
     pool::{Pool, Stock},
-    rows::{Row, Tag, bytes_at, put, put_hash, put_xor},
+    rows::{put, put_hash},
     shape::{Pair, Position, Shape, positions},
     trace::{self, Tree},
 };
@@ -145,19 +146,9 @@ impl<'a> Search<'a> {
                     found.map(|pair| positions(number, pair)).take(MAX_ROOTS - roots.len()),
                 );
             } else if layer < pass.top {
-                let round = Merge { shape, bucket: &bucket, pairs: matcher.pairs(&bucket) };
-                let tag_at = next.hash_len();
-                let half = layout.tag_len.min(8);
-                match next.tag {
-                    Tag::Nothing => round.write(&mut writer, &mut stock, |_, _, _| ()),
-                    Tag::Pointer => round.write(&mut writer, &mut stock, |row, pair, _| {
-                        put(row, tag_at, &shape.pointer(number, pair).to_le_bytes());
-                    }),
-                    Tag::Leaves => round.write(&mut writer, &mut stock, |row, _, [left, right]| {
-                        put(row, tag_at, bytes_at::<8>(left, layout.hash_len()));
-                        put(row, tag_at + half, bytes_at::<8>(right, layout.hash_len()));
-                    }),
-                }
+                let pairs = matcher.pairs(&bucket);
+                let merge = Merge { shape, bucket: &bucket, number, pairs, next };
+                merge.write(&mut writer, &mut stock);
             }
         }
         Ok(Yield { piles: writer.finish(), tape, roots })
@@ -167,42 +158,11 @@ impl<'a> Search<'a> {
     fn roots(&self, bucket: &Bucket, pairs: &[Pair]) -> impl Iterator<Item = Pair> {
         let last_digit = bucket.layout.field(self.shape.key_bits, self.shape.params.digit_bits());
         let row = bucket.rows();
-        let is_root =
-            move |&[left, right]: &Pair| last_digit.of(row(left)) == last_digit.of(row(right));
+        let is_root = move |pair: &Pair| {
+            let [left, right] = pair.slots();
+            last_digit.of(row(left)) == last_digit.of(row(right))
+        };
         pairs.iter().copied().filter(is_root)
-    }
-}
-
-/// The pairs of one bucket, about to become rows of the next layer.
-struct Merge<'b> {
-    shape: Shape,
-    bucket: &'b Bucket,
-    pairs: &'b [Pair],
-}
-
-impl Merge<'_> {
-    /// Nearly all of the solver's time goes here, so each kind of tag gets a loop of its own.
-    #[inline(never)]
-    fn write<'a>(
-        self,
-        writer: &mut Writer<'a>,
-        stock: &mut Stock<'_, 'a>,
-        put_tag: impl Fn(&mut Row, Pair, [&Row; 2]),
-    ) {
-        let Shape { key_bits, guard_bits, bucket_bits, .. } = self.shape;
-        let guard = self.bucket.layout.field(key_bits, guard_bits);
-        let row = self.bucket.rows();
-        for &pair in self.pairs {
-            let left = row(pair[0]);
-            let right = row(pair[1]);
-            let leading_bits = guard.of(left) ^ guard.of(right);
-            if leading_bits != 0 {
-                writer.push(leading_bits >> (guard_bits - bucket_bits), stock, |row| {
-                    put_xor(row, left, right);
-                    put_tag(row, pair, [left, right]);
-                });
-            }
-        }
     }
 }
 

@@ -5,10 +5,24 @@ use assay_equihash::Params;
 /// A row's place in its layer: its bucket above [`SLOT_BITS`], and its slot below.
 pub type Position = u32;
 
-/// Two slots of one bucket, the later one first.
-pub type Pair = [u16; 2];
-
 const SLOT_BITS: u32 = 16;
+
+/// Two slots of one bucket, in one word so that one store writes them.
+#[derive(Clone, Copy, Default)]
+pub struct Pair(u32);
+
+impl Pair {
+    #[inline(always)]
+    pub fn new(later: u16, earlier: u16) -> Self {
+        Self(u32::from(later) << SLOT_BITS | u32::from(earlier))
+    }
+
+    /// The later slot, and the earlier.
+    #[inline(always)]
+    pub fn slots(self) -> [u16; 2] {
+        [(self.0 >> SLOT_BITS) as u16, self.0 as u16]
+    }
+}
 
 /// The sizes that follow from the parameters.
 #[derive(Clone, Copy, Debug)]
@@ -59,20 +73,29 @@ impl Shape {
     }
 
     pub fn pointer_len(self) -> usize {
-        (self.bucket_bits + triangle(self.slots as u64).ilog2() + 1).div_ceil(8) as usize
+        (self.bucket_bits + self.pair_bits()).div_ceil(8) as usize
     }
 
-    /// Names the parents of a row. Counting pairs in a triangle saves a bit.
+    /// Numbering pairs in a triangle saves a bit.
+    fn pair_bits(self) -> u32 {
+        triangle(self.slots as u64).ilog2() + 1
+    }
+
+    /// Gives the pointer to a pair of `bucket`, by which a row names its parents.
     #[inline(always)]
-    pub fn pointer(self, bucket: usize, [later, earlier]: Pair) -> u64 {
-        (triangle(later.into()) + u64::from(earlier)) << self.bucket_bits | bucket as u64
+    pub fn pointers(self, bucket: usize) -> impl Fn(Pair) -> u64 {
+        let first = (bucket as u64) << self.pair_bits();
+        move |pair| {
+            let [later, earlier] = pair.slots();
+            first + triangle(later.into()) + u64::from(earlier)
+        }
     }
 
     pub fn parents(self, pointer: u64) -> [Position; 2] {
-        let bucket = pointer as usize % self.buckets();
-        let pair = pointer >> self.bucket_bits;
+        let bucket = (pointer >> self.pair_bits()) as usize;
+        let pair = pointer % (1 << self.pair_bits());
         let later = (8 * pair + 1).isqrt().div_ceil(2);
-        positions(bucket, [later as u16, (pair - triangle(later)) as u16])
+        positions(bucket, Pair::new(later as u16, (pair - triangle(later)) as u16))
     }
 }
 
@@ -83,7 +106,7 @@ fn triangle(slots: u64) -> u64 {
 }
 
 pub fn positions(bucket: usize, pair: Pair) -> [Position; 2] {
-    pair.map(|slot| (bucket as u32) << SLOT_BITS | u32::from(slot))
+    pair.slots().map(|slot| (bucket as u32) << SLOT_BITS | u32::from(slot))
 }
 
 pub fn bucket_and_slot(position: Position) -> (usize, usize) {
@@ -99,8 +122,8 @@ mod tests {
         for shape in Params::ALL.iter().copied().map(Shape::of) {
             let bucket = shape.buckets() - 1;
             for later in 1..shape.slots as u16 {
-                for pair in [[later, 0], [later, later - 1]] {
-                    let pointer = shape.pointer(bucket, pair);
+                for pair in [Pair::new(later, 0), Pair::new(later, later - 1)] {
+                    let pointer = shape.pointers(bucket)(pair);
                     assert_eq!(pointer >> (8 * shape.pointer_len()), 0);
                     assert_eq!(shape.parents(pointer), positions(bucket, pair));
                 }
