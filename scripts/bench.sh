@@ -7,6 +7,7 @@ source "$(dirname "$0")/common.sh"
 scripts/setup.sh time
 install_go
 build
+cargo build --quiet --profile peer --locked --package peer-solver
 [[ $# -gt 0 ]] || set -- '*'
 for name in "$@"; do
     cargo bench --quiet --profile release --workspace --locked --bench "$name"

@@ -19,13 +19,14 @@ imports_of() {
 
 # The release's programs, tests and runtime were written against its libraries, and must compile with today's.
 check_api() {
-    local users=(benchmarking/peers/benches benchmarking/weights/{src/main.rs,tests} client/{src/bin,tests}
+    local users=(benchmarking/weights/{src/main.rs,tests} client/{src/bin,tests}
         client/solver/{examples,tests} node/{Cargo.toml,src} primitives/{equihash,hash-chain,randomx,sum-trie}/tests
         examples/runtime runtime/tests testing/tests)
     local runtime=$OUTSIDE/pallets/released-runtime
     git archive HEAD | tar -xm -C "$OUTSIDE"
     (cd "$OUTSIDE" && rm -r "${users[@]}")
-    git archive "$RELEASE" "${users[@]}" | tar -xm -C "$OUTSIDE"
+    # Later benchmarks stay beside the release's, since their manifest names them.
+    git archive "$RELEASE" "${users[@]}" benchmarking/peers/benches | tar -xm -C "$OUTSIDE"
     mkdir "$runtime"
     git archive "$RELEASE:runtime" Cargo.toml build.rs src | tar -xm -C "$runtime"
     sed -i 's/^name = "assay-runtime"/name = "released-runtime"/' "$runtime/Cargo.toml"
@@ -107,9 +108,34 @@ check_archive() {
     ASSAY_PROGRAMS=$OUTSIDE/bin scripts/demo.sh
 }
 
+# Emulation shows that the results are right, and nothing of speed.
+check_arm() {
+    local target=aarch64-unknown-linux-gnu emulator='qemu-aarch64 -L /usr/aarch64-linux-gnu' name packages=()
+    scripts/setup.sh g++-aarch64-linux-gnu qemu-user
+    rustup target add "$target"
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=$emulator
+    for name in client cpu equihash hash-chain header-chain job monero randomx{,-engine} sum-trie work zcash; do
+        packages+=(--package "assay-$name")
+    done
+
+    # The client's tests start it by name.
+    printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$emulator" "$CARGO_TARGET_DIR/$target/release/assay" >"$OUTSIDE/assay"
+    chmod +x "$OUTSIDE/assay"
+    # These would measure the emulator's memory, or take it hours.
+    local skipped=(memory whole_process does_not_fit failed_allocation scratch_cache no_page dataset fast_mode
+        every_hash_of_both_versions v2_hashes_and_commitments)
+    ASSAY_PROGRAMS=$OUTSIDE cargo test --quiet --release --locked --no-fail-fast --target "$target" \
+        --lib --tests "${packages[@]}" -- "${skipped[@]/#/--skip=}"
+}
+
 check_network() {
     build
     cargo test --quiet --release --workspace --locked --test network -- --ignored --skip record_the
+}
+
+check_randomx() {
+    cargo test --quiet --release --workspace --locked --test oracle -- --ignored --test-threads 1
 }
 
 check_fuzz() { scripts/fuzz.sh; }
@@ -117,7 +143,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- audit api archive benchmarks network runtime calibration fuzz import features install
+[[ $# -gt 0 ]] || set -- audit api archive arm benchmarks network randomx runtime calibration fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

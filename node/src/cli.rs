@@ -18,9 +18,8 @@ pub struct Cli {
     #[arg(long)]
     pub instant_seal: bool,
 
-    /// How RandomX hashes are computed. Every mode gives the same hashes.
-    #[arg(long, global = true, value_enum, value_name = "MODE", default_value_t)]
-    pub randomx_mode: randomx::Mode,
+    #[command(flatten)]
+    pub randomx: randomx::Flags,
 
     /// The newest instructions that the verifiers may use: portable, avx2 or avx512.
     #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]

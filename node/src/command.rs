@@ -3,7 +3,7 @@
 use crate::{
     benchmark,
     cli::{Cli, Command},
-    randomx::Mode,
+    randomx::{self, Mode},
     service::{self, Base, Disk},
 };
 use assay_cpu::Cap;
@@ -16,7 +16,7 @@ use sc_service::{ChainType, Configuration};
 pub fn run() -> Result<()> {
     let mut cli = Cli::from_args();
     let profile = profile_for(&cli)?;
-    configure_verifiers(&cli, &profile);
+    configure_verifiers(&cli, &profile)?;
 
     match cli.command.take() {
         None => run_node(&cli, &profile),
@@ -64,26 +64,21 @@ fn profile_for(cli: &Cli) -> Result<Profile> {
     }
 }
 
-/// Weights must hold with the reference machine's instructions alone, in light mode without huge pages.
-fn configure_verifiers(cli: &Cli, profile: &Profile) {
-    let (cap, mode) = match cli.command {
-        // Anything faster than the reference's way would give, or pass, weights that are too low.
-        Some(Command::Benchmark(
-            benchmark::Command::Audit(_) | benchmark::Command::Calibrate(_),
-        )) => (Some(cli.cpu_cap.map_or(profile.cap(), |cap| cap.min(profile.cap()))), Mode::Light),
-        Some(Command::Benchmark(_)) => (cli.cpu_cap.or(Some(profile.cap())), cli.randomx_mode),
-        _ => (cli.cpu_cap, cli.randomx_mode),
-    };
-    cap.into_iter().for_each(Cap::apply);
-    let mut settings = mode.settings();
-    settings.huge_pages = !matches!(cli.command, Some(Command::Benchmark(_)));
-    Engine::install(settings);
+fn configure_verifiers(cli: &Cli, profile: &Profile) -> Result<()> {
+    if let Some(Command::Benchmark(command)) = &cli.command {
+        benchmark::configure_verifiers(command, cli.cpu_cap, cli.randomx, profile);
+        return Ok(());
+    }
+    cli.cpu_cap.into_iter().for_each(Cap::apply);
+    let is_validator = cli.command.is_none() && cli.run.role(cli.run.is_dev()?)?.is_authority();
+    Engine::install(cli.randomx.settings(profile, is_validator));
+    Ok(())
 }
 
 fn run_node(cli: &Cli, profile: &Profile) -> Result<()> {
     let runner = cli.create_runner(&cli.run)?;
     let config = runner.config();
-    if cli.randomx_mode == Mode::Interpreted && config.role.is_authority() {
+    if cli.randomx.randomx_mode == Mode::Interpreted && config.role.is_authority() {
         return Err(
             "a validator cannot use --randomx-mode interpreted: weights assume the JIT".into()
         );
@@ -99,6 +94,7 @@ fn run_node(cli: &Cli, profile: &Profile) -> Result<()> {
     let disk = Disk::of(config);
     disk.ensure_room()?;
     Engine::global().self_test().map_err(|fault| fault.to_string())?;
+    randomx::warn_of_reference_library();
     if config.role.is_authority() && !cli.instant_seal && !cli.no_hardware_benchmarks {
         benchmark::warn_if_slow(profile)?;
     }

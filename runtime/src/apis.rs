@@ -24,9 +24,14 @@ use sp_runtime::{
 use sp_version::RuntimeVersion;
 
 sp_api::impl_runtime_apis! {
+    #[api_version(2)]
     impl pallet_randomx::RandomXApi<Block> for Runtime {
         fn active_keys() -> Vec<Vec<u8>> {
             RandomX::active_keys()
+        }
+
+        fn resident_key() -> Option<Vec<u8>> {
+            RandomX::resident_key()
         }
     }
 

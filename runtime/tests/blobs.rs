@@ -30,6 +30,8 @@ fn the_runtime_on_chain_imports_the_versioned_host_functions() {
         "ext_assay_equihash_host_verify_version_1",
         "ext_assay_hash_chain_host_first_wrong_segment_version_1",
         "ext_assay_randomx_host_hash_v1_version_1",
+        "ext_assay_randomx_host_hash_batch_v1_version_1",
+        "ext_assay_randomx_host_hash_batch_v2_version_1",
     ] {
         assert!(names(assay_runtime::WASM_BINARY, symbol), "{symbol}");
     }

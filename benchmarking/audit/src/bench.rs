@@ -7,14 +7,16 @@ use crate::{
     interface::Interface,
     load::Load,
 };
+use assay_randomx::engine::{Engine, all_cores};
 use assay_reference::{
     Hardware, Kind, Probes, Profile,
-    audit::{Call, Case, CaseWithHeap, DiskLoad},
+    audit::{Call, Case, CaseWithHeap, DiskLoad, LightImport},
     median,
 };
-use std::iter;
+use std::{iter, num::NonZeroUsize};
 
 const IMPORTS: usize = 7;
+const IMPORTS_WITHOUT_DATASET: usize = 3;
 const SHORT_BLOCK_CALLS: usize = 4;
 /// Enough that the database empties its log, which it does every 64 MiB, several times.
 const SUSTAINED_BLOCKS: u32 = 24;
@@ -52,14 +54,19 @@ impl<N: Node> Bench<'_, N> {
         Ok(Call { call: loads[0].call.clone(), ratio, cases })
     }
 
-    fn measure(&mut self, load: &Load<'_>) -> Result<CaseWithHeap> {
-        let (most_calls, imports) =
-            if self.is_short { (SHORT_BLOCK_CALLS, 1) } else { (usize::MAX, IMPORTS) };
+    fn fill(&self, load: &Load<'_>) -> Result<FullBlock> {
+        let most_calls = if self.is_short { SHORT_BLOCK_CALLS } else { usize::MAX };
         let transactions = (load.transactions)(0).take(most_calls.saturating_add(load.opening));
         let block = self.cached.fill(self.slot_milliseconds, transactions)?;
         if block.calls() <= load.opening {
             return Err("the block has no room for the call".into());
         }
+        Ok(block)
+    }
+
+    fn measure(&mut self, load: &Load<'_>) -> Result<CaseWithHeap> {
+        let block = self.fill(load)?;
+        let imports = if self.is_short { 1 } else { IMPORTS };
         let cached = self.timer.time(&mut self.cached, &block, load.kind, imports)?;
         self.cached.check_outcomes(&block, self.interface)?;
         // This one is only reported, so a single import will do.
@@ -83,6 +90,30 @@ impl<N: Node> Bench<'_, N> {
             ratio_without_trie_cache: uncached.on_reference / weight_seconds,
         };
         Ok(CaseWithHeap { times, heap_bytes })
+    }
+
+    /// What a block of batches under the resident key takes a node without the dataset.
+    pub fn measure_without_dataset(
+        &mut self,
+        load: &Load<'_>,
+        batch_len: usize,
+    ) -> Result<LightImport> {
+        let block = self.fill(load)?;
+        let imports = if self.is_short { 1 } else { IMPORTS_WITHOUT_DATASET };
+        let cores = self.timer.profile.cores_without_dataset();
+        let threads = cores.min(all_cores());
+        let time = || self.timer.time(&mut self.cached, &block, load.kind, imports);
+        let seconds = Engine::global().without_dataset(threads, time)?.on_reference;
+        let share_of_each = |threads: NonZeroUsize| batch_len.div_ceil(threads.get()) as f64;
+
+        let mut import = LightImport::default();
+        import.call = load.call.clone();
+        import.case = load.name.clone();
+        import.cores = cores.get() as u32;
+        import.threads = threads.get() as u32;
+        import.reference_seconds = seconds * share_of_each(cores) / share_of_each(threads);
+        import.ratio = import.reference_seconds / (self.slot_milliseconds as f64 / 1e3);
+        Ok(import)
     }
 
     /// What a run of full blocks has the disk write. `None` if the system does not count that.

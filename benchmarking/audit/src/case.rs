@@ -61,6 +61,7 @@ pub struct Case {
     /// The kind of work that takes most of its time.
     pub kind: Kind,
     is_sustained: bool,
+    resident_batch_len: Option<usize>,
     /// The most transactions that it has, if a block could take more.
     len: Option<u32>,
     /// Takes the chain's population and its genesis hash.
@@ -83,6 +84,7 @@ impl Case {
             name,
             kind,
             is_sustained: false,
+            resident_batch_len: None,
             len: None,
             transactions: Box::new(transactions),
         }
@@ -101,6 +103,7 @@ impl Case {
             name,
             kind,
             is_sustained: false,
+            resident_batch_len: None,
             len: None,
             transactions: Box::new(transactions),
         }
@@ -118,6 +121,11 @@ impl Case {
         Self { is_sustained: true, ..self }
     }
 
+    /// Marks a case under the resident RandomX key, whose batches are multiples of `len`.
+    pub fn resident(self, len: usize) -> Self {
+        Self { resident_batch_len: Some(len), ..self }
+    }
+
     /// Ends a case after `len` transactions, since no more of its kind can follow in one block.
     pub fn ending_after(self, len: u32) -> Self {
         Self { len: Some(len), ..self }
@@ -125,7 +133,7 @@ impl Case {
 
     /// This case, signed for the chain that `interface` describes.
     pub fn into_load(self, population: Population, interface: &Interface) -> Load<'_> {
-        let Self { call, name, kind, is_sustained, len, transactions } = self;
+        let Self { call, name, kind, is_sustained, resident_batch_len, len, transactions } = self;
         let genesis = interface.genesis();
         let from = move |first: u32| -> crate::load::Transactions<'_> {
             let mut signers = HashMap::new();
@@ -144,6 +152,7 @@ impl Case {
             kind,
             opening: 0,
             is_sustained,
+            resident_batch_len,
             transactions: Box::new(from),
         }
     }

@@ -114,6 +114,7 @@ impl Entry {
             kind,
             opening: self.first.len(),
             is_sustained: false,
+            resident_batch_len: None,
             transactions: Box::new(from),
         })
     }

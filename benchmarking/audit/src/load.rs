@@ -24,6 +24,8 @@ pub struct Load<'a> {
     pub opening: usize,
     /// Whether what a run of such blocks writes to disk is measured.
     pub is_sustained: bool,
+    /// If its batches are under the resident RandomX key, a number that divides the length of each.
+    pub resident_batch_len: Option<usize>,
     /// Takes the number of the first. Blocks that start from different numbers change different state.
     pub transactions: Box<dyn Fn(u32) -> Transactions<'a> + 'a>,
 }

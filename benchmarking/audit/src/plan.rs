@@ -88,6 +88,11 @@ impl Plan<'_> {
         let by_call = loads.chunk_by(|a, b| a.call == b.call);
         let calls = by_call.map(|loads| bench.measure_call(loads)).collect::<Result<_>>()?;
         let mut notes = self.notes(interface.calls(), &loads);
+        for load in &loads {
+            if let Some(len) = load.resident_batch_len {
+                notes.without_dataset.push(bench.measure_without_dataset(load, len)?);
+            }
+        }
         for load in loads.iter().filter(|load| load.is_sustained && !self.is_short) {
             notes.disk.extend(bench.sustain(load)?);
         }

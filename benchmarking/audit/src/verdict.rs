@@ -20,15 +20,22 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Fails if a block takes too much of an importer's heap, or longer than its weight.
+    /// Fails if a block takes too much of an importer's heap, longer than its weight, or longer than a
+    /// slot without a dataset.
     pub fn check(&self) -> Result<(), String> {
         let is_too_large = |case: &CaseWithHeap| case.heap_bytes > MAX_HEAP_MIB << 20;
         if let Some(call) = self.audit.calls.iter().find(|call| call.cases.iter().any(is_too_large))
         {
             return Err(format!("a block of {} takes over {MAX_HEAP_MIB} MiB of heap", call.call));
         }
+        if self.notes.is_short {
+            return Ok(());
+        }
+        if let Some(import) = self.notes.without_dataset.iter().find(|import| import.ratio > 1.0) {
+            return Err(import.to_string());
+        }
         let calls = self.audit.underpriced();
-        if calls.is_empty() || self.notes.is_short {
+        if calls.is_empty() {
             return Ok(());
         }
         Err(format!("blocks take longer than their weight for: {}", calls.join(", ")))
@@ -38,6 +45,9 @@ impl Findings {
 impl fmt::Display for Findings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{}", table(&self.audit))?;
+        for import in &self.notes.without_dataset {
+            writeln!(formatter, "{import}")?;
+        }
         for load in &self.notes.disk {
             writeln!(formatter, "{load}")?;
         }

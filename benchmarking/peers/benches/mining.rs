@@ -2,7 +2,7 @@
 
 use assay_job::{Challenge, Scheme};
 use assay_miner::{Memory, Miner, Task};
-use assay_peers::{print_header, race};
+use assay_peers::{huge_pages, print_header, race};
 use assay_randomx::Version;
 use assay_work::Difficulty;
 use randomx_rs::{RandomXCache, RandomXDataset, RandomXFlag, RandomXVM};
@@ -56,6 +56,9 @@ fn compare(is_fast: bool, hashes_per_turn: usize) {
 }
 
 fn main() {
+    if !huge_pages::are_on() {
+        return huge_pages::run_again();
+    }
     print_header();
     compare(false, 6);
     compare(true, 100);

@@ -1,76 +1,86 @@
-//! RandomX against the reference library, and a whole transaction against its bare hash.
+//! Assay's RandomX engine against the reference library, on one thread and on the same kind of pages.
 
-use assay_peers::{print_header, race};
-use assay_randomx::{Input, Key, Version, engine::Engine};
-use assay_reference::Wasm;
-use assay_runtime::{RuntimeGenesisConfig, RuntimeOrigin, System};
-use codec::{Decode, Encode};
-use randomx_rs::{RandomXCache, RandomXFlag, RandomXVM};
-use sp_keyring::Sr25519Keyring::Alice;
-use sp_runtime::{ApplyExtrinsicResult, BuildStorage};
+use assay_cpu::{Cap, Cpu};
+use assay_peers::{huge_pages, print_header, print_row, race};
+use assay_randomx::{
+    Input, Key, Version,
+    engine::{Cache, Dataset, Machine, Memory, Settings},
+};
+use randomx_rs::{RandomXCache, RandomXDataset, RandomXFlag, RandomXVM};
+use std::{sync::Arc, time::Instant};
 
 const KEY: &[u8] = &[7; 32];
+const BATCH_LEN: usize = 16;
 
-/// Inputs as long as a Monero hashing blob. None comes twice, so that no processor cache helps.
-fn inputs(series: u8) -> impl FnMut() -> Vec<u8> {
-    let mut nonces = 0_u32..;
-    move || [&[series; 72][..], &nonces.next().unwrap().to_le_bytes()].concat()
+/// Batches of inputs as long as a Monero hashing blob. None comes twice, so that no processor cache helps.
+fn batches(len: usize, first_nonce: u32) -> impl FnMut() -> Vec<Vec<u8>> {
+    let mut nonces = first_nonce..;
+    move || nonces.by_ref().take(len).map(|nonce| nonce.to_le_bytes().repeat(19)).collect()
 }
 
-fn hash(input: &[u8]) -> Vec<u8> {
-    Engine::global().hash(Key::new(KEY).unwrap(), Input::new(input).unwrap()).unwrap().into()
+fn hash(machine: &mut Machine, batch: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let inputs: Vec<_> = batch.iter().map(|bytes| Input::new(bytes).unwrap()).collect();
+    machine.hash_batch(Version::V1, &inputs).unwrap().into_iter().map(Vec::from).collect()
 }
 
-fn against_the_library() {
+fn peers_hash(peer: &RandomXVM, batch: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    match batch {
+        [input] => vec![peer.calculate_hash(input).unwrap()],
+        _ => peer.calculate_hash_set(&Vec::from_iter(batch.iter().map(Vec::as_slice))).unwrap(),
+    }
+}
+
+fn race_hashes(what: &str, memory: Memory, peer: &RandomXVM, len: usize) {
+    let mut machine = Machine::new(memory).unwrap();
+    let mut ours = batches(len, 0);
+    let mut theirs = batches(len, 1 << 31);
+    let sample = ours();
+    assert_eq!(hash(&mut machine, &sample), peers_hash(peer, &sample));
+    race(
+        what,
+        len as u64,
+        || drop(hash(&mut machine, &ours())),
+        || drop(peers_hash(peer, &theirs())),
+    );
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let started = Instant::now();
+    (work(), started.elapsed().as_secs_f64())
+}
+
+fn compare(has_huge_pages: bool) {
     let flags = RandomXFlag::get_recommended_flags();
-    let peer = RandomXVM::new(flags, Some(RandomXCache::new(flags, KEY).unwrap()), None).unwrap();
-    assert_eq!(hash(b"input"), peer.calculate_hash(b"input").unwrap());
-    let mut ours = inputs(0);
-    let mut theirs = inputs(1);
-    race("RandomX, light mode", 1, || drop(hash(&ours())), || drop(peer.calculate_hash(&theirs())));
-}
+    let peers_cache = RandomXCache::new(flags, KEY).unwrap();
+    let light_peer = RandomXVM::new(flags, Some(peers_cache.clone()), None).unwrap();
+    let (dataset, peers_seconds) = timed(|| RandomXDataset::new(flags, peers_cache, 0).unwrap());
+    let fast_peer =
+        RandomXVM::new(flags | RandomXFlag::FLAG_FULL_MEM, None, Some(dataset)).unwrap();
 
-fn against_the_bare_hash() {
-    let mut genesis = RuntimeGenesisConfig::default();
-    genesis.balances.balances.push((Alice.to_account_id(), u128::MAX / 2));
-    let mut state = sp_io::TestExternalities::new(genesis.build_storage().unwrap());
-    let key: pallet_randomx::KeyBytes = KEY.to_vec().try_into().unwrap();
-    let genesis_hash = state.execute_with(|| {
-        assay_runtime::RandomX::add_key(RuntimeOrigin::root(), key.clone()).unwrap();
-        System::set_block_number(1);
-        System::block_hash(0)
-    });
+    let mut settings = Settings::default();
+    settings.huge_pages = has_huge_pages;
+    let pages = if has_huge_pages { "huge" } else { "small" };
+    let highest = Cpu::current().has_avx512dq().then_some(Cap::Avx512);
+    for cap in [Cap::Avx2].into_iter().chain(highest) {
+        cap.apply();
+        let label = |what| format!("{what}, {pages} pages, {cap}");
+        let cache = Arc::new(Cache::new(Key::new(KEY).unwrap(), settings).unwrap());
+        let light = Memory::Light(cache.clone());
+        race_hashes(&label("One light hash"), light.clone(), &light_peer, 1);
+        race_hashes(&label("A light hash in a batch of 16"), light, &light_peer, BATCH_LEN);
 
-    let runtime = Wasm::new(assay_runtime::WASM_BINARY);
-    let mut ours = inputs(2);
-    let mut bare = inputs(3);
-    let mut transactions: Vec<_> = (0..400)
-        .map(|nonce| {
-            let input = ours().try_into().unwrap();
-            let call = pallet_randomx::Call::verify {
-                version: Version::V1,
-                key: key.clone(),
-                input,
-                difficulty: 1,
-            };
-            assay_runtime::sign(genesis_hash, &Alice.pair(), nonce, call.into()).encode()
-        })
-        .rev()
-        .collect();
-    let apply = || {
-        // One block could not hold them all.
-        state.execute_with(frame_system::BlockWeight::<assay_runtime::Runtime>::kill);
-        let result =
-            runtime.call(&mut state, "BlockBuilder_apply_extrinsic", &transactions.pop().unwrap());
-        assert_eq!(ApplyExtrinsicResult::decode(&mut &result[..]), Ok(Ok(Ok(()))));
-    };
-    race("RandomX, a signed transaction in Wasm against its bare hash", 1, apply, || {
-        drop(hash(&bare()))
-    });
+        let (dataset, seconds) = timed(|| Dataset::new(&cache, 1, || true).unwrap().unwrap());
+        print_row(&label("Building a dataset"), &[(seconds, peers_seconds)]);
+        let fast = Memory::Fast(Arc::new(dataset));
+        race_hashes(&label("A hash with the dataset"), fast, &fast_peer, 1);
+    }
 }
 
 fn main() {
+    if huge_pages::are_on() {
+        return compare(true);
+    }
     print_header();
-    against_the_library();
-    against_the_bare_hash();
+    compare(false);
+    huge_pages::run_again();
 }

@@ -1,113 +1,116 @@
-//! The solver under each budget against the `equihash` crate's, on the same nonces and one thread.
-//!
-//! Speed is taken here, with the contenders taking turns at each nonce. Memory is taken from the whole
-//! `assay solve` process on the same nonces, since this one holds all the solvers at once. It also
-//! draws docs/solver.svg.
+//! `assay solve` under each budget against the `equihash` crate's solver, whole process against whole
+//! process, on the same nonces. It also draws docs/solver.svg.
 
-use assay_equihash::Params;
-use assay_miner::Memory;
+use assay_cpu::{Cap, Cpu};
 use assay_peers::plot::{Point, speed_against_memory};
-use assay_solver::{Solver, with_nonce};
+use assay_reference::median;
 use assay_testing::{program, with_peak_memory};
 use std::{env, fs, process::Command, time::Instant};
 
-const PREFIX: [u8; 108] = [7; 108];
-const NONCES: u64 = 100;
-/// MiB for the whole process, and whether it spills.
-const BUDGETS: [(usize, bool); 4] = [(100, false), (64, false), (64, true), (48, false)];
+/// Each round has a prefix of its own, and gives every contender one turn.
+const ROUNDS: u8 = 10;
+const NONCES_PER_TURN: &str = "5";
 
-/// Other solvers' Sol/s and MiB, as docs/performance.md has them. The first is the peer.
-const OTHERS: [(&str, f64, f64); 7] = [
-    ("equihash 0.3.1", 5.85, 146.0),
-    ("Tromp", 4.92, 142.0),
-    ("CIP", 1.46, 157.0),
-    ("CIP-EM", 1.19, 60.0),
-    ("CIP-EMC", 1.00, 73.0),
-    ("CIP-PR", 0.26, 60.0),
-    ("CIP-APR", 0.43, 64.0),
-];
+#[derive(Clone, Copy)]
+struct Contender {
+    mib: usize,
+    spills: bool,
+    threads: usize,
+    cap: Cap,
+}
 
-#[derive(Default)]
-struct Score {
+impl Contender {
+    fn all() -> Vec<Self> {
+        let within = |mib| Self { mib, spills: false, threads: 1, cap: Cap::Avx2 };
+        let budgets = [100, 64, 48].map(within);
+        let mut all = budgets.to_vec();
+        all.push(Self { spills: true, ..within(64) });
+        all.push(Self { threads: 2, ..within(100) });
+        if Cpu::current().has_avx512() {
+            all.extend(budgets.map(|capped| Self { cap: Cap::Avx512, ..capped }));
+        }
+        all
+    }
+
+    fn name(self) -> String {
+        let spilling = if self.spills { ", spilling" } else { "" };
+        let threads = if self.threads == 2 { ", two threads" } else { "" };
+        let instructions = if self.cap == Cap::Avx512 { ", AVX-512" } else { "" };
+        format!("{} MiB{spilling}{threads}{instructions}", self.mib)
+    }
+
+    fn command(self, prefix: &str) -> Command {
+        let Self { mib, threads, cap, .. } = self;
+        let flags = format!("--json --cpu-cap {cap} --threads {threads} --memory {mib}MiB");
+        let mut command = Command::new(program("assay"));
+        command.args(["solve", "--nonces", NONCES_PER_TURN, "--input", prefix]);
+        command.args(flags.split(' '));
+        if self.spills {
+            command.arg("--spill").arg(env::temp_dir());
+        }
+        command
+    }
+}
+
+struct Turn {
     seconds: f64,
-    solutions: usize,
-    shared_with_peer: usize,
+    peak_mib: f64,
+    solutions: Vec<Vec<u8>>,
 }
 
-impl Score {
-    fn time(&mut self, solve: impl FnOnce() -> Vec<Vec<u8>>) -> Vec<Vec<u8>> {
-        let started = Instant::now();
-        let solutions = solve();
-        self.seconds += started.elapsed().as_secs_f64();
-        self.solutions += solutions.len();
-        solutions
+/// The peer's verifier checks every solution.
+fn take_turn(command: &Command) -> Turn {
+    let started = Instant::now();
+    let (reply, peak_kib) = with_peak_memory(command);
+    let seconds = started.elapsed().as_secs_f64();
+    let mut solutions = Vec::new();
+    for item in reply.list("solutions") {
+        let solution = item.bytes("solution");
+        equihash::is_valid_solution(200, 9, &item.bytes("input"), &[], &solution).unwrap();
+        solutions.push(solution);
     }
-
-    fn rate(&self) -> f64 {
-        self.solutions as f64 / self.seconds
-    }
+    Turn { seconds, peak_mib: peak_kib as f64 / 1024.0, solutions }
 }
 
-fn solver((mib, spills): (usize, bool)) -> Solver {
-    let budget = Memory(mib << 20).for_solver();
-    let budget = if spills { budget.spilling_to(env::temp_dir()) } else { budget };
-    Solver::new(Params::N200K9, &budget).unwrap()
+fn solutions_of(turns: &[Turn]) -> Vec<&Vec<u8>> {
+    turns.iter().flat_map(|turn| &turn.solutions).collect()
 }
 
-/// The command's peak resident memory in MiB, once it has found as many solutions as it should.
-fn peak_of_command((mib, spills): (usize, bool), solutions: usize) -> f64 {
-    let input = hex::encode(PREFIX);
-    let flags =
-        format!("solve --json --threads 1 --nonces {NONCES} --memory {mib}MiB --input {input}");
-    let mut command = Command::new(program("assay"));
-    command.args(flags.split(' '));
-    if spills {
-        command.arg("--spill").arg(env::temp_dir());
-    }
-    let (reply, peak_kib) = with_peak_memory(&command);
-    assert_eq!(reply.list("solutions").len(), solutions);
-    peak_kib as f64 / 1024.0
+/// Prints a contender's row, and gives its place in the picture.
+fn report(name: String, turns: &[Turn], peers_turns: &[Turn]) -> Point {
+    let mib = turns.iter().map(|turn| turn.peak_mib).fold(0.0, f64::max);
+    let ratio = median(turns.iter().zip(peers_turns).map(|(own, peer)| peer.seconds / own.seconds));
+    let solutions = solutions_of(turns);
+    let count = solutions.len();
+    let rate = count as f64 / turns.iter().map(|turn| turn.seconds).sum::<f64>();
+    let shared = solutions_of(peers_turns).iter().filter(|it| solutions.contains(it)).count();
+    println!("| {name} | {mib:.1} | {rate:.2} | {ratio:.2} | {count} | {shared} |");
+    Point { name, mib, ratio }
 }
 
 fn main() {
-    let mut peer = Score::default();
-    let mut ours = BUDGETS.map(|it| (solver(it), Score::default()));
-    for input in (0..NONCES).map(|nonce| with_nonce(&PREFIX, nonce)) {
-        let mut once = input.last_chunk::<32>().copied();
-        let theirs = peer.time(|| equihash::tromp::solve_200_9(&PREFIX, || once.take()));
-        for (solver, score) in &mut ours {
-            for solution in score.time(|| solver.solve(b"ZcashPoW", &input).unwrap()) {
-                equihash::is_valid_solution(200, 9, &input, &[], &solution).unwrap();
-                score.shared_with_peer += usize::from(theirs.contains(&solution));
-            }
+    let contenders = Contender::all();
+    let mut peers_turns = Vec::new();
+    let mut our_turns: Vec<Vec<Turn>> = contenders.iter().map(|_| Vec::new()).collect();
+    for round in 0..ROUNDS {
+        let prefix = hex::encode([round; 108]);
+        let mut peer = Command::new(program("../peer/peer-solver"));
+        peers_turns.push(take_turn(peer.args([&prefix, NONCES_PER_TURN])));
+        for (contender, turns) in contenders.iter().zip(&mut our_turns) {
+            turns.push(take_turn(&contender.command(&prefix)));
         }
     }
 
     println!(
-        "The peer finds {} solutions in {NONCES} nonces, at {:.2} Sol/s.\n",
-        peer.solutions,
-        peer.rate()
+        "| Solver | Peak RSS, MiB | Sol/s | Speed against the peer | Solutions | Of the peer's |"
     );
-    println!(
-        "| Budget | Peak RSS, MiB | Sol/s | Speed against the peer | Solutions | Of the peer's | Method |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- |");
+    let peer = report("equihash 0.3.1".into(), &peers_turns, &peers_turns);
     let mut points = Vec::new();
-    for (budget @ (mib, spills), (solver, score)) in BUDGETS.into_iter().zip(ours) {
-        let name = format!("{mib} MiB{}", if spills { ", spilling" } else { "" });
-        let peak = peak_of_command(budget, score.solutions);
-        let ratio = score.rate() / peer.rate();
-        let shared = 100.0 * score.shared_with_peer as f64 / peer.solutions as f64;
-        let rate = score.rate();
-        let solutions = score.solutions;
-        let plan = solver.plan();
-        println!(
-            "| {name} | {peak:.1} | {rate:.2} | {ratio:.2} | {solutions} | {shared:.1}% | {plan} |"
-        );
-        points.push(Point { name, mib: peak, ratio });
+    for (contender, turns) in contenders.iter().zip(&our_turns) {
+        let point = report(contender.name(), turns, &peers_turns);
+        points.extend((contender.threads == 1 && contender.cap == Cap::Avx2).then_some(point));
     }
-    let others =
-        OTHERS.map(|(name, rate, mib)| Point { name: name.into(), mib, ratio: rate / OTHERS[0].1 });
     let picture = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/solver.svg");
-    fs::write(picture, speed_against_memory(&points, &others)).unwrap();
+    fs::write(picture, speed_against_memory(&points, &[peer])).unwrap();
 }

@@ -10,11 +10,10 @@ use std::hint::black_box;
 fn equihash() {
     let proof = proof_in(ZCASH_HEADER);
     let (input, nonce) = proof.input.split_at(108);
-    for (name, cap) in
-        [("Equihash (200,9)", Cap::Avx512), ("Equihash (200,9), capped at AVX2", Cap::Avx2)]
-    {
+    let highest = Cpu::current().has_avx512().then_some(Cap::Avx512);
+    for cap in [Cap::Avx2].into_iter().chain(highest) {
         let ours = || black_box(proof).verify_on(Cpu::capped(cap)).unwrap();
-        race(name, 1, ours, || {
+        race(&format!("Equihash (200,9), {cap}"), 1, ours, || {
             equihash::is_valid_solution(200, 9, black_box(input), nonce, proof.solution).unwrap()
         });
     }
@@ -61,15 +60,21 @@ fn hash_chains() {
             assert_eq!(found[..], ends);
         });
     };
-    race_on("Hash chain, checking one of 64 segments' iterations", Cap::Avx512, &|found| {
-        tape_sha256::hash_chains(&starts, &lengths, found);
-    });
     #[cfg(target_arch = "x86_64")]
     if cpu.has_sha() {
-        race_on("The same, on SHA-NI streams alone", Cap::Avx2, &|found| {
+        race_on("Hash chain, checking one of 64 segments' iterations, avx2", Cap::Avx2, &|found| {
             // SAFETY: the SHA extensions were just detected.
             unsafe { tape_sha256::backends::chains::shani_x4(&starts, &lengths, found) }
         });
+    }
+    if cpu.has_avx512() {
+        race_on(
+            "Hash chain, checking one of 64 segments' iterations, avx512",
+            Cap::Avx512,
+            &|found| {
+                tape_sha256::hash_chains(&starts, &lengths, found);
+            },
+        );
     }
 }
 

@@ -3,6 +3,7 @@
 //! A machine's speed drifts, so contenders take turns, and a figure is the median of the ratios within
 //! each round.
 
+pub mod huge_pages;
 pub mod plot;
 pub mod rows;
 

@@ -78,6 +78,38 @@ pub struct Notes {
     pub calls_without_cases: Vec<String>,
     /// What sustained full blocks write.
     pub disk: Vec<DiskLoad>,
+    /// What blocks under the resident RandomX key take a node that lacks its dataset.
+    pub without_dataset: Vec<LightImport>,
+}
+
+/// The import of a block that is priced for a dataset, by a node that has none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LightImport {
+    /// `Pallet.call`.
+    pub call: String,
+    /// What the block holds.
+    pub case: String,
+    /// The cores that such a node is to have.
+    pub cores: u32,
+    /// The threads that it had here. If they are fewer, the time is scaled to the share of each.
+    pub threads: u32,
+    /// The median time, scaled to the reference machine.
+    pub reference_seconds: f64,
+    /// That over the length of a slot. Above 1, such a node would fall behind.
+    pub ratio: f64,
+}
+
+impl fmt::Display for LightImport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { call, case, cores, threads, reference_seconds, ratio } = self;
+        write!(formatter, "Without the dataset, {call} ({case}) takes {reference_seconds:.1} s")?;
+        write!(formatter, " on {cores} cores, or {ratio:.2} of a slot")?;
+        if threads < cores {
+            write!(formatter, ", going by {threads} here")?;
+        }
+        write!(formatter, ".")
+    }
 }
 
 /// What a disk was asked to write during a run of full blocks, none like another.

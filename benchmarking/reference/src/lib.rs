@@ -22,6 +22,6 @@ pub use kind::{Kind, Speeds};
 pub use machine::Machine;
 pub use probes::Probes;
 pub use profile::{Figure, Profile};
-pub use quantile::{median, quiet, steady_ratio};
+pub use quantile::{crowded_ratio, median, quiet, steady_ratio};
 pub use wasm::Wasm;
 pub use yardsticks::Yardsticks;

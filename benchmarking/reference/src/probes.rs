@@ -1,4 +1,4 @@
-//! Times Assay's own verifiers on this machine.
+//! Times Assay's own verifiers on this machine, and for RandomX the reference library.
 //!
 //! That tells an operator whether it can validate. Weights rest on [`Yardsticks`], and on these probes
 //! only under a profile that has none.
@@ -6,6 +6,7 @@
 use crate::{Kind, Speeds, Yardsticks, quiet};
 use assay_cpu::{Cap, Cpu};
 use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
+use assay_hash_chain::{Proof, Segment};
 use assay_randomx::{
     Input, Key,
     engine::{Cache, Fault, Machine, Memory, Settings},
@@ -44,6 +45,18 @@ impl Probes {
     /// The nanoseconds for one unit of `kind` just now, with whatever is slowing the machine.
     pub fn now(&mut self, kind: Kind) -> Result<f64, Fault> {
         self.turns(kind).map(|turns| turns.iter().sum::<f64>() / turns.len() as f64)
+    }
+
+    /// The quiet nanoseconds for one iteration of a chain in four even segments.
+    pub fn parallel_hash_chain(&self) -> f64 {
+        const ITERATIONS: u64 = 100_000;
+        let segments = [Segment { iterations: ITERATIONS / 4, checkpoint: [7; 32] }; 4];
+        let proof = Proof { start: [7; 32], segments: &segments };
+        quiet((0..41).map(|_| {
+            let started = Instant::now();
+            black_box(black_box(&proof).first_wrong_segment(self.cpu));
+            started.elapsed().as_nanos() as f64 / ITERATIONS as f64
+        }))
     }
 
     fn turns(&mut self, kind: Kind) -> Result<Vec<f64>, Fault> {
@@ -95,6 +108,8 @@ impl Probes {
     fn build_cache(&mut self, key: Key<'_>) -> Result<(), Fault> {
         let mut settings = Settings::default();
         settings.huge_pages = false;
+        // That is what the figures of every profile are of.
+        settings.library = true;
         // The old cache goes first, so that there are never two.
         self.randomx = None;
         let cache = Cache::new(key, settings)?;

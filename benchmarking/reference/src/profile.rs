@@ -4,7 +4,7 @@ use crate::{Hardware, Kind, Machine, Speeds, machine::UNKNOWN};
 use assay_cpu::Cap;
 use assay_formats::text;
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, num::NonZeroUsize, path::Path};
 
 /// A number about the reference machine, and where it comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,11 @@ pub struct Profile {
     cpu_cap: String,
     /// What every weight is multiplied by, on top of the scaling.
     pub margin: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    threads: Option<NonZeroUsize>,
+    /// The memory that a validator needs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_mib: Option<u64>,
     /// The time for one unit of each kind of work, by its probe.
     pub nanoseconds: BTreeMap<Kind, Figure>,
     /// The same by the yardsticks that are not probes.
@@ -91,6 +96,16 @@ impl Profile {
     /// The newest instructions that it has.
     pub fn cap(&self) -> Cap {
         self.cpu_cap.parse().unwrap_or(Cap::Portable)
+    }
+
+    /// The threads that the weight of a batch of RandomX hashes counts on: one, unless it states more.
+    pub fn threads(&self) -> NonZeroUsize {
+        self.threads.unwrap_or(NonZeroUsize::MIN)
+    }
+
+    /// The cores on which a node without the resident key's dataset imports any block within a slot.
+    pub fn cores_without_dataset(&self) -> NonZeroUsize {
+        self.threads().saturating_add(self.threads().get())
     }
 
     /// How many times as long it takes over `kind` as a machine whose probe takes `nanoseconds`.
@@ -202,6 +217,7 @@ mod tests {
         assert_eq!(profile.to_toml(), released);
         assert_eq!(profile.yardstick(Kind::Wasm), profile.nanoseconds.get(&Kind::Wasm));
         assert_eq!(profile.missing_yardsticks().len(), 4);
+        assert_eq!((profile.threads().get(), profile.memory_mib), (1, None));
     }
 
     #[test]

@@ -25,6 +25,14 @@ pub fn steady_ratio(pairs: impl IntoIterator<Item = (f64, f64)>) -> f64 {
     median(pairs.iter().map(|(work, yardstick)| work / yardstick))
 }
 
+/// The same, for work that slows more than its yardstick does when it shares a core: the ratio that only a
+/// fifth of the pairs reach.
+pub fn crowded_ratio(pairs: impl IntoIterator<Item = (f64, f64)>) -> f64 {
+    let mut ratios: Vec<_> = pairs.into_iter().map(|(work, yardstick)| work / yardstick).collect();
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() * 4 / 5]
+}
+
 fn quantile(values: impl IntoIterator<Item = f64>, one_in: usize) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
@@ -42,5 +50,14 @@ mod tests {
             assert_eq!(steady_ratio([disturbed; 8].into_iter().chain(calm)), 3.0);
         }
         assert_eq!(steady_ratio([(60.0, 20.0)]), 3.0);
+    }
+
+    #[test]
+    fn a_crowded_core_counts_once_a_fifth_of_the_pairs_show_it() {
+        let with_crowded =
+            |count| (0..15).map(move |pass| (if pass < count { 60.0 } else { 45.0 }, 15.0));
+        assert_eq!(crowded_ratio(with_crowded(2)), 3.0);
+        assert_eq!(crowded_ratio(with_crowded(3)), 4.0);
+        assert_eq!(crowded_ratio([(60.0, 20.0)]), 3.0);
     }
 }

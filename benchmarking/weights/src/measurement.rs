@@ -5,7 +5,7 @@ use crate::{
     fit::{Benchmark, Line, Point},
     results::Run,
 };
-use assay_reference::{BlobId, Figure, Kind, Profile, Speeds, quiet, steady_ratio};
+use assay_reference::{BlobId, Figure, Kind, Profile, Speeds, crowded_ratio, quiet, steady_ratio};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::{collections::BTreeMap, iter::zip};
@@ -111,13 +111,17 @@ impl Measurement {
         self.yardstick(profile, kind).is_none() && !kind.probed_as().has_fixed_probe()
     }
 
-    /// `benchmark` with one time for each point: what it takes while this machine is quiet.
+    /// `benchmark` with one time for each point: what it takes while its yardstick is at its quiet time.
     pub fn without_drift(&self, profile: &Profile, benchmark: &Benchmark) -> Option<Benchmark> {
         let (_, quiet_time) = self.yardstick(profile, benchmark.kind)?;
         let steady = |(point, yardsticks): (&Point, &Vec<u64>)| {
             let pairs = zip(&point.nanoseconds, yardsticks);
-            let ratio =
-                steady_ratio(pairs.map(|(time, beside)| (*time as f64, *beside as f64 / 1e3)));
+            let pairs = pairs.map(|(time, beside)| (*time as f64, *beside as f64 / 1e3));
+            let ratio = match benchmark.kind {
+                // The engine fills the core's idle time, so a second thread there costs it more than the library.
+                Kind::RandomxHash => crowded_ratio(pairs),
+                _ => steady_ratio(pairs),
+            };
             Point { at: point.at.clone(), nanoseconds: vec![(ratio * quiet_time).ceil() as u64] }
         };
         let points = zip(&benchmark.points, self.yardsticks_of(benchmark)?).map(steady).collect();

@@ -75,6 +75,7 @@ fn audit_section((audit, notes): (&Audit, &Notes)) -> Value {
         "cases": cases,
         "runtime": notes.runtime.as_ref().map(ToString::to_string),
         "without_cases": notes.calls_without_cases.join(", "),
+        "without_dataset": Value::from_iter(notes.without_dataset.iter().map(ToString::to_string)),
         "disk": Value::from_iter(notes.disk.iter().map(DiskLoad::to_string)),
     })
 }

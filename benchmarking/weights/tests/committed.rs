@@ -160,14 +160,21 @@ fn reads_and_writes_are_those_of_the_code() {
         // Each worker's place; and its record.
         "clear_workers" => (256, 512),
         // Keys and Reserved.
-        "verify_hash" | "verify_monero_header" => (2, 0),
-        // Keys.
-        "remove_key" => (1, 1),
+        "verify_monero_header" => (2, 0),
+        // Those and V2Enabled; for a batch also Resident.
+        "verify_hash" => (3, 0),
+        "verify_batch" => (4, 0),
+        // Keys and Resident.
+        "remove_key" => (2, 2),
+        "set_resident_key" => (2, 1),
+        "clear_resident_key" => (1, 1),
+        "enable_v2" => (0, 1),
         // Keys and LastAddition.
         "add_key" => (2, 2),
         // Keys and Retired. A retired key that is in use stays in Keys.
         "retire_key" => (2, 1),
-        "release_key" => (2, 2),
+        // Those and Resident.
+        "release_key" => (3, 3),
         // The plan and the validators; for an addition also its keys.
         "remove_validator" | "rotate_keys" => (2, 1),
         "add_validator" => (3, 1),

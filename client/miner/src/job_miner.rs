@@ -23,7 +23,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// How often in a row a node that answers may fail, or a batch be turned away, before the miner gives up.
 const MAX_FAILURES: u32 = 10;
 /// Hashing is nearly all of such a batch's fee, and a longer one finds no room in a busy block.
-const MAX_RANDOMX_BATCH: usize = 4;
+const MAX_RANDOMX_BATCH: usize = 8;
 
 /// One account's work on one job. Run only one for each account, since its nonces must rise.
 pub struct JobMiner {

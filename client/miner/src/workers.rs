@@ -9,7 +9,7 @@ use crate::{
 use assay_equihash::Params;
 use assay_job::{PERSONALIZATION, Scheme, Share, equihash_proof};
 use assay_randomx::{
-    Input, Key,
+    Input, Key, Version,
     engine::{self, Cache, Dataset, Machine, Settings},
 };
 use assay_solver::{Budget, Error::TooLittleMemory, Plan, Solver};
@@ -30,13 +30,13 @@ const THREADS_IN_FAST_MODE: usize = 14;
 /// The bytes of a RandomX thread's scratchpad, code and stack.
 const RANDOMX_THREAD: usize = 3 << 20;
 
-/// Building the dataset takes as long as about 2,100 hashes in light mode, and luck varies.
+/// Building the dataset takes as long as up to 2,100 hashes in light mode, and luck varies.
 const HASHES_THAT_REPAY_FAST_MODE: u128 = 4_000;
 
 /// How a task is best done on this machine.
 pub enum Method {
     Equihash { params: Params, budget: Budget, plan: Plan, solvers: usize },
-    RandomX { key: Vec<u8>, is_fast: bool, threads: usize },
+    RandomX { version: Version, key: Vec<u8>, is_fast: bool, threads: usize },
 }
 
 impl Method {
@@ -58,7 +58,7 @@ impl Method {
             Scheme::RandomX { .. } if task.memory < LIGHT_MODE => {
                 Err(Error::TooLittleMemory { least: LIGHT_MODE })
             }
-            Scheme::RandomX { ref key, .. } => {
+            Scheme::RandomX { version, ref key } => {
                 let hashes = task.difficulty.get().saturating_mul(task.expected_shares.into());
                 let is_fast = hashes >= HASHES_THAT_REPAY_FAST_MODE && task.memory >= FAST_MODE;
                 let (least, included) = if is_fast {
@@ -67,7 +67,12 @@ impl Method {
                     (LIGHT_MODE, THREADS_IN_LIGHT_MODE)
                 };
                 let room = included + (task.memory.0 - least.0) / RANDOMX_THREAD;
-                Ok(Self::RandomX { key: key.to_vec(), is_fast, threads: threads.min(room) })
+                Ok(Self::RandomX {
+                    version,
+                    key: key.to_vec(),
+                    is_fast,
+                    threads: threads.min(room),
+                })
             }
         }
     }
@@ -78,11 +83,11 @@ impl Method {
             Self::Equihash { params, budget, solvers, .. } => {
                 on_threads(*solvers, ledger, || solve(*params, budget, task, ledger));
             }
-            Self::RandomX { key, is_fast, threads } => {
-                match expand(key, *is_fast, *threads, ledger) {
-                    Ok(memory) => {
-                        on_threads(*threads, ledger, || hash(memory.clone(), task, ledger))
-                    }
+            Self::RandomX { version, key, is_fast, threads } => {
+                match expand(*version, key, *is_fast, *threads, ledger) {
+                    Ok(memory) => on_threads(*threads, ledger, || {
+                        hash(*version, memory.clone(), task, ledger)
+                    }),
                     Err(fault) => ledger.stop(Some(fault)),
                 }
             }
@@ -135,8 +140,14 @@ fn solve(params: Params, budget: &Budget, task: &Task, ledger: &Ledger) -> Resul
 }
 
 /// The memory that all threads hash with.
-fn expand(key: &[u8], is_fast: bool, threads: usize, ledger: &Ledger) -> Result<engine::Memory> {
-    let cache = Cache::new(Key::new(key)?, Settings::allowed_here())?;
+fn expand(
+    version: Version,
+    key: &[u8],
+    is_fast: bool,
+    threads: usize,
+    ledger: &Ledger,
+) -> Result<engine::Memory> {
+    let cache = Cache::for_version(Key::new(key)?, Settings::allowed_here(), version)?;
     // Light mode gives the same hashes, so it serves if the dataset cannot be had after all.
     let dataset = is_fast.then(|| Dataset::new(&cache, threads, || !ledger.is_stopped()).ok()?);
     Ok(match dataset.flatten() {
@@ -145,10 +156,11 @@ fn expand(key: &[u8], is_fast: bool, threads: usize, ledger: &Ledger) -> Result<
     })
 }
 
-fn hash(memory: engine::Memory, task: &Task, ledger: &Ledger) -> Result<()> {
+fn hash(version: Version, memory: engine::Memory, task: &Task, ledger: &Ledger) -> Result<()> {
     let mut machine = Machine::new(memory)?;
     while let Some(nonce) = ledger.claim() {
-        let hash = machine.hash(Input::new(&task.challenge.input(nonce))?);
+        let input = task.challenge.input(nonce);
+        let hash = machine.hash_batch(version, &[Input::new(&input)?])?[0];
         let share = Share { nonce, solution: hash };
         ledger.report(nonce, 1, task.difficulty.is_met_by(&hash).then(|| share.into()));
     }

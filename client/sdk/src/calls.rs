@@ -3,15 +3,23 @@
 use crate::generated::{
     AccountId, Balance, Weight,
     runtime::{
-        self, equihash::calls as equihash, hash_chain::calls as hash_chain, jobs::calls as jobs,
-        random_x::calls as randomx, runtime_types::assay_job::share::Share as SentShare,
-        snapshots::calls as snapshots, sudo::calls::Sudo, sum_trie::calls as sum_trie, tx,
-        validator_set,
+        self,
+        equihash::calls as equihash,
+        hash_chain::calls as hash_chain,
+        jobs::calls as jobs,
+        random_x::calls as randomx,
+        runtime_types::{
+            assay_job::share::Share as SentShare, pallet_randomx::batch::Claim as RandomXClaim,
+        },
+        snapshots::calls as snapshots,
+        sudo::calls::Sudo,
+        sum_trie::calls as sum_trie,
+        tx, validator_set,
     },
 };
 use assay_equihash::{Params, zcash::Network};
 use assay_job::{JobId, RandomXShare, Share, Terms};
-use assay_randomx::{Key, monero::Seed};
+use assay_randomx::{Input, Key, Version, monero::Seed};
 use assay_sum_trie::{Change, Claim, CompactProof, Format, Leaf, Multiproof, Path, Root};
 use assay_work::Difficulty;
 use subxt::utils::Static;
@@ -49,6 +57,21 @@ pub fn verify_randomx(proof: &assay_randomx::Proof<'_>) -> Call<randomx::Verify>
     tx().random_x().verify(Static(proof.version), key, input, proof.difficulty.get())
 }
 
+/// Checks up to [`MAX_BATCH_LEN`](assay_randomx::MAX_BATCH_LEN) RandomX hashes under one key, each
+/// against its difficulty.
+pub fn verify_randomx_batch(
+    version: Version,
+    key: Key<'_>,
+    claims: &[(Input<'_>, Difficulty)],
+) -> Call<randomx::VerifyBatch> {
+    let sent = |(input, difficulty): &(Input<'_>, Difficulty)| RandomXClaim {
+        input: input.bytes().into(),
+        difficulty: difficulty.get(),
+    };
+    let claims = claims.iter().map(sent).collect();
+    tx().random_x().verify_batch(Static(version), key.bytes().into(), claims)
+}
+
 /// Checks a Monero block's hashing blob.
 pub fn verify_monero_header(
     seed: &Seed,
@@ -71,6 +94,22 @@ pub fn remove_key(key: Key<'_>) -> Call<Sudo> {
 /// Has a RandomX key take no new jobs, through sudo.
 pub fn retire_key(key: Key<'_>) -> Call<Sudo> {
     sudo(runtime::Call::RandomX(runtime::random_x::Call::retire_key { key: key.bytes().into() }))
+}
+
+/// Makes an active RandomX key resident after its notice period, through sudo.
+pub fn set_resident_key(key: Key<'_>) -> Call<Sudo> {
+    let key = key.bytes().into();
+    sudo(runtime::Call::RandomX(runtime::random_x::Call::set_resident_key { key }))
+}
+
+/// Makes the resident RandomX key an ordinary one, through sudo.
+pub fn clear_resident_key() -> Call<Sudo> {
+    sudo(runtime::Call::RandomX(runtime::random_x::Call::clear_resident_key))
+}
+
+/// Lets proofs and jobs use RandomX v2, through sudo.
+pub fn enable_randomx_v2() -> Call<Sudo> {
+    sudo(runtime::Call::RandomX(runtime::random_x::Call::enable_v2))
 }
 
 /// Checks a chain of recursive SHA-256.

@@ -4,10 +4,11 @@ use crate::{
     error::{Error, NodeError, Result},
     generated::Balance,
     layout,
-    rpc::{Rpc, from_backend},
+    rpc::{Bytes, Rpc, from_backend},
     state::State,
     token::Token,
 };
+use codec::{Decode, Encode};
 use serde_json::{Value, json};
 use std::{
     future::ready,
@@ -17,7 +18,7 @@ use std::{
     },
 };
 use subxt::{
-    OnlineClient, SubstrateConfig,
+    Config, Metadata, OnlineClient, OnlineClientAtBlock, SubstrateConfig,
     backend::LegacyBackend,
     error::{OnlineClientAtBlockError, OnlineClientError},
     utils::H256,
@@ -43,6 +44,8 @@ pub struct Chain {
     pub(crate) rpc: Rpc,
     pub(crate) wait: Wait,
     client: OnlineClient<SubstrateConfig>,
+    /// Shares its store of metadata with the client's.
+    config: SubstrateConfig,
     token: Option<Token>,
     /// The version of the last runtime whose types were checked, plus one.
     checked: Arc<AtomicU64>,
@@ -52,13 +55,15 @@ impl Chain {
     pub(crate) async fn new(rpc: Rpc, wait: Wait) -> Result<Self> {
         let backend = LegacyBackend::builder().storage_page_size(KEYS_PER_REQUEST);
         let backend = Arc::new(backend.build(rpc.client.clone()));
-        let client = rpc.in_time(OnlineClient::from_backend(backend)).await?;
+        let config = SubstrateConfig::new();
+        let client = OnlineClient::from_backend_with_config(config.clone(), backend);
+        let client = rpc.in_time(client).await?;
         let client = client.map_err(|error| match error {
             OnlineClientError::CannotGetGenesisHash(cause) => from_backend(cause),
             other => Error::unexpected(other),
         })?;
         let token = Token::from_properties(&rpc.optional_request("system_properties").await?);
-        Ok(Self { rpc, wait, client, token, checked: Arc::default() })
+        Ok(Self { rpc, wait, client, config, token, checked: Arc::default() })
     }
 
     /// The chain's token, if its specification names one.
@@ -160,20 +165,40 @@ impl Chain {
 
     /// The state after the block of `hash`.
     pub async fn at_hash(&self, hash: H256) -> Result<State> {
-        use OnlineClientAtBlockError::*;
-        let block = self.rpc.in_time(self.client.at_block(hash)).await?;
-        let block = block.map_err(|error| match error {
-            BlockHeaderNotFound { .. } => Error::UnknownBlockHash(hash),
-            CannotGetBlockHeader { reason, .. } | CannotGetSpecVersion { reason, .. } => {
-                from_backend(reason)
-            }
-            other => Error::unexpected(other),
-        })?;
+        let mut block = self.block_at(hash).await?;
         let version = u64::from(block.spec_version()) + 1;
         if self.checked.load(Ordering::Relaxed) != version {
             layout::check(block.metadata_ref())?;
             self.checked.store(version, Ordering::Relaxed);
         }
+        if layout::lacks_randomx_versions(block.metadata_ref()) {
+            let mut metadata = self.metadata_at(hash).await?;
+            layout::add_randomx_versions(&mut metadata)?;
+            self.config.set_metadata_for_spec_version(block.spec_version(), Arc::new(metadata));
+            block = self.block_at(hash).await?;
+        }
         Ok(State { rpc: self.rpc.clone(), block, genesis_hash: self.genesis_hash() })
+    }
+
+    async fn block_at(&self, hash: H256) -> Result<OnlineClientAtBlock<SubstrateConfig>> {
+        use OnlineClientAtBlockError::*;
+        let block = self.rpc.in_time(self.client.at_block(hash)).await?;
+        block.map_err(|error| match error {
+            BlockHeaderNotFound { .. } => Error::UnknownBlockHash(hash),
+            CannotGetBlockHeader { reason, .. } | CannotGetSpecVersion { reason, .. } => {
+                from_backend(reason)
+            }
+            other => Error::unexpected(other),
+        })
+    }
+
+    /// A copy of a block's metadata that can be changed, which subxt's own cannot.
+    async fn metadata_at(&self, hash: H256) -> Result<Metadata> {
+        const VERSION: u32 = 15;
+        let call =
+            [json!("Metadata_metadata_at_version"), json!(Bytes(VERSION.encode())), json!(hash)];
+        let Bytes(reply) = self.rpc.request("state_call", &call).await?;
+        let encoded = Option::<Vec<u8>>::decode(&mut &reply[..]).map_err(Error::unexpected)?;
+        Metadata::decode_from(&encoded.unwrap_or_default()).map_err(Error::unexpected)
     }
 }

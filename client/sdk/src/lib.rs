@@ -64,6 +64,7 @@ pub use import::ImportedBatch;
 pub use import_plan::ImportPlan;
 pub use jobs::Job;
 pub use outcome::Outcome;
+pub use randomx::ResidentKey;
 pub use sender::{Quote, Sender};
 pub use signer::Signer;
 pub use snapshots::{PublishedRoot, SeriesRecord, Unit};

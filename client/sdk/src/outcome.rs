@@ -41,6 +41,12 @@ impl Outcome {
         find(&events)?.ok_or_else(|| self.lacks::<E>())
     }
 
+    /// All its events of type `E`, in their order.
+    pub fn each_event<E: DecodeAsEvent>(&self) -> Result<Vec<E>> {
+        let events = self.events()?;
+        events.chunks(1).filter_map(|event| find(event).transpose()).collect()
+    }
+
     fn lacks<E>(&self) -> Error {
         let transaction = self.receipt.transaction;
         Error::unexpected(format!(

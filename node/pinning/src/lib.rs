@@ -1,4 +1,4 @@
-//! A block import that keeps the RandomX caches of a chain's active keys.
+//! A block import that keeps the RandomX caches of a chain's active keys, and its resident key's dataset.
 //!
 //! Keys are pinned as part of importing a block, not on a notification afterwards. Otherwise a syncing
 //! node could reach a key's proofs before its pin, and build a cache anew for each of them.
@@ -29,7 +29,7 @@
 use assay_randomx::{Key, engine::Engine};
 use pallet_randomx::RandomXApi;
 use sc_consensus::{BlockCheckParams, BlockImport, BlockImportParams, ImportResult};
-use sp_api::ProvideRuntimeApi;
+use sp_api::{ApiError, ApiExt, ProvideRuntimeApi};
 use sp_blockchain::HeaderBackend;
 use sp_runtime::traits::{Block as BlockT, Header};
 use std::{
@@ -73,7 +73,7 @@ where
     /// Pins the best block's keys, and starts the thread that builds their caches.
     pub fn new(inner: Inner, client: Arc<Client>) -> io::Result<Self> {
         let (wake_builder, wake_ups) = mpsc::sync_channel(1);
-        // A plain thread, which shutting down does not wait for: a dataset takes half a minute.
+        // A plain thread, which shutting down does not wait for: a dataset can take half a minute.
         thread::Builder::new().name("randomx-builder".into()).spawn(move || {
             for fault in wake_ups.iter().filter_map(|()| Engine::global().prepare().err()) {
                 log::warn!(target: "randomx", "Cannot prepare the active keys: {fault}");
@@ -90,26 +90,34 @@ where
         self.pin_keys_of(&[parent, self.client.info().best_hash]);
     }
 
-    /// Pins the keys of all `blocks`, those of the last counting as the newest.
+    /// Pins the keys of all `blocks`, those of the last counting as the newest. Only its resident key counts.
     fn pin_keys_of(&self, blocks: &[Block::Hash]) {
+        // A block that came by warp sync has no state to ask, and is not executed either.
+        if let Err(error) = self.try_pin_keys_of(blocks) {
+            log::debug!(target: "randomx", "Keeping the pinned keys: {error}");
+        }
+    }
+
+    fn try_pin_keys_of(&self, blocks: &[Block::Hash]) -> Result<(), ApiError> {
         let mut keys: Vec<Vec<u8>> = Vec::new();
-        for block in blocks {
-            match self.client.runtime_api().active_keys(*block) {
-                Ok(active) => {
-                    keys.retain(|key| !active.contains(key));
-                    keys.extend(active);
-                }
-                // A block that came by warp sync has no state to ask, and is not executed either.
-                Err(error) => {
-                    return log::debug!(target: "randomx", "Keeping the pinned keys: {error}");
-                }
-            }
+        let mut resident = None;
+        for &block in blocks {
+            let api = self.client.runtime_api();
+            let active = api.active_keys(block)?;
+            keys.retain(|key| !active.contains(key));
+            keys.extend(active);
+            let can_ask =
+                api.has_api_with::<dyn RandomXApi<Block>, _>(block, |version| version >= 2)?;
+            resident = if can_ask { api.resident_key(block)? } else { None };
         }
         let keys: Vec<_> = keys.iter().filter_map(|key| Key::new(key).ok()).collect();
-        if Engine::global().pin(&keys) {
+        let resident = resident.as_deref().and_then(|key| Key::new(key).ok());
+        let has_new_keys = Engine::global().pin(&keys);
+        if Engine::global().set_resident(resident) || has_new_keys {
             // If the channel is full, the builder is about to look anyway.
             let _ = self.wake_builder.try_send(());
         }
+        Ok(())
     }
 }
 

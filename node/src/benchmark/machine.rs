@@ -1,10 +1,15 @@
 //! Tells whether this machine is as fast as the reference, on which weights are stated.
 
-use assay_randomx::engine::Fault;
-use assay_reference::{
-    Hardware, Kind, Probes, Profile, Speeds, audit::Notes, readable, text_table,
+use assay_randomx::{
+    Version,
+    engine::{Fault, Settings, all_cores},
 };
+use assay_reference::{
+    Hardware, Kind, Machine, Probes, Profile, Speeds, audit::Notes, readable, text_table,
+};
+use assay_runtime::{Runtime, weights};
 use frame_benchmarking_cli::MachineCmd;
+use pallet_hash_chain::WeightInfo;
 use sc_cli::Result;
 use sc_service::Configuration;
 use std::{fs, path::Path, time::Duration};
@@ -53,7 +58,67 @@ fn kinds_of_work(profile: &Profile) -> Result<Vec<Comparison>> {
         let basis = basis(reference.measured);
         Comparison { name: kind.to_string(), here, there, basis, speed, breaks_limit }
     });
-    Ok(comparisons.collect())
+    Ok(comparisons.chain([parallel_hash_chains(profile)]).collect())
+}
+
+/// Weights count on parallel segments being faster than a serial one, by as much as they state.
+fn parallel_hash_chains(profile: &Profile) -> Comparison {
+    type Weights = weights::pallet_hash_chain::WeightInfo<Runtime>;
+    const ITERATIONS: u32 = 1_000_000;
+    let parallel = Weights::native_parallel_iterations(ITERATIONS).ref_time() as f64;
+    let serial = Weights::native_iterations(ITERATIONS).ref_time() as f64;
+    let needed = profile.nanoseconds[&Kind::HashChain].value * parallel / serial;
+    let nanoseconds = Probes::new(profile.cap()).parallel_hash_chain();
+    Comparison {
+        name: "Parallel SHA-256 chains".into(),
+        here: readable(nanoseconds / 1e9),
+        there: readable(needed / 1e9),
+        basis: "(weights)",
+        speed: needed / nanoseconds,
+        breaks_limit: false,
+    }
+}
+
+/// What this machine has of something, against what is needed. There is no tolerance.
+fn amount(name: &str, here: u64, needed: u64, unit: &str) -> Comparison {
+    Comparison {
+        name: name.into(),
+        here: format!("{here}{unit}"),
+        there: format!("{needed}{unit}"),
+        basis: "(needed)",
+        speed: here as f64 / needed as f64,
+        breaks_limit: here < needed,
+    }
+}
+
+/// Two threads of one core do the work of little more than one, so they count once.
+fn cores() -> u64 {
+    let threads = all_cores().get() as u64;
+    match Machine::this().cores {
+        0 => threads,
+        cores => threads.min(cores.into()),
+    }
+}
+
+fn randomx_compiler() -> Comparison {
+    let runs_here = !Settings::default().uses_library(Version::V1);
+    Comparison {
+        here: if runs_here { "runs" } else { "cannot run" }.into(),
+        there: "runs".into(),
+        ..amount("RandomX compiler", runs_here.into(), 1, "")
+    }
+}
+
+/// What weights count on beside speed.
+fn resources(profile: &Profile) -> Vec<Comparison> {
+    let threads = amount("Threads, a core each", cores(), profile.threads().get() as u64, "");
+    let memory = |needed| amount("Memory", Machine::this().memory, needed, " MiB");
+    [randomx_compiler(), threads].into_iter().chain(profile.memory_mib.map(memory)).collect()
+}
+
+/// A validator holds the dataset, so this is no verdict on one.
+fn cores_without_dataset(profile: &Profile) -> Comparison {
+    amount("Cores, without the dataset", cores(), profile.cores_without_dataset().get() as u64, "")
 }
 
 fn basis(is_measured: bool) -> &'static str {
@@ -111,13 +176,15 @@ fn compare(command: &MachineCmd, folder: &Path, profile: &Profile) -> Result<Vec
         }
     }
     comparisons.extend(kinds_of_work(profile)?);
+    comparisons.extend(resources(profile));
     // Weights do not wait for the disk, so it must keep up with full blocks whatever the reference's does.
     let needed = writes_of_full_blocks()? * Hardware::MIB_PER_WRITE;
     comparisons.push(hardware(command, folder, Hardware::DiskScattered, needed, "(full blocks)")?);
     Ok(comparisons)
 }
 
-/// Prints a verdict for each of the SDK's checks, for each kind of Assay's work, and for the disk.
+/// Prints a verdict for each of the SDK's checks, for each kind of Assay's work, for the threads and the
+/// memory, and for the disk.
 pub fn run(command: &MachineCmd, config: &Configuration, profile: &Profile) -> Result<()> {
     if !(0.0..=100.0).contains(&command.tolerance) {
         return Err("--tolerance is a percentage, from 0 to 100".into());
@@ -127,12 +194,20 @@ pub fn run(command: &MachineCmd, config: &Configuration, profile: &Profile) -> R
     let mut comparisons = compare(command, folder, profile)?;
 
     println!("Against the reference machine: {}", profile.name);
-    let rows = comparisons.iter().map(|comparison| {
+    let row = |comparison: &Comparison, failure: &str| {
         let Comparison { name, here, there, basis, speed, .. } = comparison;
-        let verdict = if comparison.passes(command.tolerance) { "pass" } else { "FAIL" };
+        let verdict = if comparison.passes(command.tolerance) { "pass" } else { failure };
         [name, here, there, *basis, &format!("{speed:.2}"), verdict].map(String::from)
-    });
+    };
+    let cores = cores_without_dataset(profile);
+    let rows = comparisons.iter().map(|it| row(it, "FAIL")).chain([row(&cores, "short")]);
     println!("{}", text_table(["", "Here", "Reference", "", "Speed", "Verdict"], 1, rows));
+    if cores.breaks_limit {
+        println!(
+            "Once a RandomX key is resident, a node here needs its dataset to keep up with full blocks. \
+             A validator holds it; give any other node --randomx-mode fast."
+        );
+    }
     comparisons.retain(|it| !it.passes(command.tolerance));
     if comparisons.is_empty() || command.allow_fail {
         return Ok(());
@@ -141,8 +216,15 @@ pub fn run(command: &MachineCmd, config: &Configuration, profile: &Profile) -> R
     Err(format!("this machine is too slow to validate, at: {}", failed.join(", ")).into())
 }
 
-/// Logs a warning for each kind of work at which this machine falls short.
+/// Logs a warning for each thing at which this machine falls short.
 pub fn warn_if_slow(profile: &Profile) -> Result<()> {
+    for Comparison { name, here, there, .. } in
+        resources(profile).iter().filter(|it| it.breaks_limit)
+    {
+        log::warn!(
+            "This validator falls short at \"{name}\": {here}, against the reference's {there}."
+        );
+    }
     for Comparison { name, here, there, .. } in
         kinds_of_work(profile)?.iter().filter(|it| !it.passes(TOLERANCE))
     {

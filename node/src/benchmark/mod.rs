@@ -5,6 +5,7 @@ mod audited_node;
 mod calibrate;
 mod extrinsics;
 mod machine;
+mod verifiers;
 
 use crate::service::Base;
 use assay_reference::{Blob, Profile};
@@ -16,6 +17,7 @@ use sc_cli::{Result, SubstrateCli};
 use sc_service::Configuration;
 use sp_runtime::traits::BlakeTwo256;
 use std::io::Write;
+pub use verifiers::configure_verifiers;
 
 #[derive(Debug, clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "one is made, once")]

@@ -28,6 +28,9 @@ pub use types::{Backend, BlockImport, Client};
 pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<TaskManager> {
     let (base, mut tasks) = Base::open_on(&config, disk.clone())?;
     disk.watch(base.client.clone(), &tasks);
+    if config.role.is_authority() {
+        randomx::prepare_to_author();
+    }
     let Base { client, backend, pool, keystore, import_queue, grandpa, mut telemetry, .. } = base;
     let handle = telemetry.as_ref().map(Telemetry::handle);
     let registry = config.prometheus_registry().cloned();

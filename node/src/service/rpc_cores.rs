@@ -4,10 +4,10 @@
 
 use std::{num::NonZero, thread};
 
-/// A block is made or imported on one core, while votes and the database take another.
-const RESERVED_CORES: usize = 2;
+/// A batch of RandomX hashes takes two of them, or all without the resident key's dataset.
+const RESERVED_CORES: usize = 4;
 
-/// The cores that the RPC server may use: all but two, or half of a few.
+/// The cores that the RPC server may use: all but four, or half of a few.
 pub fn count() -> usize {
     let all = thread::available_parallelism().map_or(1, NonZero::get);
     all - RESERVED_CORES.min(all / 2)

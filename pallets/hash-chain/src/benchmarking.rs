@@ -11,9 +11,13 @@ use frame_system::RawOrigin;
 
 const START: [u8; 32] = [7; 32];
 
-/// A wrong checkpoint takes as long to find as a right one.
-fn hash_segment<V: Verifier>(iterations: u32) {
-    let segments = [Segment { iterations: iterations.into(), checkpoint: START }];
+/// The segments that fill the lanes of the SHA instructions.
+const LANES: usize = 4;
+
+/// Shares `iterations` evenly. A wrong checkpoint takes as long to find as a right one.
+fn hash_segments<V: Verifier, const SEGMENTS: usize>(iterations: u32) {
+    let iterations = u64::from(iterations).div_ceil(SEGMENTS as u64);
+    let segments = [Segment { iterations, checkpoint: START }; SEGMENTS];
     assert_eq!(
         V::first_wrong_segment(black_box(&Proof { start: START, segments: &segments })),
         Some(0)
@@ -44,7 +48,15 @@ mod benchmarks {
     fn native_iterations(i: Linear<1, 1_000_000>) {
         #[block]
         {
-            hash_segment::<T::Verifier>(i);
+            hash_segments::<T::Verifier, 1>(i);
+        }
+    }
+
+    #[benchmark]
+    fn native_parallel_iterations(i: Linear<1, 1_000_000>) {
+        #[block]
+        {
+            hash_segments::<T::Verifier, LANES>(i);
         }
     }
 
@@ -52,7 +64,7 @@ mod benchmarks {
     fn wasm_iterations(i: Linear<1, 100_000>) {
         #[block]
         {
-            hash_segment::<InWasm>(i);
+            hash_segments::<InWasm, 1>(i);
         }
     }
 

@@ -23,10 +23,12 @@ impl<T: Config> VerifyHashChain for Pallet<T> {
     }
 
     fn chain_weight(proof: &Proof<'_>) -> Weight {
-        Self::weight_of(
-            proof.segments.len().saturated_into(),
-            Self::allowed_iterations(proof).unwrap_or(0),
-        )
+        let segments = proof.segments.len().saturated_into();
+        let Ok(iterations) = Self::allowed_iterations(proof) else {
+            return Self::weight_of(segments, 0, 0);
+        };
+        let longest = proof.segments.iter().map(|segment| segment.iterations).max();
+        Self::weight_of(segments, iterations, longest.unwrap_or(0).saturated_into())
     }
 }
 
@@ -36,12 +38,21 @@ impl<T: Config> Pallet<T> {
         iterations.filter(|total| *total <= T::MaxIterations::get()).ok_or(Error::TooManyIterations)
     }
 
-    pub(crate) fn weight_of(segments: u32, iterations: u32) -> Weight {
+    /// For `iterations` in all, of which `longest` are in the longest segment.
+    pub(crate) fn weight_of(segments: u32, iterations: u32, longest: u32) -> Weight {
         T::WeightInfo::verify_chain(segments).saturating_add(if T::Verifier::IS_NATIVE {
-            T::WeightInfo::native_iterations(iterations)
+            Self::native_weight(iterations, longest)
         } else {
             T::WeightInfo::wasm_iterations(iterations)
         })
+    }
+
+    /// A lane stands empty only once every segment has started, so for no longer than the longest
+    /// takes. In such a step one iteration is priced as serial, and the others as parallel.
+    fn native_weight(iterations: u32, longest: u32) -> Weight {
+        let others = T::WeightInfo::native_parallel_iterations(iterations.saturating_sub(longest));
+        let by_shape = T::WeightInfo::native_iterations(longest).saturating_add(others);
+        by_shape.min(T::WeightInfo::native_iterations(iterations))
     }
 }
 

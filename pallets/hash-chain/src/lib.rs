@@ -3,8 +3,8 @@
 //! Users call [`Pallet::verify`], and get an event. Other pallets use [`VerifyHashChain`].
 //!
 //! [`Config::Verifier`] says where chains are hashed: [`InWasm`] needs no host function and suits a
-//! parachain, while `assay_host::Native` is several times as fast. Each has its own weights. Either way
-//! an iteration is priced as if it were in one long segment, which cannot be checked in parallel.
+//! parachain, while `assay_host::Native` is several times as fast. Each has its own weights. Native
+//! code checks segments in parallel, so there only the longest is priced at the serial rate.
 //!
 //! ```
 //! use frame_support::pallet_prelude::*;
@@ -124,8 +124,9 @@ pub mod pallet {
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
             let extrinsic = assay_pallet_common::max_extrinsic::<T>();
-            let longest = Self::weight_of(MAX_SEGMENTS, T::MaxIterations::get());
-            assert!(longest.all_lte(extrinsic), "MaxIterations does not fit an extrinsic");
+            let iterations = T::MaxIterations::get();
+            let dearest = Self::weight_of(MAX_SEGMENTS, iterations, iterations);
+            assert!(dearest.all_lte(extrinsic), "MaxIterations does not fit an extrinsic");
         }
     }
 

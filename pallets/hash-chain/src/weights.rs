@@ -8,6 +8,10 @@ pub trait WeightInfo {
     fn verify_chain(s: u32) -> Weight;
     /// One segment of `i` iterations, through the configured verifier.
     fn native_iterations(i: u32) -> Weight;
+    /// Four even segments of `i` iterations in all, through the configured verifier.
+    fn native_parallel_iterations(i: u32) -> Weight {
+        Self::native_iterations(i)
+    }
     /// One segment of `i` iterations, in Wasm.
     fn wasm_iterations(i: u32) -> Weight;
 }

@@ -391,7 +391,8 @@ pub mod pallet {
         /// Submits RandomX shares, and pays the sender for each. Their nonces must rise, and one bad share
         /// refuses them all.
         ///
-        /// Shares past the end of the budget are not verified, and earn nothing.
+        /// Shares past the end of the budget are not verified, and earn nothing. If the job's key is the
+        /// resident one, most of the fee is refunded.
         #[pallet::call_index(2)]
         #[pallet::weight(Pallet::<T>::randomx_weight(shares.len() as u32))]
         pub fn submit_randomx(

@@ -39,6 +39,9 @@ impl<T: Config> Pallet<T> {
             bill.add(Keys::key_change_weight());
             Keys::retain(key)?;
         }
+        if let Scheme::RandomX { version, .. } = terms.scheme {
+            Keys::ensure_enabled(version)?;
+        }
         let deposit = Self::deposit_for(terms.max_workers);
         Self::take_funds(id, &creator, terms.budget, deposit)?;
         bill.add(Tries::create_weight());

@@ -26,6 +26,11 @@ impl Bill {
         self.0.saturating_accrue(weight);
     }
 
+    /// For another pallet to add to.
+    pub fn used(&mut self) -> &mut Weight {
+        &mut self.0
+    }
+
     /// Adds what another pallet says that it used, or else the `most` that it may have.
     pub fn pass_on(&mut self, most: Weight, result: DispatchResultWithPostInfo) -> DispatchResult {
         self.add(result.unwrap_or_else(|failure| failure.post_info).actual_weight.unwrap_or(most));
@@ -56,7 +61,7 @@ impl<T: Config> Pallet<T> {
     }
 
     pub(crate) fn randomx_weight(shares: u32) -> Weight {
-        let checks = T::RandomX::proof_weight().saturating_mul(shares.into());
+        let checks = T::RandomX::proofs_weight(shares);
         Self::randomx_base(shares).saturating_add(checks).saturating_add(T::Tries::update_weight())
     }
 

@@ -97,7 +97,7 @@ impl<T: Config> Pallet<T> {
         Ok((payable.len().saturated_into(), *payable.last().ok_or(Error::NoShares)?))
     }
 
-    /// Checks the first `count` shares of a batch, and stops at one that is bad.
+    /// Checks the first `count` shares of a batch. Those of RandomX are hashed together, even if one is bad.
     pub(crate) fn check_work<Equihash: VerifyEquihash, RandomX: VerifyRandomX>(
         job: &JobOf<T>,
         challenge: &Challenge,
@@ -135,18 +135,21 @@ impl<T: Config> Pallet<T> {
                 for share in shares.clone() {
                     ensure!(difficulty.is_met_by(&share.solution), Error::<T>::InsufficientWork);
                 }
-                for share in shares {
-                    let input = challenge.input(share.nonce);
-                    let input = Input::new(&input).map_err(|_| "an account id is too long")?;
+                let inputs: Vec<_> =
+                    shares.clone().map(|share| challenge.input(share.nonce)).collect();
+                let mut proofs = Vec::with_capacity(inputs.len());
+                for input in &inputs {
+                    let input = Input::new(input).map_err(|_| "an account id is too long")?;
                     // The stated hash meets the difficulty, so the true one need only be the same.
-                    let proof =
-                        Proof { version: *version, key, input, difficulty: Difficulty::ONE };
-                    bill.add(RandomX::proof_weight());
-                    ensure!(
-                        RandomX::verify_proof(&proof)? == share.solution,
-                        Error::<T>::WrongHash
-                    );
+                    proofs.push(Proof {
+                        version: *version,
+                        key,
+                        input,
+                        difficulty: Difficulty::ONE,
+                    });
                 }
+                let hashes = RandomX::verify_proofs(&proofs, bill.used())?;
+                ensure!(shares.map(|share| share.solution).eq(hashes), Error::<T>::WrongHash);
                 Ok(())
             }
             _ => Err(Error::<T>::WrongScheme.into()),

@@ -39,7 +39,7 @@ fn headers(builder: &mut Builder, count: u32) -> Result<Vec<HeaderBytes>, &'stat
 }
 
 fn submit_unhashed<T: Config>(headers: &[HeaderBytes]) -> Result<(), BenchmarkError> {
-    Pallet::<T>::do_submit(headers, &mut Usage::new(headers.len()), |_| Ok([0; 32]))?;
+    Pallet::<T>::do_submit(headers, &mut Usage::new(headers.len()), |_, _| Ok(Vec::new()))?;
     Ok(())
 }
 

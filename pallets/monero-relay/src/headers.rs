@@ -52,7 +52,10 @@ impl<T: Config> Pallet<T> {
 
     /// The most that a batch of `len` headers takes.
     pub(crate) fn batch_weight(len: usize) -> Weight {
-        Usage::most(len, Self::limits(), T::RandomX::proof_weight()).weight::<T::WeightInfo>()
+        // The seed can change once within a batch, and the proofs after that are hashed apart.
+        let second_seed = T::RandomX::proofs_weight(u32::from(len > 1));
+        let proofs = T::RandomX::proofs_weight(len as u32).saturating_add(second_seed);
+        Usage::most(len, Self::limits(), proofs).weight::<T::WeightInfo>()
     }
 
     pub(crate) fn do_start(checkpoint: Checkpoint) -> DispatchResult {
@@ -82,7 +85,7 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn do_submit(
         headers: &[HeaderBytes],
         usage: &mut Usage,
-        verify: impl Fn(&Proof<'_>) -> Result<Hash, DispatchError>,
+        verify: impl FnOnce(&[Proof<'_>], &mut Weight) -> Result<Vec<Hash>, DispatchError>,
     ) -> Result<Pays, DispatchError> {
         let mut record = Self::record()?;
         let mut chain = Self::open(&record, &mut usage.tally);
@@ -90,10 +93,7 @@ impl<T: Config> Pallet<T> {
         let context = Context { network: &record.network, seeds: &record.seeds, now };
         let bytes = headers.iter().map(|header| &header[..]);
         let batch = chain.check(&context, bytes).map_err(Self::refusal)?;
-        let batch = batch.verify(|proof| {
-            usage.proofs.saturating_accrue(T::RandomX::proof_weight());
-            verify(proof).map(drop)
-        })?;
+        let batch = batch.verify_together(|proofs| verify(proofs, &mut usage.proofs).map(drop))?;
 
         let outcome = chain.accept(batch);
         let tip = chain.tip();

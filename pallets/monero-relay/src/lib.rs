@@ -268,7 +268,7 @@ pub mod pallet {
         ) -> DispatchResultWithPostInfo {
             ensure_signed(origin)?;
             let mut usage = Usage::new(headers.len());
-            let result = Self::do_submit(&headers, &mut usage, T::RandomX::verify_proof);
+            let result = Self::do_submit(&headers, &mut usage, T::RandomX::verify_proofs);
             usage.charge::<T::WeightInfo>(result)
         }
 

@@ -1,15 +1,22 @@
 //! The worst case is a full list of the longest keys, the wanted one last.
 
 use crate::{
-    ActiveKey, Call, Config, Hash, Hasher, Input, Key, KeyBytes, Keys, LastAddition, ManageKeys,
-    Pallet, Reserved, Retired, Version,
+    ActiveKey, Call, Claim, Config, Hash, Hasher, Input, InputBytes, Key, KeyBytes, Keys,
+    LastAddition, ManageKeys, Pallet, Reserved, Resident, ResidentKey, Retired, V2Enabled, Version,
 };
-use alloc::vec;
+use alloc::{vec, vec::Vec};
 use assay_pallet_common::carry;
-use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN, MAX_RESERVED_KEYS};
+use assay_randomx::{
+    MAX_ACTIVE_KEYS, MAX_BATCH_LEN, MAX_INPUT_LEN, MAX_KEY_LEN, MAX_RESERVED_KEYS,
+    RESIDENT_KEY_OF_BENCHMARKS,
+};
 use frame_benchmarking::v2::*;
-use frame_support::{BoundedVec, traits::EnsureOrigin};
+use frame_support::{BoundedVec, traits::EnsureOrigin, weights::Weight};
 use sp_runtime::traits::{One, Zero};
+
+/// Both ends of a batch's range are odd, so that its line runs through the lengths that keep a thread idle.
+const LONG_LIGHT_BATCH: u32 = 9;
+const LONG_RESIDENT_BATCH: u32 = MAX_BATCH_LEN as u32 - 1;
 
 /// Leaves out the work that has a benchmark of its own.
 struct Unhashed;
@@ -25,13 +32,15 @@ fn key(len: usize, number: usize) -> KeyBytes {
     KeyBytes::truncate_from([vec![0; len - 1], vec![number as u8]].concat())
 }
 
-/// Makes `count` keys usable, and gives the last.
+/// Makes `count` keys usable, and gives the last, which is resident.
 fn activate_keys<T: Config>(len: usize, count: usize) -> KeyBytes {
     let active = |number| ActiveKey { key: key(len, number), added_at: Zero::zero(), users: 0 };
     Keys::<T>::put(BoundedVec::truncate_from((1..=count).map(active).collect()));
     let reserved = |number| ActiveKey { users: 1, ..active(MAX_ACTIVE_KEYS + number) };
     Reserved::<T>::put(BoundedVec::truncate_from((1..=MAX_RESERVED_KEYS).map(reserved).collect()));
     LastAddition::<T>::set(Some(Zero::zero()));
+    Resident::<T>::put(ResidentKey { key: key(len, count), from: Zero::zero() });
+    V2Enabled::<T>::put(true);
     frame_system::Pallet::<T>::set_block_number(One::one());
     key(len, count)
 }
@@ -49,6 +58,31 @@ fn retire_others<T: Config>() -> Result<KeyBytes, BenchmarkError> {
     Ok(last)
 }
 
+fn key_origin<T: Config>() -> Result<T::RuntimeOrigin, BenchmarkError> {
+    T::KeyOrigin::try_successful_origin().map_err(|()| BenchmarkError::Weightless)
+}
+
+fn light_key() -> Result<Key<'static>, BenchmarkError> {
+    Ok(Key::new(&[0; MAX_KEY_LEN]).map_err(|_| "not a key")?)
+}
+
+/// Has the node build what `key` needs, and gives a function that hashes `count` of the longest inputs.
+fn prepare_hashes<T: Config>(
+    version: Version,
+    key: Key<'static>,
+    count: u32,
+) -> Result<impl FnOnce() -> Vec<Hash>, BenchmarkError> {
+    T::Hasher::hash(version, key, Input::new(&[0]).map_err(|_| "not an input")?);
+    // New inputs each time, or the memory that they read would stay in the processor's caches.
+    let now = frame_benchmarking::current_time();
+    let fresh = |number| (now + u128::from(number)).to_le_bytes().repeat(MAX_INPUT_LEN / 16);
+    let inputs: Vec<_> = (0..count).map(fresh).collect();
+    Ok(move || {
+        let inputs: Vec<_> = inputs.iter().filter_map(|bytes| Input::new(bytes).ok()).collect();
+        T::Hasher::hash_batch(version, key, &inputs)
+    })
+}
+
 #[benchmarks]
 mod benchmarks {
     use super::*;
@@ -61,7 +95,7 @@ mod benchmarks {
         #[block]
         {
             let (key, input) = carry::<T, _>((key, input))?;
-            Pallet::<T>::do_verify::<Unhashed>(who, Version::V1, key, &input, u128::MAX)
+            Pallet::<T>::do_verify::<Unhashed>(who, Version::V2, key, &input, u128::MAX)
                 .map_err(<&str>::from)?;
         }
         Ok(())
@@ -88,7 +122,7 @@ mod benchmarks {
 
     #[benchmark]
     fn hash() -> Result<(), BenchmarkError> {
-        let key = Key::new(&[0; MAX_KEY_LEN]).map_err(|_| "not a key")?;
+        let key = light_key()?;
         // A new input each time, or the parts of the cache that it reads would stay in the processor's.
         let fresh = frame_benchmarking::current_time().to_le_bytes().repeat(MAX_INPUT_LEN / 16);
         let [first, timed] =
@@ -103,9 +137,77 @@ mod benchmarks {
     }
 
     #[benchmark]
+    fn verify_batch(n: Linear<1, { MAX_BATCH_LEN as u32 }>) -> Result<(), BenchmarkError> {
+        let who = whitelisted_caller();
+        let key = activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS);
+        let input = InputBytes::truncate_from(vec![0; MAX_INPUT_LEN]);
+        let claims = vec![Claim { input, difficulty: u128::MAX }; n as usize];
+        #[block]
+        {
+            let (key, claims) = carry::<T, _>((key, claims))?;
+            Pallet::<T>::do_verify_batch::<Unhashed>(
+                who,
+                Version::V2,
+                key,
+                &claims,
+                &mut Weight::zero(),
+            )
+            .map_err(<&str>::from)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn hash_batch_v1(n: Linear<1, LONG_LIGHT_BATCH>) -> Result<(), BenchmarkError> {
+        let hash_all = prepare_hashes::<T>(Version::V1, light_key()?, n)?;
+        let hashes;
+        #[block]
+        {
+            hashes = hash_all();
+        }
+        assert_eq!(hashes.len(), n as usize);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn hash_batch_v2(n: Linear<1, LONG_LIGHT_BATCH>) -> Result<(), BenchmarkError> {
+        let hash_all = prepare_hashes::<T>(Version::V2, light_key()?, n)?;
+        let hashes;
+        #[block]
+        {
+            hashes = hash_all();
+        }
+        assert_eq!(hashes.len(), n as usize);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn resident_batch_v1(n: Linear<1, LONG_RESIDENT_BATCH>) -> Result<(), BenchmarkError> {
+        let hash_all = prepare_hashes::<T>(Version::V1, RESIDENT_KEY_OF_BENCHMARKS, n)?;
+        let hashes;
+        #[block]
+        {
+            hashes = hash_all();
+        }
+        assert_eq!(hashes.len(), n as usize);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn resident_batch_v2(n: Linear<1, LONG_RESIDENT_BATCH>) -> Result<(), BenchmarkError> {
+        let hash_all = prepare_hashes::<T>(Version::V2, RESIDENT_KEY_OF_BENCHMARKS, n)?;
+        let hashes;
+        #[block]
+        {
+            hashes = hash_all();
+        }
+        assert_eq!(hashes.len(), n as usize);
+        Ok(())
+    }
+
+    #[benchmark]
     fn add_key() -> Result<(), BenchmarkError> {
-        let origin =
-            T::KeyOrigin::try_successful_origin().map_err(|()| BenchmarkError::Weightless)?;
+        let origin = key_origin::<T>()?;
         activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS - 1);
         #[extrinsic_call]
         _(origin as T::RuntimeOrigin, key(MAX_KEY_LEN, MAX_ACTIVE_KEYS));
@@ -116,8 +218,7 @@ mod benchmarks {
 
     #[benchmark]
     fn remove_key() -> Result<(), BenchmarkError> {
-        let origin =
-            T::KeyOrigin::try_successful_origin().map_err(|()| BenchmarkError::Weightless)?;
+        let origin = key_origin::<T>()?;
         let key = activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS);
         #[extrinsic_call]
         _(origin as T::RuntimeOrigin, key);
@@ -128,8 +229,7 @@ mod benchmarks {
 
     #[benchmark]
     fn retire_key() -> Result<(), BenchmarkError> {
-        let origin =
-            T::KeyOrigin::try_successful_origin().map_err(|()| BenchmarkError::Weightless)?;
+        let origin = key_origin::<T>()?;
         let key = retire_others::<T>()?;
         #[extrinsic_call]
         _(origin as T::RuntimeOrigin, key);
@@ -148,6 +248,39 @@ mod benchmarks {
             Pallet::<T>::release(key)?;
         }
         assert_eq!(Keys::<T>::get().len(), MAX_ACTIVE_KEYS - 1);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn set_resident_key() -> Result<(), BenchmarkError> {
+        let origin = key_origin::<T>()?;
+        let last = activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS);
+        Resident::<T>::put(ResidentKey { key: key(MAX_KEY_LEN, 1), from: Zero::zero() });
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin, last.clone());
+
+        assert_eq!(Pallet::<T>::resident_key(), Some(last.into_inner()));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn clear_resident_key() -> Result<(), BenchmarkError> {
+        let origin = key_origin::<T>()?;
+        activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS);
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin);
+
+        assert_eq!(Pallet::<T>::resident_key(), None);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn enable_v2() -> Result<(), BenchmarkError> {
+        let origin = key_origin::<T>()?;
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin);
+
+        assert!(V2Enabled::<T>::get());
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! The checks behind the calls, and the trait that offers them to other pallets.
 
-use crate::{Config, Error, Event, KeyBytes, Pallet, WeightInfo};
+use crate::{Config, Error, Event, KeyBytes, Pallet, V2Enabled, WeightInfo};
+use alloc::vec::Vec;
 use assay_randomx::{
     self as randomx, Hash, Hasher, Input, Key, Proof, Version,
     monero::{HashingBlob, Seed, VerifiedHeader},
@@ -22,6 +23,23 @@ pub trait VerifyRandomX {
     /// The most that [`Self::verify_proof`] takes.
     fn proof_weight() -> Weight;
 
+    /// Checks several proofs, all or none, and gives their hashes. Adds its weight to `used`, whether or
+    /// not it succeeds.
+    ///
+    /// Neighbours with one key and one version are hashed together, which costs less than one by one.
+    fn verify_proofs(proofs: &[Proof<'_>], used: &mut Weight) -> Result<Vec<Hash>, DispatchError> {
+        let verify = |proof| {
+            used.saturating_accrue(Self::proof_weight());
+            Self::verify_proof(proof)
+        };
+        proofs.iter().map(verify).collect()
+    }
+
+    /// The most that [`Self::verify_proofs`] takes for `len` proofs with one key and one version.
+    fn proofs_weight(len: u32) -> Weight {
+        Self::proof_weight().saturating_mul(len.into())
+    }
+
     /// Checks a Monero hashing blob under an active seed.
     fn verify_monero(
         seed: &Seed,
@@ -39,7 +57,16 @@ impl<T: Config> VerifyRandomX for Pallet<T> {
     }
 
     fn proof_weight() -> Weight {
-        T::WeightInfo::verify_hash().saturating_add(T::WeightInfo::hash())
+        let hash = T::WeightInfo::hash().max(T::WeightInfo::hash_batch_v2(1));
+        T::WeightInfo::verify_hash().saturating_add(hash)
+    }
+
+    fn verify_proofs(proofs: &[Proof<'_>], used: &mut Weight) -> Result<Vec<Hash>, DispatchError> {
+        Ok(Self::check_proofs(proofs, used)?)
+    }
+
+    fn proofs_weight(len: u32) -> Weight {
+        Self::run_weight(len)
     }
 
     fn verify_monero(
@@ -92,7 +119,14 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
+    pub(crate) fn ensure_version(version: Version) -> Result<(), Error<T>> {
+        let is_enabled =
+            version == Version::V1 || (version == Version::V2 && V2Enabled::<T>::get());
+        is_enabled.then_some(()).ok_or(Error::VersionNotEnabled)
+    }
+
     fn check_proof<H: Hasher>(proof: &Proof<'_>) -> Result<Hash, Error<T>> {
+        Self::ensure_version(proof.version)?;
         Self::ensure_usable(proof.key)?;
         Ok(proof.verify::<H>()?)
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     Config, Error, Event, Key, KeyBytes, Keys, LastAddition, Pallet, ReserveKeys, Reserved,
-    Retired, WeightInfo,
+    Resident, Retired, Version, WeightInfo,
 };
 use alloc::vec::Vec;
 use frame_support::pallet_prelude::*;
@@ -33,6 +33,11 @@ pub trait ManageKeys {
     /// Undoes one [`Self::retain`]. A retired key goes with its last user.
     fn release(key: Key<'_>) -> DispatchResult;
 
+    /// Refuses a version that proofs may not use. It needs no charge beside that for a [`Self::retain`].
+    fn ensure_enabled(version: Version) -> DispatchResult {
+        (version == Version::V1).then_some(()).ok_or(DispatchError::Unavailable)
+    }
+
     /// The most that any of the above takes.
     fn key_change_weight() -> Weight;
 }
@@ -58,6 +63,10 @@ impl<T: Config> ManageKeys for Pallet<T> {
         let removed = keys.remove(position(&keys, key).ok_or(Error::<T>::UnknownKey)?);
         ensure!(removed.users == 0, Error::<T>::KeyInUse);
         Keys::<T>::put(keys);
+        if let Some(resident) = Resident::<T>::get().filter(|resident| resident.key == removed.key)
+        {
+            Self::end_residence(resident);
+        }
         Self::deposit_event(Event::KeyRemoved { key: removed.key });
         Ok(())
     }
@@ -76,6 +85,10 @@ impl<T: Config> ManageKeys for Pallet<T> {
             Self::deactivate(key)?;
         }
         Ok(())
+    }
+
+    fn ensure_enabled(version: Version) -> DispatchResult {
+        Ok(Self::ensure_version(version)?)
     }
 
     fn key_change_weight() -> Weight {
@@ -120,6 +133,11 @@ impl<T: Config> Pallet<T> {
         let keys = Keys::<T>::get();
         let is_in_use = |key: &KeyBytes| keys.iter().any(|it| it.key == *key && it.users > 0);
         ensure!(Retired::<T>::get().iter().all(is_in_use), "a retired key has no user");
+        let is_active = |key: &KeyBytes| keys.iter().any(|active| active.key == *key);
+        ensure!(
+            Resident::<T>::get().is_none_or(|it| is_active(&it.key)),
+            "the resident key is gone"
+        );
         Ok(())
     }
 

@@ -5,6 +5,9 @@
 //! block, usable from the next. The node learns them through [`RandomXApi`] and builds their caches in
 //! the background.
 //!
+//! A batch of proofs is hashed on several threads, and costs less. Under the one resident key it costs
+//! less again, since validators hold that key's dataset.
+//!
 //! Other pallets use [`VerifyRandomX`] and [`ManageKeys`]. A Monero relay has two more places, through
 //! [`ReserveKeys`], whose keys come once in a seed's epoch.
 //!
@@ -27,27 +30,31 @@
 
 extern crate alloc;
 
+mod batch;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
 mod checks;
 mod keys;
 mod reserved;
+mod resident;
 #[cfg(test)]
 mod tests;
 mod weights;
 
 use alloc::vec::Vec;
 pub use assay_randomx::{
-    Hash, Hasher, Input, Key, Proof, Version,
+    Hash, Hasher, Input, Key, MAX_BATCH_LEN, Proof, Version,
     monero::{Seed, VerifiedHeader},
 };
 use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN, MAX_RESERVED_KEYS};
 pub use assay_work::Difficulty;
+pub use batch::{Claim, Claims};
 pub use checks::VerifyRandomX;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use keys::{ActiveKey, ManageKeys};
 pub use pallet::*;
 pub use reserved::ReserveKeys;
+pub use resident::ResidentKey;
 pub use weights::{WeightInfo, Weightless};
 
 /// A RandomX key.
@@ -56,10 +63,14 @@ pub type KeyBytes = BoundedVec<u8, ConstU32<{ MAX_KEY_LEN as u32 }>>;
 pub type InputBytes = BoundedVec<u8, ConstU32<{ MAX_INPUT_LEN as u32 }>>;
 
 sp_api::decl_runtime_apis! {
-    /// Tells the node which caches to keep.
+    /// Tells the node which caches and which dataset to keep.
     pub trait RandomXApi {
         /// The keys that proofs in the next block may use: the reserved ones, and then the others, oldest first.
         fn active_keys() -> Vec<Vec<u8>>;
+
+        /// The key whose dataset a validator is to hold, from the start of its notice period.
+        #[api_version(2)]
+        fn resident_key() -> Option<Vec<u8>>;
     }
 }
 
@@ -100,12 +111,21 @@ pub mod pallet {
         #[pallet::no_default]
         type Hasher: Hasher;
 
-        /// Who may add, retire and remove keys.
+        /// Who may add, retire and remove keys, choose the resident one, and enable v2.
         #[pallet::no_default_bounds]
         type KeyOrigin: EnsureOrigin<Self::RuntimeOrigin>;
 
         /// The results of this pallet's benchmarks.
         type WeightInfo: WeightInfo;
+
+        /// The blocks that validators have to build a dataset, before its key counts as resident.
+        #[pallet::no_default]
+        const RESIDENT_NOTICE: u32 = 50;
+
+        /// How many times its weight a resident batch may take a node without the dataset. Keep it within
+        /// the length of a slot, over the time that a block has for normal calls.
+        #[pallet::no_default]
+        const MAX_SLOWDOWN_WITHOUT_DATASET: u64 = 4;
     }
 
     /// The active keys, oldest first.
@@ -132,6 +152,14 @@ pub mod pallet {
         BoundedVec<ActiveKey<BlockNumberFor<T>>, ConstU32<{ MAX_RESERVED_KEYS as u32 }>>,
         ValueQuery,
     >;
+
+    /// The active key that is resident, or will be once its notice period is over.
+    #[pallet::storage]
+    pub type Resident<T: Config> = StorageValue<_, ResidentKey<BlockNumberFor<T>>>;
+
+    /// Whether proofs may use RandomX v2.
+    #[pallet::storage]
+    pub type V2Enabled<T: Config> = StorageValue<_, bool, ValueQuery>;
 
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]
@@ -182,6 +210,26 @@ pub mod pallet {
         KeyRetired {
             /// The key.
             key: KeyBytes,
+        },
+        /// Validators are to build a key's dataset, since batches under it will cost less.
+        #[codec(index = 5)]
+        ResidentKeySet {
+            /// The key.
+            key: KeyBytes,
+            /// The first block with the lower price.
+            from: BlockNumberFor<T>,
+        },
+        /// A key is no longer resident, and batches under it cost what others do.
+        #[codec(index = 6)]
+        ResidentKeyCleared {
+            /// The key.
+            key: KeyBytes,
+        },
+        /// Proofs may use a version of RandomX from now on.
+        #[codec(index = 7)]
+        VersionEnabled {
+            /// The version.
+            version: Version,
         },
     }
 
@@ -235,6 +283,18 @@ pub mod pallet {
         /// The key is retired, and takes no new users.
         #[codec(index = 15)]
         KeyRetired,
+        /// This chain has not enabled that version of RandomX.
+        #[codec(index = 16)]
+        VersionNotEnabled,
+        /// A batch needs at least one proof.
+        #[codec(index = 17)]
+        EmptyBatch,
+        /// The key is resident already, or in its notice period.
+        #[codec(index = 18)]
+        KeyAlreadyResident,
+        /// No key is resident, or in its notice period.
+        #[codec(index = 19)]
+        NoResidentKey,
     }
 
     #[pallet::hooks]
@@ -311,6 +371,55 @@ pub mod pallet {
         pub fn retire_key(origin: OriginFor<T>, key: KeyBytes) -> DispatchResult {
             T::KeyOrigin::ensure_origin(origin)?;
             Self::retire(Key::new(&key).map_err(Error::<T>::from)?)
+        }
+
+        /// Verifies up to 32 proofs under one active `key`, all of them or none.
+        ///
+        /// Every proof is hashed and paid for, even if one is bad. Under the resident key, most of the
+        /// fee is refunded. A refusal that needs no hash does not pay for any.
+        #[pallet::call_index(5)]
+        #[pallet::weight(Pallet::<T>::light_batch_weight(*version, claims.len() as u32))]
+        pub fn verify_batch(
+            origin: OriginFor<T>,
+            version: Version,
+            key: KeyBytes,
+            claims: Claims,
+        ) -> DispatchResultWithPostInfo {
+            let who = ensure_signed(origin)?;
+            let mut used = T::WeightInfo::verify_batch(claims.len() as u32);
+            let result = Self::do_verify_batch::<T::Hasher>(who, version, key, &claims, &mut used);
+            assay_pallet_common::paying(used, result.map_err(Into::into))
+        }
+
+        /// Makes the active `key` resident after a notice period, in which validators build its dataset
+        /// of 2 GiB. Any other key stops being resident at once.
+        #[pallet::call_index(6)]
+        #[pallet::weight(T::WeightInfo::set_resident_key())]
+        pub fn set_resident_key(origin: OriginFor<T>, key: KeyBytes) -> DispatchResult {
+            T::KeyOrigin::ensure_origin(origin)?;
+            Self::do_set_resident_key(key)
+        }
+
+        /// Makes the resident key an ordinary active one, at once.
+        #[pallet::call_index(7)]
+        #[pallet::weight(T::WeightInfo::clear_resident_key())]
+        pub fn clear_resident_key(origin: OriginFor<T>) -> DispatchResult {
+            T::KeyOrigin::ensure_origin(origin)?;
+            let resident = Resident::<T>::get().ok_or(Error::<T>::NoResidentKey)?;
+            Self::end_residence(resident);
+            Ok(())
+        }
+
+        /// Lets proofs and jobs use RandomX v2. This cannot be undone, since jobs rely on it.
+        ///
+        /// From then on, only nodes on x86-64 with AES-NI can keep up with full blocks.
+        #[pallet::call_index(8)]
+        #[pallet::weight(T::WeightInfo::enable_v2())]
+        pub fn enable_v2(origin: OriginFor<T>) -> DispatchResult {
+            T::KeyOrigin::ensure_origin(origin)?;
+            V2Enabled::<T>::put(true);
+            Self::deposit_event(Event::VersionEnabled { version: Version::V2 });
+            Ok(())
         }
     }
 }

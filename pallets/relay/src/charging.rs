@@ -27,15 +27,15 @@ impl Usage {
         Self { headers: len as u32, ..Self::default() }
     }
 
-    /// The most that a batch of `len` headers can use, if each one's work takes `proof` to check.
-    pub fn most(len: usize, limits: Limits, proof: Weight) -> Self {
+    /// The most that a batch of `len` headers can use, if all their work takes `proofs` to check.
+    pub fn most(len: usize, limits: Limits, proofs: Weight) -> Self {
         let headers = len as u32;
         let tally = Tally {
             pages_read: limits.most_pages_read(headers),
             pages_written: limits.most_pages_written(headers),
             fork_headers: limits.fork_headers,
         };
-        Self { headers, tally, proofs: proof.saturating_mul(headers.into()) }
+        Self { headers, tally, proofs }
     }
 
     /// Its weight.

@@ -50,7 +50,8 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn batch_weight(len: usize) -> Weight {
         let solutions = Params::ALL.iter().map(|params| T::Equihash::solution_weight(*params));
         let slowest = solutions.fold(Weight::zero(), |a, b| a.max(b));
-        Usage::most(len, Self::limits(), slowest).weight::<T::WeightInfo>()
+        let proofs = slowest.saturating_mul(len as u64);
+        Usage::most(len, Self::limits(), proofs).weight::<T::WeightInfo>()
     }
 
     pub(crate) fn do_start(checkpoint: Checkpoint) -> DispatchResult {

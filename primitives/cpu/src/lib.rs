@@ -27,7 +27,7 @@ use core::{
 pub enum Cap {
     /// Nothing beyond the target's baseline.
     Portable,
-    /// AVX2, AES-NI and SHA-NI.
+    /// AVX2, AES-NI and SHA-NI. On ARM, NEON and the SHA-2 instructions.
     Avx2,
     /// All of those, and AVX-512.
     Avx512,
@@ -114,14 +114,28 @@ impl Cpu {
         self.cap >= Cap::Avx2 && detected!("avx2")
     }
 
-    /// Whether the SHA extensions, with SSE4.1, may be used.
+    /// Whether SHA instructions may be used: SHA-NI with SSE4.1, or ARM's SHA-2.
     pub fn has_sha(self) -> bool {
-        self.cap >= Cap::Avx2 && detected!("sha", "sse4.1")
+        #[cfg(all(feature = "std", target_arch = "aarch64"))]
+        let is_detected = std::arch::is_aarch64_feature_detected!("sha2");
+        #[cfg(not(all(feature = "std", target_arch = "aarch64")))]
+        let is_detected = detected!("sha", "sse4.1");
+        self.cap >= Cap::Avx2 && is_detected
+    }
+
+    /// Whether AES-NI may be used.
+    pub fn has_aes(self) -> bool {
+        self.cap >= Cap::Avx2 && detected!("aes")
     }
 
     /// Whether AVX-512F may be used.
     pub fn has_avx512(self) -> bool {
         self.cap >= Cap::Avx512 && detected!("avx512f")
+    }
+
+    /// Whether AVX-512F may be used with AVX-512DQ, which multiplies 64-bit lanes.
+    pub fn has_avx512dq(self) -> bool {
+        self.has_avx512() && detected!("avx512dq")
     }
 }
 
@@ -145,7 +159,8 @@ mod tests {
     fn a_cap_hides_what_is_above_it() {
         let portable = Cpu::capped(Cap::Portable);
         assert!(!portable.has_avx2() && !portable.has_sha() && !portable.has_avx512());
-        assert!(!Cpu::capped(Cap::Avx2).has_avx512());
+        assert!(!portable.has_aes());
+        assert!(!Cpu::capped(Cap::Avx2).has_avx512() && !Cpu::capped(Cap::Avx2).has_avx512dq());
     }
 
     #[test]

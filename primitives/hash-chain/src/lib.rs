@@ -1,8 +1,8 @@
 //! Recursive SHA-256: one iteration is the hash of the previous 32 bytes.
 //!
 //! Making a chain is serial. A proof names checkpoints along it, which cut it into independent
-//! segments, so checking one is parallel: with the `std` feature, in interleaved SHA-NI streams or
-//! AVX-512 lanes. Every path gives the same verdict, and nothing here allocates.
+//! segments, so checking one is parallel: with the `std` feature, in interleaved streams of x86-64's or
+//! ARM's SHA instructions, or in AVX-512 lanes. Every path gives the same verdict, and none allocates.
 //!
 //! ```
 //! use assay_hash_chain::{Proof, Segment, segments};

@@ -2,7 +2,7 @@
 
 use assay_cpu::{Cap, Cpu};
 use assay_hash_chain::*;
-use assay_testing::cap_tests;
+use assay_testing::{cap_tests, sha_test};
 use fastrand::Rng;
 use sha2::{Digest, Sha256};
 
@@ -30,7 +30,14 @@ fn verdict_under(cap: Cap, segments: &[Segment]) -> Result<VerifiedChain, Error>
     proof.verify()
 }
 
+sha_test!(
+    fn the_middle_cap_uses_the_sha_instructions() {
+        assert!(Cpu::capped(Cap::Avx2).has_sha());
+    }
+);
+
 cap_tests!(
+    sha_test:
     fn generation_matches(cap: Cap) {
         for iterations in [0, 1, 2, 1_000] {
             let expected = chain_of([iterations])[0].checkpoint;
@@ -52,6 +59,7 @@ fn only_the_last_segment_may_be_shorter() {
 }
 
 cap_tests!(
+    sha_test:
     fn chains_of_every_shape_verify_and_their_first_fault_is_named(cap: Cap) {
         for count in 1..=100 {
             let mut rng = Rng::with_seed(count as u64);

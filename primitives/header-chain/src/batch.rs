@@ -76,7 +76,15 @@ impl<Detail, Proof> Batch<Detail, Proof> {
         self,
         verify: impl FnMut(&Proof) -> Result<(), E>,
     ) -> Result<Verified<Detail>, E> {
-        self.proofs.iter().try_for_each(verify)?;
+        self.verify_together(|proofs| proofs.iter().try_for_each(verify))
+    }
+
+    /// Has `verify` check all new headers' proofs of work in one go.
+    pub fn verify_together<E>(
+        self,
+        verify: impl FnOnce(&[Proof]) -> Result<(), E>,
+    ) -> Result<Verified<Detail>, E> {
+        verify(&self.proofs)?;
         Ok(Verified(self.branch))
     }
 }

@@ -1,9 +1,10 @@
 //! The only way from Assay's Wasm to native code.
 //!
 //! A runtime names [`Native`] in its pallets' configuration, and its node registers [`HostFunctions`].
-//! Each function runs on the calling thread, bounds its own inputs, and traps on a fault of the
-//! machine. A runtime also traps if the node's bounds are narrower than its own, so that an outdated node
-//! stops instead of giving another verdict. Old blocks call them for ever: change one only by adding a version.
+//! Each function bounds its own inputs, and traps on a fault of the machine. Only a batch of RandomX hashes
+//! uses other threads than the caller's. A runtime also traps if the node's bounds are narrower than its
+//! own, so that an outdated node stops instead of giving another verdict. Old blocks call them for ever:
+//! change one only by adding a version.
 //!
 //! ```
 //! // In the runtime, as `pallet_equihash::Config::Verifier` and the like:
@@ -16,6 +17,8 @@
 #![cfg_attr(not(feature = "std"), no_std)]
 // The generated bindings are `extern` calls, and have no docs of their own.
 #![allow(unsafe_code, missing_docs)]
+
+extern crate alloc;
 
 mod equihash;
 mod hash_chain;

@@ -1,9 +1,9 @@
 //! RandomX proofs and Monero headers.
 //!
 //! The rules are `no_std` and reach the hash through [`Hasher`]. With the `std` feature, [`engine`]
-//! computes it with the reference library.
+//! computes it, and keeps each key's memory.
 //!
-//! The hash is that of the [RandomX specification](https://github.com/tevador/RandomX/blob/v1.2.1/doc/specs.md).
+//! The hash is that of the [RandomX specification](https://github.com/tevador/RandomX/blob/v2.0/doc/specs.md).
 //!
 //! ```
 //! use assay_randomx::{Input, Key, Proof, Version, engine::Engine};
@@ -25,6 +25,7 @@ extern crate alloc;
 pub mod engine;
 pub mod monero;
 
+use alloc::vec::Vec;
 use assay_work::Difficulty;
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
@@ -33,10 +34,15 @@ use scale_info::TypeInfo;
 pub const MAX_KEY_LEN: usize = 60;
 /// The longest input, in bytes.
 pub const MAX_INPUT_LEN: usize = 1024;
+/// The most inputs that one host call hashes.
+pub const MAX_BATCH_LEN: usize = 32;
 /// The most keys that a chain adds for anyone to use. Each costs every node a 256 MiB cache.
 pub const MAX_ACTIVE_KEYS: usize = 4;
 /// The places beside those, which a chain keeps for the seeds of its Monero relay.
 pub const MAX_RESERVED_KEYS: usize = 2;
+
+/// The key that a node's benchmark commands treat as resident, so that its dataset's speed can be measured.
+pub const RESIDENT_KEY_OF_BENCHMARKS: Key<'static> = Key(b"the resident key of benchmarks");
 
 /// A RandomX hash.
 pub type Hash = [u8; 32];
@@ -44,11 +50,21 @@ pub type Hash = [u8; 32];
 /// A version of the algorithm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
+#[derive(strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Version {
     /// RandomX as Monero has used it since 2019.
     #[codec(index = 1)]
     V1,
+    /// Its successor, which has longer programs and the same cache.
+    #[codec(index = 2)]
+    V2,
+}
+
+impl Version {
+    /// Every version, oldest first.
+    pub const ALL: &[Self] = &[Self::V1, Self::V2];
 }
 
 /// Why a proof is refused. A fault of the machine is never one of these.
@@ -122,6 +138,15 @@ pub trait Hasher {
     ///
     /// On a fault of the machine, so that no caller can mistake one for a verdict.
     fn hash(version: Version, key: Key<'_>, input: Input<'_>) -> Hash;
+
+    /// Hashes each of at most [`MAX_BATCH_LEN`] `inputs` under `key`.
+    ///
+    /// # Panics
+    ///
+    /// As [`Self::hash`] does.
+    fn hash_batch(version: Version, key: Key<'_>, inputs: &[Input<'_>]) -> Vec<Hash> {
+        inputs.iter().map(|&input| Self::hash(version, key, input)).collect()
+    }
 }
 
 /// The claim that an input's hash meets a difficulty.

@@ -25,7 +25,7 @@ impl pallet_monero_relay::Config for Runtime {
     type KeptHeaders = ConstU32<{ KEPT_SECONDS / 120 }>;
     type MaxForkDepth = ConstU32<64>;
     type MaxForkHeaders = ConstU32<256>;
-    type MaxBatchHeaders = ConstU32<18>;
+    type MaxBatchHeaders = ConstU32<32>;
     type FreeHeaders = ConstU32<4>;
     type WeightInfo = weights::pallet_monero_relay::WeightInfo<Self>;
 }

@@ -10,11 +10,12 @@ mod compatibility;
 mod imports;
 mod instant_seal;
 mod jobs;
+mod manual;
 mod new_chain;
 mod node_commands;
+mod randomx;
 #[path = "../support/raw.rs"]
 mod raw;
-mod readme;
 mod relays;
 mod released_commands;
 mod released_proofs;

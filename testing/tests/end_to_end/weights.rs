@@ -45,6 +45,7 @@ fn a_machine_is_held_to_the_profile_and_a_slow_validator_is_warned() {
         ),
         "{error}"
     );
+    assert!(error.contains("Parallel SHA-256 chains"), "{error}");
     assert!(
         Node::start(&format!("--dev --profile {profile}"))
             .log()

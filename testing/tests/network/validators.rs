@@ -14,6 +14,7 @@ use std::{collections::BTreeSet, thread};
 
 const OLD_KEY: &str = "0a";
 const SEED: [u8; 32] = [7; 32];
+const DATASETS: &str = "assay_randomx_dataset_builds_total";
 
 fn send_proofs(client: &Client) {
     let send = |command: String| client.json(&format!("submit {command} --signer //Bob"));
@@ -25,6 +26,16 @@ fn send_proofs(client: &Client) {
     send("hash-chain chain.json".into());
     let blob = [&[16, 16, 1][..], &[5; 68], &[1]].concat();
     send(format!("monero {} --seed {} --difficulty 1", encode(blob), encode(SEED)));
+}
+
+fn send_batches(client: &Client) {
+    let inputs = "--input 01 --input 02 --input 03 --input 04 --input 05";
+    for algorithm in ["v1", "v2"] {
+        client.json(&format!(
+            "submit randomx --algorithm {algorithm} --key {} {inputs}",
+            encode(SEED)
+        ));
+    }
 }
 
 fn use_a_trie(client: &Client) {
@@ -79,9 +90,10 @@ fn has_update(node: &Node, update: &Record) {
 #[test]
 #[ignore = "takes minutes: scripts/release-check.sh network"]
 fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_key() {
-    let alice = join("--alice --cpu-cap avx512", &[]);
-    let bob = join("--bob --cpu-cap avx2 --randomx-mode fast", &[&alice]);
-    let mut charlie = join("--charlie --cpu-cap portable", &[&alice, &bob]);
+    let alice = join("--alice --cpu-cap avx512 --no-resident-dataset --randomx-threads 1", &[]);
+    let bob = join("--bob --cpu-cap avx2 --randomx-threads 2", &[&alice]);
+    let flags = "--charlie --cpu-cap portable --randomx-engine reference --no-resident-dataset";
+    let mut charlie = join(flags, &[&alice, &bob]);
     let (client, seed) = (alice.client(), encode(SEED));
     alice.wait_until(|node| node.finalized_height() > 0);
 
@@ -111,11 +123,16 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
     client.json(&format!("randomx retire-key {OLD_KEY}"));
     client.failure(&format!("randomx remove-key {OLD_KEY}"), 1, "UnknownKey");
 
+    client.json("randomx enable-v2");
+    send_batches(&client);
+    client.json(&format!("randomx set-resident {seed}"));
+    // From here on, Bob's hashes are truly those of the dataset.
+    bob.wait_until(|node| node.metric(DATASETS) > 0.0);
+    raw::end_notice(&alice);
+    send_batches(&client);
+    assert_eq!([&alice, &charlie].map(|node| node.metric(DATASETS)), [0.0; 2]);
     send_all_other_calls(&alice);
 
-    // From here on, Bob's hashes are truly those of fast mode.
-    bob.wait_until(|node| node.metric("assay_randomx_dataset_builds_total") > 0.0);
-    client.json(&format!("submit randomx --key {seed} --input 01"));
     let update = client.json("trie set 0 after crash 4 --wait finalized");
     assert_eq!(update.text("sum"), "7");
 
@@ -130,5 +147,6 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
         has_update(node, &update);
     }
     assert!(newcomer.metric("assay_randomx_hashes_total") >= 6.0);
-    assert_eq!(newcomer.metric("assay_randomx_cache_builds_total"), 2.0);
+    // The reference library interprets v1, so v2 takes a cache of its own.
+    assert_eq!(newcomer.metric("assay_randomx_cache_builds_total"), 3.0);
 }

@@ -6,6 +6,7 @@ mod calls;
 mod fees;
 mod heap;
 mod metadata;
+mod randomx;
 mod relays;
 mod validator_set;
 #[path = "../support/wasm.rs"]

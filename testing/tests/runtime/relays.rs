@@ -1,7 +1,7 @@
 //! What the relays' headers weigh.
 
 use assay_runtime::{
-    Runtime, RuntimeCall,
+    RuntimeCall,
     config::{BlockLength, BlockWeights},
     extensions,
 };
@@ -25,11 +25,13 @@ fn a_block_takes_2_000_zcash_headers() {
 
 #[test]
 fn monero_headers_weigh_at_most_a_tenth_more_than_their_hashes() {
-    use pallet_randomx::WeightInfo;
-    let hash = <Runtime as pallet_randomx::Config>::WeightInfo::hash().ref_time();
-    for count in [1, 18] {
+    use pallet_randomx::VerifyRandomX;
+    let batch = |len| assay_runtime::RandomX::proofs_weight(len).ref_time();
+    // Several headers may have two seeds, and so take a second batch.
+    for (count, hashes) in [(1, batch(1)), (32, batch(32) + batch(1))] {
         let headers = vec![vec![0; 128].try_into().unwrap(); count].try_into().unwrap();
         let time = time_of(&pallet_monero_relay::Call::submit { headers }.into());
-        assert!(10 * time <= 11 * hash * count as u64, "{count} headers take {time}");
+        assert!(10 * time <= 11 * hashes, "{count} headers take {time}");
+        assert!(time < BlockWeights::get().get(Normal).max_extrinsic.unwrap().ref_time());
     }
 }

@@ -101,3 +101,11 @@ pub fn end_retention(node: &Node, id: u64) {
     *kept_until = 0;
     as_root(node, frame_system::Call::set_storage { items: vec![(key, job.encode())] });
 }
+
+/// Ends the notice period of the resident RandomX key, which would take five minutes.
+pub fn end_notice(node: &Node) {
+    let key = pallet_randomx::Resident::<Runtime>::hashed_key().to_vec();
+    let mut resident: pallet_randomx::ResidentKey<u32> = read(node, &key, node.height());
+    resident.from = 0;
+    as_root(node, frame_system::Call::set_storage { items: vec![(key, resident.encode())] });
+}

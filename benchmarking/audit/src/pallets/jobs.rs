@@ -4,7 +4,7 @@
 //! parameters. The slowest are audited by their refusal, and by `Equihash.verify`, whose weight a share
 //! is charged.
 
-use super::randomx::KEYS;
+use super::randomx::{KEYS, RESIDENT_KEY, SHORT_BATCH};
 use crate::{
     case::{Case, PalletAudit, Transaction, bounded, full},
     population::{Population, Signer, wide_path},
@@ -42,7 +42,9 @@ const SLOW_JOB: JobId = 1;
 const RANDOMX_JOB: JobId = 2;
 /// An open job under that key, of which no hash is likely to be a share.
 const HARD_JOB: JobId = 3;
-const FIRST_CROWDED_JOB: JobId = 4;
+/// An open job under the resident key.
+const RESIDENT_JOB: JobId = 4;
+const FIRST_CROWDED_JOB: JobId = 5;
 /// The workers in a crowded job: two full steps of clearing, the second of which takes the pages too.
 const CROWD: u32 = 512;
 const CROWDED_JOBS: u32 = 24;
@@ -84,6 +86,7 @@ fn populate(population: Population) -> DispatchResult {
     large(equihash(Params::N200K9))?;
     large(randomx())?;
     open(&alice, Terms { difficulty: u64::MAX, ..terms(randomx(), EXISTENTIAL_DEPOSIT, 1) })?;
+    large(Scheme::RandomX { version: Version::V1, key: bounded(&RESIDENT_KEY) })?;
     for _ in 0..CROWDED_JOBS {
         let id = large(randomx())?;
         add_workers(id, CROWD)?;
@@ -248,8 +251,20 @@ fn randomx_shares() -> Vec<Case> {
         // Single shares fill what the longest batch leaves of the block.
         Case::bound((CALL, "valid, the most shares", RandomxHash), move |genesis, number| {
             let count = if number == 0 { most } else { 1 };
-            submit(number, RANDOMX_JOB, hash(genesis, Signer::Funded(number), count))
+            submit(number, RANDOMX_JOB, hash(genesis, RANDOMX_JOB, Signer::Funded(number), count))
         }),
+        Case::bound(
+            (CALL, "valid, under the resident key", RandomxHash),
+            move |genesis, number| {
+                let count = if number < 12 { most } else { SHORT_BATCH as u64 };
+                submit(
+                    number,
+                    RESIDENT_JOB,
+                    hash(genesis, RESIDENT_JOB, Signer::Funded(number), count),
+                )
+            },
+        )
+        .resident(SHORT_BATCH),
         Case::new((CALL, "refused after hashing one share", RandomxHash), move |number| {
             submit(number, RANDOMX_JOB, vec![stating(0, 0)]).refused(Error::WrongHash)
         }),
@@ -259,11 +274,12 @@ fn randomx_shares() -> Vec<Case> {
     ]
 }
 
-fn hash(genesis: H256, worker: Signer, count: u64) -> Vec<RandomXShare> {
-    let challenge = Challenge::new(&genesis, RANDOMX_JOB, &SEED, &worker.account());
+fn hash(genesis: H256, id: JobId, worker: Signer, count: u64) -> Vec<RandomXShare> {
+    let challenge = Challenge::new(&genesis, id, &SEED, &worker.account());
+    let key = if id == RESIDENT_JOB { RESIDENT_KEY } else { KEYS[0] };
     let share = |nonce| {
         let input = challenge.input(nonce);
-        let key = Key::new(&KEYS[0]).ok()?;
+        let key = Key::new(&key).ok()?;
         let input = Input::new(&input).ok()?;
         Some(Share { nonce, solution: <Engine as Hasher>::hash(Version::V1, key, input) })
     };

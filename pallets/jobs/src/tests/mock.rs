@@ -24,6 +24,8 @@ pub const KEY: &[u8] = b"key";
 pub const PARAMS: Params = Params::N48K5;
 /// The time of one RandomX hash. A share's own is 1, and a batch's 10.
 pub const HASH_TIME: u64 = 1_000;
+/// The time of one under the resident key.
+pub const RESIDENT_TIME: u64 = 200;
 /// The times of a trie's update, and of each page that it writes.
 pub const UPDATE_TIME: u64 = 100;
 pub const PAGE_TIME: u64 = 100_000;
@@ -102,7 +104,7 @@ macro_rules! times {
         }
     };
 }
-times!(pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, hash() HASH_TIME, add_key() KEY_TIME, remove_key() KEY_TIME, release_key() KEY_TIME);
+times!(pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, hash() HASH_TIME, add_key() KEY_TIME, remove_key() KEY_TIME, release_key() KEY_TIME, resident_batch_v1(n) u64::from(n) * RESIDENT_TIME);
 times!(
     pallet_sum_trie::WeightInfo: create() TRIE_TIME, update() UPDATE_TIME, remove() 0, batch() 0, sort_changes(_c) 0,
     seal() TRIE_TIME, destroy() 0, verify_proof(_d) 0, proof_bytes(_b) 0, visit_nodes(_n) 0, read_pages(_p) 0,

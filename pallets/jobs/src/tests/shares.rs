@@ -72,14 +72,14 @@ fn all_that_is_cheap_is_refused_before_any_hash() {
 }
 
 #[test]
-fn a_bad_share_refuses_its_batch_and_pays_for_the_hashes_up_to_it() {
+fn a_bad_share_refuses_its_batch_and_pays_for_all_its_hashes() {
     on_chain(|| {
         let id = open(terms());
         let mut shares = mine(id, ALICE, 5);
         shares[2].solution[0] ^= 1;
         assert_eq!(
             weigh(ALICE, submit(id, &shares)),
-            (refused(Error::WrongHash), 15 + 3 * HASH_TIME)
+            (refused(Error::WrongHash), 15 + 5 * HASH_TIME)
         );
         assert_ok!(work(id, ALICE, 5));
     });
@@ -154,5 +154,39 @@ fn storage_does_not_grow_with_the_shares() {
             keys.map(|key| key.len() + sp_io::storage::get(&key).unwrap().len()).sum::<usize>()
         };
         assert_eq!(stored_after(1), stored_after(10));
+    });
+}
+
+#[test]
+fn shares_under_the_resident_key_cost_less_once_its_notice_is_over() {
+    on_chain(|| {
+        assert_ok!(RandomX::set_resident_key(
+            RuntimeOrigin::root(),
+            KEY.to_vec().try_into().unwrap()
+        ));
+        pass(50);
+        let id = open(terms());
+        let time_of_four = || weigh(ALICE, submit(id, &mine(id, ALICE, 4)));
+        let others = 14 + UPDATE_TIME;
+        assert_eq!(time_of_four(), (Ok(()), others + 4 * HASH_TIME));
+        pass(1);
+        assert_eq!(time_of_four(), (Ok(()), others + 4 * RESIDENT_TIME));
+    });
+}
+
+#[test]
+fn a_job_of_v2_opens_only_once_that_is_enabled() {
+    on_chain(|| {
+        let key = KEY.to_vec().try_into().unwrap();
+        let terms = Terms {
+            scheme: Scheme::RandomX { version: pallet_randomx::Version::V2, key },
+            ..terms()
+        };
+        assert_eq!(
+            run(CREATOR, Call::create { terms: terms.clone(), blocks: 10 }),
+            Err(pallet_randomx::Error::<Test>::VersionNotEnabled.into())
+        );
+        assert_ok!(RandomX::enable_v2(RuntimeOrigin::root()));
+        assert_ok!(work(open(terms), ALICE, 2));
     });
 }

@@ -92,15 +92,15 @@ fn the_seeds_take_none_of_the_four_places_and_neither_jobs_nor_root_can_touch_th
 }
 
 #[test]
-fn a_header_that_misses_its_difficulty_pays_for_one_hash_and_a_known_one_for_none() {
+fn a_header_that_misses_its_difficulty_pays_for_its_batch_and_a_known_one_for_none() {
     run(|| {
         let mut hard = Builder::new(1_000, NOW).with_times(|_| NOW);
         start(hard.checkpoint(Network::regtest()));
-        assert_eq!(refusal(&grow(&mut hard, 3, [0; 32])), (KeyRefusal::InsufficientWork.into(), 1));
+        assert_eq!(refusal(&grow(&mut hard, 3, [0; 32])), (KeyRefusal::InsufficientWork.into(), 3));
 
         let headers = grow(&mut started(1_000), 3, [0; 32]);
         assert_eq!([2, 3, 3].map(|len| submit(&headers[..len]).1), [2, 1, 0]);
-        assert_eq!(HashedUnder::get().len(), 4);
+        assert_eq!(HashedUnder::get().len(), 6);
     });
 }
 

@@ -5,6 +5,8 @@
 
 mod blake2b;
 mod leaf;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 #[cfg(all(feature = "std", target_arch = "x86_64"))]
 mod x86;
 
@@ -72,6 +74,10 @@ impl LeafHasher {
     fn hash_selection(&self, cpu: Cpu, selection: Selection<'_>, leaves: &mut [Leaf]) {
         #[cfg(all(feature = "std", target_arch = "x86_64"))]
         if x86::try_hash(cpu, self, selection, leaves) {
+            return;
+        }
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        if neon::try_hash(cpu, self, selection, leaves) {
             return;
         }
         let _ = cpu;

@@ -103,18 +103,28 @@ impl Lanes<4> for Avx2 {
 
     #[inline(always)]
     fn rotate<const BITS: i32>(self) -> Self {
-        // AVX2 cannot rotate, but it can move whole bytes.
-        let low = 0x0706_0504_0302_0100_u64.rotate_right(BITS as u32);
-        let high = low + 0x0808_0808_0808_0808;
         let x = self.0;
-        let byte_order = Self::from_words([low, high, low, high]).0;
         // SAFETY: this type is used only with AVX2.
         Self(unsafe {
             match BITS {
                 63 => _mm256_or_si256(_mm256_add_epi64(x, x), _mm256_srli_epi64::<63>(x)),
                 32 => _mm256_shuffle_epi32::<0b10_11_00_01>(x),
-                _ => _mm256_shuffle_epi8(x, byte_order),
+                _ => _mm256_shuffle_epi8(x, rotated_byte_order::<BITS>()),
             }
         })
     }
+}
+
+/// AVX2 cannot rotate, but it can move whole bytes.
+#[inline(always)]
+fn rotated_byte_order<const BITS: i32>() -> __m256i {
+    let order: &__m256i = &const {
+        let low = 0x0706_0504_0302_0100_u64.rotate_right(BITS as u32);
+        let high = low + 0x0808_0808_0808_0808;
+        // SAFETY: both types are 32 bytes, and any bits are valid in either.
+        unsafe { transmute::<[u64; 4], __m256i>([low, high, low, high]) }
+    };
+    // Were the compiler to see the order, it would make two shuffles of one.
+    // SAFETY: a reference is valid to read.
+    unsafe { core::ptr::read_volatile(order) }
 }

@@ -17,7 +17,7 @@ const LANES: usize = 16;
 /// Advances as many chains as are worth it here, and gives back the others.
 pub fn advance(cpu: Cpu, mut states: &mut [State], steps: u64) -> &mut [State] {
     // A register takes as long however few of its lanes are in use.
-    let fewest = if cpu.has_sha() { 10 } else { 3 };
+    let fewest = if cpu.has_sha() { 12 } else { 2 };
     while cpu.has_avx512() && states.len() >= fewest {
         let is_wide = states.len() >= LANES + fewest;
         let taken;

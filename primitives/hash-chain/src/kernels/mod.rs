@@ -3,11 +3,15 @@
 //! Such a message is one block whose second half is constant, and a digest's words are the next
 //! message's, so a chain stays in registers from its first iteration to its last.
 
+#[cfg(all(feature = "std", target_arch = "aarch64"))]
+mod arm_sha2;
 #[cfg(all(feature = "std", target_arch = "x86_64"))]
 mod avx512;
 mod rounds;
 #[cfg(all(feature = "std", target_arch = "x86_64"))]
 mod sha_ni;
+#[cfg(all(feature = "std", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod streams;
 
 use crate::Hash;
 use assay_cpu::Cpu;
@@ -44,7 +48,9 @@ pub fn lanes(cpu: Cpu) -> usize {
 /// The kernel narrows with the number of chains, so that no proof is slower than hashing it serially.
 pub fn advance(cpu: Cpu, states: &mut [State], steps: u64) {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    let states = sha_ni::advance(cpu, avx512::advance(cpu, states, steps), steps);
+    let states = avx512::advance(cpu, states, steps);
+    #[cfg(all(feature = "std", any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let states = streams::advance(cpu, states, steps);
     let _ = cpu;
     for state in states {
         rounds::iterate(state, steps);

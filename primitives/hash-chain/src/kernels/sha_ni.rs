@@ -1,30 +1,15 @@
-//! Chains on the SHA extensions, interleaved so that one runs while another waits.
+//! Chains on the SHA extensions of x86-64.
 
 #![allow(unsafe_code)]
 
 use super::{
-    SHA_STREAMS, State,
+    State,
     rounds::{INITIAL_STATE, PADDING, ROUND_CONSTANTS},
 };
-use assay_cpu::Cpu;
 use core::{arch::x86_64::*, mem::transmute};
 
-/// Advances all chains and gives back none, or if `cpu` cannot, gives back all.
-pub fn advance(cpu: Cpu, states: &mut [State], steps: u64) -> &mut [State] {
-    if !cpu.has_sha() {
-        return states;
-    }
-    for group in states.chunks_mut(SHA_STREAMS) {
-        let kernel = [advance_in::<1>, advance_in::<2>, advance_in::<3>, advance_in::<SHA_STREAMS>]
-            [group.len() - 1];
-        // SAFETY: the SHA extensions and SSE4.1 were just detected.
-        unsafe { kernel(group, steps) }
-    }
-    &mut []
-}
-
 #[target_feature(enable = "sha,sse4.1")]
-fn advance_in<const STREAMS: usize>(states: &mut [State], steps: u64) {
+pub fn advance_in<const STREAMS: usize>(states: &mut [State], steps: u64) {
     let initial = halves(INITIAL_STATE);
     let padding = halves(PADDING);
     // The round instruction wants the state's words in this order.

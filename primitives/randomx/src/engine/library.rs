@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{Fault, Settings};
+use super::Fault;
 use crate::{Hash, Input, Key};
 use assay_cpu::Cpu;
 use randomx_rs as _;
@@ -59,17 +59,17 @@ unsafe impl Sync for Cache {}
 
 impl Cache {
     /// Expands `key`, which takes about half a second.
-    pub fn new(key: Key<'_>, settings: Settings) -> Result<Self, Fault> {
-        let flags = flags_for(settings)?;
+    pub fn new(key: Key<'_>, jit: bool, huge_pages: bool) -> Result<Self, Fault> {
+        let flags = flags_for(jit)?;
         let handle = randomx_alloc_cache(flags).ok_or(Fault::OutOfMemory)?;
-        if settings.huge_pages {
+        if huge_pages {
             // SAFETY: `dataset.hpp` of the pinned version asserts that `randomx_cache` has standard
             // layout, and its first member points to the cache's memory.
             advise_huge_pages(unsafe { handle.cast::<*mut u8>().read() }, CACHE_LEN);
         }
         // SAFETY: nothing else has the new cache yet, and the key's length is its own.
         unsafe { randomx_init_cache(handle, key.bytes().as_ptr(), key.bytes().len()) };
-        Ok(Self { handle, flags, huge_pages: settings.huge_pages })
+        Ok(Self { handle, flags, huge_pages })
     }
 }
 
@@ -80,7 +80,7 @@ impl Drop for Cache {
     }
 }
 
-/// The 2 GiB that a cache expands to, which make a hash about ten times as fast.
+/// The 2 GiB that a cache expands to.
 pub struct Dataset {
     handle: Handle,
     flags: c_int,
@@ -123,9 +123,15 @@ impl Dataset {
             })
         };
         let is_complete = thread::scope(|scope| {
-            let others: Vec<_> =
-                (1..threads).map(|share| scope.spawn(move || fill_share(share))).collect();
-            fill_share(0) && others.into_iter().all(|other| other.join().unwrap_or(false))
+            let start =
+                |share| thread::Builder::new().spawn_scoped(scope, move || fill_share(share));
+            let others: Vec<_> = (1..threads).map(|share| (share, start(share))).collect();
+            fill_share(0)
+                && others.into_iter().all(|(share, thread)| match thread {
+                    Ok(thread) => thread.join().unwrap_or(false),
+                    // The system had no thread to give.
+                    Err(_) => fill_share(share),
+                })
         });
         Ok(is_complete.then_some(dataset))
     }
@@ -139,7 +145,6 @@ impl Drop for Dataset {
 }
 
 /// What a [`Machine`] reads.
-#[derive(Clone)]
 pub enum Memory {
     /// Light mode, which computes each dataset item when it is needed.
     Light(Arc<Cache>),
@@ -193,12 +198,12 @@ impl Drop for Machine {
     }
 }
 
-pub(super) fn flags_for(settings: Settings) -> Result<c_int, Fault> {
+pub fn flags_for(jit: bool) -> Result<c_int, Fault> {
     let mut flags = randomx_get_flags();
     if Cpu::current().is_portable() {
         flags &= JIT | SECURE_JIT;
     }
-    if !settings.jit {
+    if !jit {
         flags &= !(JIT | SECURE_JIT);
     }
     if flags & (JIT | SECURE_JIT) == JIT {

@@ -1,18 +1,27 @@
 //! RandomX hashes for any number of threads, in bounded memory.
 //!
-//! The [`Engine`] keeps one cache for each pinned key, and one scratch cache that all other keys take
-//! turns in. What is pinned changes how long a hash takes, never the hash.
+//! The [`Engine`] keeps one cache for each pinned key, one scratch cache that all other keys take turns
+//! in, and at most one dataset. What it keeps changes how long a hash takes, never the hash.
 
+mod fault;
+mod known_answers;
 mod library;
+mod memory;
+mod settings;
 mod slot;
 mod statistics;
 
 use crate::{Hash, Input, Key, MAX_ACTIVE_KEYS, MAX_RESERVED_KEYS, Version};
-pub use library::{Cache, Dataset, Machine, Memory};
-use slot::Slot;
+pub use fault::Fault;
+pub use memory::{Cache, Dataset, Machine, Memory};
+pub use settings::{ResidentDataset, Settings, all_cores};
+use slot::{Resources, Slot};
 pub use statistics::Statistics;
 use statistics::{Counters, count};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{
+    num::NonZeroUsize,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
 
 /// The active keys of the best chain, and those of a fork that is being imported.
 pub const MAX_PINNED_KEYS: usize = 2 * (MAX_ACTIVE_KEYS + MAX_RESERVED_KEYS);
@@ -20,58 +29,17 @@ pub const MAX_PINNED_KEYS: usize = 2 * (MAX_ACTIVE_KEYS + MAX_RESERVED_KEYS);
 /// The most threads that hash under keys that are not pinned, or wait to.
 const MAX_SCRATCH_CALLERS: usize = 16;
 
-/// A fault of this machine. It says nothing about the proof at hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
-#[non_exhaustive]
-pub enum Fault {
-    /// An allocation failed.
-    #[error("RandomX is out of memory: each key needs 256 MiB, and fast mode 2 GiB more")]
-    OutOfMemory,
-    /// The system does not let a program run code that it has written.
-    #[error("this system forbids RandomX's JIT compiler")]
-    JitForbidden,
-    /// Too many threads are waiting to hash under keys that are not pinned.
-    #[error("too many RandomX hashes are waiting for keys that are not active")]
-    Busy,
-    /// A known-answer test gave another hash.
-    #[error("RandomX gives wrong hashes on this machine")]
-    WrongAnswer,
-}
-
-/// How hashes are computed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Compile programs to machine code, which is about ten times as fast as interpreting them.
-    pub jit: bool,
-    /// Ask for transparent huge pages.
-    pub huge_pages: bool,
-    /// Keep a dataset for the newest pinned key.
-    pub dataset: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { jit: true, huge_pages: true, dataset: false }
-    }
-}
-
-impl Settings {
-    /// The defaults, but with the interpreter if this system forbids the JIT compiler.
-    pub fn allowed_here() -> Self {
-        let jit = library::flags_for(Self::default()) != Err(Fault::JitForbidden);
-        Self { jit, ..Self::default() }
-    }
-}
-
 /// Caches and machines for every key in use.
 pub struct Engine {
     settings: Settings,
+    resources: Mutex<Resources>,
     counters: Arc<Counters>,
     slots: Mutex<Slots>,
-    /// Held for a whole hash under an unpinned key, or each thread could bring a cache of its own.
+    /// Held for a whole batch under an unpinned key, or each thread could bring a cache of its own.
     /// Its references count the callers that hold it or wait for it.
     scratch_queue: Arc<Mutex<()>>,
+    /// Held while a dataset is built, so that no two are.
+    dataset_turn: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -79,11 +47,36 @@ struct Slots {
     /// The newest key is last.
     pinned: Vec<Arc<Slot>>,
     scratch: Option<Arc<Slot>>,
+    resident: Option<Vec<u8>>,
 }
 
 impl Slots {
     fn find_pinned(&self, key: Key<'_>) -> Option<Arc<Slot>> {
         self.pinned.iter().find(|slot| slot.key() == key).cloned()
+    }
+
+    fn is_resident(&self, key: Key<'_>) -> bool {
+        self.resident.as_deref() == Some(key.bytes())
+    }
+
+    /// The one slot that is to have a dataset.
+    fn dataset_holder(&self, settings: Settings) -> Option<&Arc<Slot>> {
+        let resident = self.pinned.iter().find(|slot| self.is_resident(slot.key()));
+        if settings.dataset {
+            resident.or(self.pinned.last())
+        } else {
+            resident.filter(|_| settings.resident_dataset != ResidentDataset::Never)
+        }
+    }
+
+    fn is_dataset_holder(&self, slot: &Arc<Slot>, settings: Settings) -> bool {
+        self.dataset_holder(settings).is_some_and(|holder| Arc::ptr_eq(holder, slot))
+    }
+
+    fn drop_other_datasets(&self, settings: Settings) {
+        for slot in self.pinned.iter().filter(|slot| !self.is_dataset_holder(slot, settings)) {
+            slot.set_dataset(None);
+        }
     }
 }
 
@@ -92,13 +85,19 @@ static GLOBAL: OnceLock<Engine> = OnceLock::new();
 impl Engine {
     /// An engine that holds nothing yet.
     pub fn new(settings: Settings) -> Self {
-        let (counters, slots, scratch_queue) = Default::default();
-        Self { settings, counters, slots, scratch_queue }
+        Self {
+            settings,
+            resources: Mutex::new(Resources { threads: settings.threads, dataset: true }),
+            counters: Arc::default(),
+            slots: Mutex::default(),
+            scratch_queue: Arc::default(),
+            dataset_turn: Mutex::default(),
+        }
     }
 
-    /// The engine behind the host function. It has default settings unless [`Self::install`] ran first.
+    /// The engine behind the host functions. It has default settings unless [`Self::install`] ran first.
     pub fn global() -> &'static Self {
-        Self::install(Settings::default())
+        GLOBAL.get_or_init(|| Self::new(Settings::default()))
     }
 
     /// Makes the global engine, unless it is already made.
@@ -106,11 +105,26 @@ impl Engine {
         GLOBAL.get_or_init(|| Self::new(settings))
     }
 
-    /// Hashes `input`, first building the key's cache if it is missing.
+    /// The v1 hash of `input`, first building the key's cache if it is missing.
     pub fn hash(&self, key: Key<'_>, input: Input<'_>) -> Result<Hash, Fault> {
+        Ok(self.hash_batch(Version::V1, key, &[input])?[0])
+    }
+
+    /// Hashes each of `inputs` on the settings' threads, first building the key's cache if it is missing.
+    pub fn hash_batch(
+        &self,
+        version: Version,
+        key: Key<'_>,
+        inputs: &[Input<'_>],
+    ) -> Result<Vec<Hash>, Fault> {
+        let resources = *lock(&self.resources);
+        let waits_for_dataset = self.settings.resident_dataset == ResidentDataset::OnFirstUse;
+        if waits_for_dataset && lock(&self.slots).is_resident(key) {
+            self.prepare_dataset()?;
+        }
         let pinned = lock(&self.slots).find_pinned(key);
         if let Some(slot) = pinned {
-            return slot.hash(input);
+            return slot.hash(version, inputs, resources);
         }
         // Each caller that waits holds one of the executor's instances, which block import needs too.
         let place_in_queue = self.scratch_queue.clone();
@@ -126,7 +140,7 @@ impl Engine {
                 slots.scratch.insert(kept.unwrap_or_else(|| self.new_slot(key))).clone()
             })
         };
-        slot.hash(input)
+        slot.hash(version, inputs, resources)
     }
 
     /// Keeps the caches of `keys`, oldest first, and of no others. Tells whether that is a change.
@@ -144,59 +158,78 @@ impl Engine {
             kept.unwrap_or_else(|| self.new_slot(key))
         };
         slots.pinned = keys.iter().map(slot_for).collect();
-        for older in slots.pinned.iter().rev().skip(1) {
-            older.set_dataset(None);
-        }
+        slots.drop_other_datasets(self.settings);
         true
+    }
+
+    /// Names the key that is resident or about to be, which counts while it is pinned. Tells whether
+    /// that is a change.
+    pub fn set_resident(&self, key: Option<Key<'_>>) -> bool {
+        let mut slots = lock(&self.slots);
+        if slots.resident.as_deref() == key.map(Key::bytes) {
+            return false;
+        }
+        slots.resident = key.map(|key| key.bytes().to_vec());
+        slots.drop_other_datasets(self.settings);
+        true
+    }
+
+    /// Whether a key is resident, or about to be.
+    pub fn has_resident_key(&self) -> bool {
+        lock(&self.slots).resident.is_some()
     }
 
     /// Builds the pinned keys' caches, and then the dataset if the settings ask for one.
     ///
-    /// Call it from one background thread after each change of the pins. It gives up on a dataset
-    /// once they change again; hashes go on meanwhile.
+    /// Call it from a background thread after each change of the pins. It gives up on a dataset that is
+    /// no longer wanted; hashes go on meanwhile.
     pub fn prepare(&self) -> Result<(), Fault> {
-        let pinned = || lock(&self.slots).pinned.clone();
         // Weak, so that a key that is unpinned meanwhile is neither built nor kept.
-        let waiting: Vec<_> = pinned().iter().map(Arc::downgrade).collect();
+        let waiting: Vec<_> = lock(&self.slots).pinned.iter().map(Arc::downgrade).collect();
         for slot in waiting.iter().rev().filter_map(|slot| slot.upgrade()) {
             slot.cache()?;
         }
-        let newest = pinned().pop();
-        match newest {
-            Some(slot) if self.settings.dataset && !slot.has_dataset() => self.build_dataset(&slot),
-            _ => Ok(()),
-        }
+        self.prepare_dataset()
     }
 
-    fn build_dataset(&self, slot: &Arc<Slot>) -> Result<(), Fault> {
-        let is_newest =
-            |slots: &Slots| slots.pinned.last().is_some_and(|last| Arc::ptr_eq(last, slot));
+    fn prepare_dataset(&self) -> Result<(), Fault> {
+        let _turn = lock(&self.dataset_turn);
+        let holder = lock(&self.slots).dataset_holder(self.settings).cloned();
+        let Some(slot) = holder.filter(|slot| !slot.has_dataset()) else { return Ok(()) };
+
+        // Weights count on a resident key's dataset from a set block on. Any other can take its time.
+        let is_resident = lock(&self.slots).is_resident(slot.key());
+        let threads = if is_resident { all_cores().get() } else { 1 };
+        let is_wanted = || lock(&self.slots).is_dataset_holder(&slot, self.settings);
         let cache = slot.cache()?;
-        let Some(dataset) =
-            Dataset::new(&cache, 1, || is_newest(&lock(&self.slots)))?.map(Arc::new)
-        else {
-            return Ok(());
-        };
-        // Fast mode runs other compiled code than the known-answer test does.
-        let hash_from =
-            |memory| Ok::<_, Fault>(Machine::new(memory)?.hash(Input(b"light and fast agree")));
-        if hash_from(Memory::Light(cache))? != hash_from(Memory::Fast(dataset.clone()))? {
-            return Err(Fault::WrongAnswer);
-        }
+        let Some(dataset) = Dataset::new(&cache, threads, is_wanted)? else { return Ok(()) };
+        let dataset = Arc::new(dataset);
+        known_answers::check_agreement(Memory::Light(cache), Memory::Fast(dataset.clone()))?;
+
         let slots = lock(&self.slots);
-        if is_newest(&slots) {
+        if slots.is_dataset_holder(&slot, self.settings) {
             slot.set_dataset(Some(dataset));
             count(&self.counters.dataset_builds, 1);
         }
         Ok(())
     }
 
-    /// Checks a hash that the algorithm's authors published, with this engine's settings.
+    /// Runs `work` while this engine hashes as one that has no dataset, and so many `threads`, would.
+    pub fn without_dataset<T>(&self, threads: NonZeroUsize, work: impl FnOnce() -> T) -> T {
+        *lock(&self.resources) = Resources { threads, dataset: false };
+        let result = work();
+        *lock(&self.resources) = Resources { threads: self.settings.threads, dataset: true };
+        result
+    }
+
+    /// Checks hashes that the algorithm's authors published, with this engine's settings.
     pub fn self_test(&self) -> Result<(), Fault> {
-        const ANSWER: Hash = *b"\x63\x91\x83\xaa\xe1\xbf\x4c\x9a\x35\x88\x4c\xb4\x6b\x09\xca\xd9\
-                                \x17\x5f\x04\xef\xd7\x68\x4e\x72\x62\xa0\xac\x1c\x2f\x0b\x4e\x3f";
-        let hash = Self::new(self.settings).hash(Key(b"test key 000"), Input(b"This is a test"))?;
-        (hash == ANSWER).then_some(()).ok_or(Fault::WrongAnswer)
+        known_answers::check(self.settings)
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> Settings {
+        self.settings
     }
 
     /// What the engine has done so far.
@@ -205,15 +238,18 @@ impl Engine {
     }
 
     fn new_slot(&self, key: Key<'_>) -> Arc<Slot> {
-        Arc::new(Slot::new(key, self.settings, self.counters.clone()))
+        Arc::new(Slot::new(key, self.settings, &self.counters))
     }
 }
 
 /// Hashes with the global engine.
 impl crate::Hasher for Engine {
     fn hash(version: Version, key: Key<'_>, input: Input<'_>) -> Hash {
-        let Version::V1 = version;
-        Self::global().hash(key, input).unwrap_or_else(|fault| panic!("{fault}"))
+        <Self as crate::Hasher>::hash_batch(version, key, &[input])[0]
+    }
+
+    fn hash_batch(version: Version, key: Key<'_>, inputs: &[Input<'_>]) -> Vec<Hash> {
+        Self::global().hash_batch(version, key, inputs).unwrap_or_else(|fault| panic!("{fault}"))
     }
 }
 

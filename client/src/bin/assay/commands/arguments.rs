@@ -4,8 +4,10 @@ use assay_client::{Error, Result};
 use assay_equihash::{Params, Personalization};
 use assay_formats::{data, monero::parse_difficulty};
 use assay_miner::Memory;
+use assay_randomx::Version;
 use assay_sum_trie::Root;
 use assay_work::Difficulty;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::{num::NonZeroUsize, thread};
 
 /// Bytes from one hex argument. To clap, a bare `Vec` would mean many arguments.
@@ -83,4 +85,9 @@ pub fn difficulty(text: &str) -> Result<Difficulty> {
 pub fn root(text: &str) -> Result<Root> {
     Root::from_bytes(&data::from_hex(text)?)
         .ok_or(Error::usage("Usage", "a root is 48 bytes for a sum trie, and 32 for a plain one"))
+}
+
+/// Reads `v1` or `v2`.
+pub fn algorithm() -> impl TypedValueParser<Value = Version> {
+    PossibleValuesParser::new(["v1", "v2"]).try_map(|name| name.parse::<Version>())
 }

@@ -5,6 +5,7 @@ use super::{
     arguments::{self, Hex},
     job_mining::Mine,
     job_report::{describe, summary},
+    randomx_proof::ensure_enabled,
 };
 use crate::{
     amount::Amount,
@@ -75,6 +76,9 @@ pub struct Create {
     /// For RandomX, an active key.
     #[arg(long, value_name = "HEX", value_parser = data::from_hex)]
     key: Option<Hex>,
+    /// For RandomX, its version [default: v1].
+    #[arg(long, value_parser = arguments::algorithm())]
+    algorithm: Option<Version>,
     /// One hash or solution in so many is a share.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     difficulty: u64,
@@ -117,6 +121,9 @@ impl Create {
     async fn run(self, options: &Options) -> Result<Report> {
         let scheme = self.scheme()?;
         let mut sender = options.sender().await?;
+        if let Scheme::RandomX { version, .. } = scheme {
+            ensure_enabled(sender.chain(), version).await?;
+        }
         let terms = Terms {
             scheme,
             difficulty: self.difficulty,
@@ -134,13 +141,16 @@ impl Create {
     fn scheme(&self) -> Result<Scheme> {
         let misuse = |cause| Err(Error::usage("Usage", cause));
         match (self.scheme, &self.params, &self.key) {
+            (SchemeName::Equihash, ..) if self.algorithm.is_some() => {
+                misuse("--algorithm is for --scheme randomx")
+            }
             (SchemeName::Equihash, params, None) => {
                 let params = params.as_deref().map_or(Ok(Params::N200K9), arguments::params)?;
                 Ok(Scheme::Equihash { params })
             }
             (SchemeName::Randomx, None, Some(key)) => {
                 let key = Key::new(key)?.bytes().to_vec().try_into().unwrap_or_default();
-                Ok(Scheme::RandomX { version: Version::V1, key })
+                Ok(Scheme::RandomX { version: self.algorithm.unwrap_or(Version::V1), key })
             }
             (SchemeName::Equihash, ..) => misuse("--key is for --scheme randomx"),
             (SchemeName::Randomx, Some(_), _) => misuse("--params is for --scheme equihash"),

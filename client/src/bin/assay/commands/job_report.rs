@@ -33,7 +33,9 @@ pub async fn describe(state: &State, id: JobId) -> Result<Report> {
     let job = state.job(id).await?;
     let report = match &job.terms.scheme {
         Scheme::Equihash { params } => summary(id, &job).with("params", params.to_string()),
-        Scheme::RandomX { key, .. } => summary(id, &job).bytes("key", key),
+        Scheme::RandomX { version, key } => {
+            summary(id, &job).bytes("key", key).with("algorithm", version.to_string())
+        }
     };
     let report = report
         .bytes("seed", job.seed)

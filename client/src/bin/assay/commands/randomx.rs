@@ -3,7 +3,7 @@
 use super::{
     advice::{Advise, sudo_advice},
     arguments::Hex,
-    randomx_proof::RandomX,
+    randomx_proof::Puzzle,
 };
 use crate::{options::Options, report::Report, terminal::progress};
 use assay_client::Result;
@@ -21,7 +21,13 @@ use assay_sdk::{
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Append an 8-byte little-endian nonce, counted from 0, to an input until it meets a difficulty.
-    Mine(RandomX),
+    Mine {
+        #[command(flatten)]
+        puzzle: Puzzle,
+        /// The bytes to hash: a file, `-` or hex.
+        #[arg(long, value_name = "DATA")]
+        input: String,
+    },
     /// Make a key, such as a Monero seed, usable on chain. This needs the sudo key.
     AddKey {
         #[arg(value_name = "HEX", value_parser = data::from_hex)]
@@ -37,14 +43,24 @@ pub enum Command {
         #[arg(value_name = "HEX", value_parser = data::from_hex)]
         key: Hex,
     },
-    /// List the active keys, oldest first, those of them that are retired, and the Monero relay's.
+    /// Have validators hold an active key's dataset, so that batches under it cost less after a notice
+    /// period. This needs the sudo key.
+    SetResident {
+        #[arg(value_name = "HEX", value_parser = data::from_hex)]
+        key: Hex,
+    },
+    /// Make the resident key an ordinary one. This needs the sudo key.
+    ClearResident,
+    /// Let proofs and jobs use RandomX v2, for good. This needs the sudo key.
+    EnableV2,
+    /// List the active keys, oldest first; the retired, reserved and resident ones; and the algorithms.
     Keys,
 }
 
 impl Command {
     pub async fn run(self, options: &Options) -> Result<Report> {
         match self {
-            Self::Mine(puzzle) => mine(&puzzle),
+            Self::Mine { puzzle, input } => mine(&puzzle, &input),
             Self::AddKey { key } => change_keys(options, &calls::add_key(Key::new(&key)?)).await,
             Self::RemoveKey { key } => {
                 change_keys(options, &calls::remove_key(Key::new(&key)?)).await
@@ -52,19 +68,25 @@ impl Command {
             Self::RetireKey { key } => {
                 change_keys(options, &calls::retire_key(Key::new(&key)?)).await
             }
+            Self::SetResident { key } => {
+                change_keys(options, &calls::set_resident_key(Key::new(&key)?)).await
+            }
+            Self::ClearResident => change_keys(options, &calls::clear_resident_key()).await,
+            Self::EnableV2 => change_keys(options, &calls::enable_randomx_v2()).await,
             Self::Keys => list_keys(&options.connect().await?).await,
         }
     }
 }
 
-fn mine(puzzle: &RandomX) -> Result<Report> {
-    let prefix = data::read_bytes(&puzzle.input)?;
+fn mine(puzzle: &Puzzle, input: &str) -> Result<Report> {
+    let prefix = data::read_bytes(input)?;
     let bar = progress(puzzle.difficulty.get().try_into().unwrap_or(u64::MAX), "expected hashes");
     let engine = Engine::new(Settings::allowed_here());
     for nonce in bar.wrap_iter(0..=u64::MAX) {
         let input = [&prefix[..], &nonce.to_le_bytes()].concat();
         let proof = puzzle.proof(&input)?;
-        if let Ok(hash) = proof.judge(engine.hash(proof.key, proof.input)?) {
+        let hashes = engine.hash_batch(proof.version, proof.key, &[proof.input])?;
+        if let Ok(hash) = proof.judge(hashes[0]) {
             return Ok(Report::new().bytes("input", &input).bytes("hash", hash));
         }
     }
@@ -83,7 +105,12 @@ async fn list_keys(chain: &Chain) -> Result<Report> {
     let in_hex = |keys: Vec<Vec<u8>>| keys.iter().map(hex::encode).collect::<Vec<_>>();
     let report = Report::new().with("keys", in_hex(state.randomx_keys().await?));
     let report = report.with("retired", in_hex(state.retired_randomx_keys().await?));
-    Ok(report.with("reserved", in_hex(state.reserved_randomx_keys().await?)))
+    let mut report = report.with("reserved", in_hex(state.reserved_randomx_keys().await?));
+    if let Some(resident) = state.resident_randomx_key().await? {
+        report = report.bytes("resident", resident.key).with("resident_from", resident.from);
+    }
+    let versions = state.randomx_versions().await?;
+    Ok(report.with("algorithms", versions.iter().map(ToString::to_string).collect::<Vec<_>>()))
 }
 
 fn advice(error: &runtime::Error) -> Option<&'static str> {

@@ -1,4 +1,4 @@
-//! Checking a RandomX hash.
+//! Checking RandomX hashes.
 
 use super::{
     advice::Advise,
@@ -8,11 +8,11 @@ use crate::{options::Options, report::Report};
 use assay_client::{Error, Result};
 use assay_formats::data::{self, read_bytes};
 use assay_randomx::{
-    Hash, Input, Key, Version,
+    Hash, Input, Key, MAX_BATCH_LEN, Proof, Version,
     engine::{Engine, Settings},
 };
 use assay_sdk::{
-    calls,
+    Chain, calls,
     runtime::{
         self,
         random_x::{self, events::HashVerified},
@@ -20,47 +20,115 @@ use assay_sdk::{
 };
 use assay_work::Difficulty;
 
+/// What an input's hash is held against.
 #[derive(clap::Args)]
-pub struct RandomX {
+#[group(skip)]
+pub struct Puzzle {
     /// The key: 1 to 60 bytes.
     #[arg(long, value_name = "HEX", value_parser = data::from_hex)]
-    pub key: Hex,
-    /// The bytes to hash: a file, `-` or hex.
-    #[arg(long, value_name = "DATA")]
-    pub input: String,
+    key: Hex,
     /// The difficulty that the hash must meet.
     #[arg(long, value_name = "N", default_value = "1", value_parser = arguments::difficulty)]
     pub difficulty: Difficulty,
+    /// The version of RandomX.
+    #[arg(long, default_value = "v1", value_parser = arguments::algorithm())]
+    algorithm: Version,
+}
+
+impl Puzzle {
+    pub fn proof<'a>(&'a self, input: &'a [u8]) -> Result<Proof<'a>> {
+        let key = Key::new(&self.key)?;
+        let input = Input::new(input)?;
+        Ok(Proof { version: self.algorithm, key, input, difficulty: self.difficulty })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RandomX {
+    #[command(flatten)]
+    puzzle: Puzzle,
+    /// The bytes to hash: a file, `-` or hex. Give it up to 32 times for a batch, which costs less.
+    #[arg(long = "input", value_name = "DATA", required = true)]
+    inputs: Vec<String>,
 }
 
 impl RandomX {
-    pub fn proof<'a>(&'a self, input: &'a [u8]) -> Result<assay_randomx::Proof<'a>> {
-        let key = Key::new(&self.key)?;
-        let input = Input::new(input)?;
-        Ok(assay_randomx::Proof { version: Version::V1, key, input, difficulty: self.difficulty })
+    fn read_inputs(&self) -> Result<Vec<Vec<u8>>> {
+        if self.inputs.len() > MAX_BATCH_LEN {
+            return Err(Error::usage(
+                "Usage",
+                format!("a batch has at most {MAX_BATCH_LEN} inputs"),
+            ));
+        }
+        self.inputs.iter().map(|input| Ok(read_bytes(input)?)).collect()
+    }
+
+    fn proofs<'a>(&'a self, inputs: &'a [Vec<u8>]) -> Result<Vec<Proof<'a>>> {
+        inputs.iter().map(|input| self.puzzle.proof(input)).collect()
     }
 
     pub fn verify(&self) -> Result<Report> {
-        let input = read_bytes(&self.input)?;
-        let hash = judge(&self.proof(&input)?)?;
-        Ok(Report::new().bytes("hash", hash))
+        let inputs = self.read_inputs()?;
+        Ok(report(&judge_all(&self.proofs(&inputs)?)?))
     }
 
     pub async fn submit(&self, options: &Options) -> Result<Report> {
-        let input = read_bytes(&self.input)?;
-        let call = calls::verify_randomx(&self.proof(&input)?);
-        let sent = options.sender().await?.submit(&call).await;
-        let outcome = sent.advise(|error| key_advice(error, &self.key))?;
-        let HashVerified { hash, .. } = outcome.event()?;
-        Ok(Report::new().bytes("hash", hash).receipt(outcome.receipt))
+        let inputs = self.read_inputs()?;
+        let proofs = self.proofs(&inputs)?;
+        let Proof { version, key, .. } = proofs[0];
+        let mut sender = options.sender().await?;
+        ensure_enabled(sender.chain(), version).await?;
+
+        let sent = if let [proof] = &proofs[..] {
+            sender.submit(&calls::verify_randomx(proof)).await
+        } else {
+            let claims: Vec<_> =
+                proofs.iter().map(|proof| (proof.input, proof.difficulty)).collect();
+            sender.submit(&calls::verify_randomx_batch(version, key, &claims)).await
+        };
+        let outcome = sent.advise(|error| key_advice(error, key.bytes()))?;
+        let events: Vec<HashVerified> = outcome.each_event()?;
+        let hashes: Vec<Hash> = events.iter().map(|event| event.hash).collect();
+        Ok(report(&hashes).receipt(outcome.receipt))
     }
 }
 
-pub fn judge(proof: &assay_randomx::Proof<'_>) -> Result<Hash> {
-    let hash = Engine::new(Settings::allowed_here()).hash(proof.key, proof.input)?;
-    proof
-        .judge(hash)
-        .map_err(|error| Error::from(error).advising(format!("it is {}", hex::encode(hash))))
+fn report(hashes: &[Hash]) -> Report {
+    match hashes {
+        [hash] => Report::new().bytes("hash", hash),
+        _ => Report::new().with("hashes", hashes.iter().map(hex::encode).collect::<Vec<_>>()),
+    }
+}
+
+pub fn judge(proof: &Proof<'_>) -> Result<Hash> {
+    Ok(judge_all(&[*proof])?[0])
+}
+
+/// There is at least one of `proofs`, and all have its key and its version.
+fn judge_all(proofs: &[Proof<'_>]) -> Result<Vec<Hash>> {
+    let Proof { version, key, .. } = proofs[0];
+    let inputs: Vec<_> = proofs.iter().map(|proof| proof.input).collect();
+    let hashes = Engine::new(Settings::allowed_here()).hash_batch(version, key, &inputs)?;
+    for (number, (proof, hash)) in (1..).zip(proofs.iter().zip(&hashes)) {
+        let subject =
+            if proofs.len() == 1 { "it".into() } else { format!("that of input {number}") };
+        let advice = format!("{subject} is {}", hex::encode(hash));
+        proof.judge(*hash).map_err(|error| Error::from(error).advising(advice))?;
+    }
+    Ok(hashes)
+}
+
+/// Asks before anything is sent, since a runtime from before v2 could not even read the call.
+pub async fn ensure_enabled(chain: &Chain, version: Version) -> Result<()> {
+    if version == Version::V1 || chain.latest().await?.randomx_versions().await?.contains(&version)
+    {
+        return Ok(());
+    }
+    let error = Error::refused(
+        "VersionNotEnabled",
+        format!("this chain has not enabled RandomX {version}"),
+    );
+    Err(error.advising("the sudo key can, with `assay randomx enable-v2`"))
 }
 
 pub fn key_advice(error: &runtime::Error, key: &[u8]) -> Option<String> {

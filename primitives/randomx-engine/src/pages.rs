@@ -1,0 +1,42 @@
+//! Large, zeroed memory.
+
+use crate::{Fault, Line};
+use memmap2::MmapMut;
+use std::ops::{Deref, DerefMut, Range};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Lines in a mapping of their own, from the start of a huge page.
+pub struct Pages {
+    mapping: MmapMut,
+    used: Range<usize>,
+}
+
+impl Pages {
+    pub fn new(lines: usize, huge_pages: bool) -> Result<Self, Fault> {
+        let len = lines * size_of::<Line>();
+        let mapping = MmapMut::map_anon(len + HUGE_PAGE).map_err(|_| Fault::OutOfMemory)?;
+        let address = mapping.as_ptr().addr();
+        let start = address.next_multiple_of(HUGE_PAGE) - address;
+        if huge_pages {
+            // A refusal only costs speed.
+            #[cfg(target_os = "linux")]
+            let _ = mapping.advise(memmap2::Advice::HugePage);
+        }
+        Ok(Self { mapping, used: start..start + len })
+    }
+}
+
+impl Deref for Pages {
+    type Target = [Line];
+
+    fn deref(&self) -> &[Line] {
+        bytemuck::cast_slice(&self.mapping[self.used.clone()])
+    }
+}
+
+impl DerefMut for Pages {
+    fn deref_mut(&mut self) -> &mut [Line] {
+        bytemuck::cast_slice_mut(&mut self.mapping[self.used.clone()])
+    }
+}
