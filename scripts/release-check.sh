@@ -119,7 +119,9 @@ check_arm() {
         packages+=(--package "assay-$name")
     done
 
-    # The client's tests start it by name.
+    # The client's tests start both programs by name. The node is this machine's own.
+    build
+    ln -s "$PROGRAMS/assay-node" "$OUTSIDE/"
     printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$emulator" "$CARGO_TARGET_DIR/$target/release/assay" >"$OUTSIDE/assay"
     chmod +x "$OUTSIDE/assay"
     # These would measure the emulator's memory, or take it hours.
