@@ -11,21 +11,28 @@ const V1: Hash = *b"\x63\x91\x83\xaa\xe1\xbf\x4c\x9a\x35\x88\x4c\xb4\x6b\x09\xca
 const V2: Hash = *b"\x22\xec\x6b\x86\x1b\x3e\xb2\x36\x86\xb2\xef\xba\xd6\x95\x13\xc9\
                     \x67\xec\xfc\xe8\x09\x83\xdf\x66\xc9\xc5\xb4\xfb\xfb\x4c\xdb\x6f";
 
-/// Checks the engine that `settings` choose for v1.
+/// Checks the engines that `settings` choose for both versions.
 pub fn check(settings: Settings) -> Result<(), Fault> {
-    // A batch of four runs other compiled code than one hash does.
-    let cases: &[_] = if settings.uses_library(Version::V1) {
-        &[(Version::V1, 1, V1)]
-    } else {
-        &[(Version::V1, 1, V1), (Version::V1, 4, V1), (Version::V2, 1, V2)]
+    let machine_for = |version| {
+        let cache = Cache::for_version(KEY, settings, version)?;
+        Machine::new(Memory::Light(Arc::new(cache)))
     };
-    let mut machine = Machine::new(Memory::Light(Arc::new(Cache::new(KEY, settings)?)))?;
-    for &(version, count, answer) in cases {
-        if machine.hash_batch(version, &vec![INPUT; count])? != vec![answer; count] {
-            return Err(Fault::WrongAnswer);
-        }
+    let mut machine = machine_for(Version::V1)?;
+    check_batch(&mut machine, Version::V1, &[V1])?;
+    if settings.uses_library(Version::V1) {
+        // One cache at a time is enough.
+        drop(machine);
+        machine = machine_for(Version::V2)?;
+    } else {
+        // A batch of four runs other compiled code than one hash does.
+        check_batch(&mut machine, Version::V1, &[V1; 4])?;
     }
-    Ok(())
+    check_batch(&mut machine, Version::V2, &[V2])
+}
+
+fn check_batch(machine: &mut Machine, version: Version, answers: &[Hash]) -> Result<(), Fault> {
+    let hashes = machine.hash_batch(version, &vec![INPUT; answers.len()])?;
+    (hashes == answers).then_some(()).ok_or(Fault::WrongAnswer)
 }
 
 /// Checks a dataset against its cache, since fast mode runs other compiled code again.
