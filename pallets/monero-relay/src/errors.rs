@@ -19,25 +19,6 @@ impl<T: Config> Pallet<T> {
     }
 
     pub(crate) fn chain_refusal(error: ChainError) -> DispatchError {
-        DispatchError::from(match error {
-            ChainError::InvalidNetwork => Error::<T>::InvalidNetwork,
-            ChainError::InvalidCheckpoint => Error::<T>::InvalidCheckpoint,
-            ChainError::TooLittleHistory => Error::<T>::TooLittleHistory,
-            ChainError::EraTooEarly => Error::<T>::EraTooEarly,
-            ChainError::TooManyEras => Error::<T>::TooManyEras,
-            ChainError::EmptyBatch => Error::<T>::EmptyBatch,
-            ChainError::NotConsecutive => Error::<T>::NotConsecutive,
-            ChainError::UnknownParent => Error::<T>::UnknownParent,
-            ChainError::ForkTooDeep => Error::<T>::ForkTooDeep,
-            ChainError::ForkTooLong => Error::<T>::ForkTooLong,
-            ChainError::TimeTooEarly => Error::<T>::TimeTooEarly,
-            ChainError::TimeInFuture => Error::<T>::TimeInFuture,
-            ChainError::Overflow => Error::<T>::Overflow,
-            ChainError::AboveTip => Error::<T>::AboveTip,
-            ChainError::TooOld => Error::<T>::TooOld,
-            ChainError::NotInBestChain => Error::<T>::NotInBestChain,
-            ChainError::WrongBranch => Error::<T>::WrongBranch,
-            unknown => return DispatchError::Other(unknown.into()),
-        })
+        assay_pallet_relay::chain_refusal!(error, Error<T>)
     }
 }

@@ -33,7 +33,7 @@ pub trait WeightInfo {
     }
     /// The same for v2.
     fn hash_batch_v2(n: u32) -> Weight {
-        // Weights without this one timed the reference library, whose v1 is slower than Assay's v2.
+        // A weight file that lacks this one has the reference library's v1, which is slower than Assay's v2.
         Self::hash().saturating_mul(n.into())
     }
     /// `n` v1 hashes on those threads, with the key's dataset.

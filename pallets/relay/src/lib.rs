@@ -20,10 +20,11 @@ extern crate alloc;
 #[cfg(feature = "runtime-benchmarks")]
 pub mod benchmarking;
 mod charging;
+mod errors;
 mod storage;
 mod weights;
 
-pub use assay_header_chain::Confirmed;
+pub use assay_header_chain::{Confirmed, Error as ChainError};
 pub use charging::{Usage, take_free_quota};
 use frame_support::pallet_prelude::{DispatchError, Weight};
 pub use storage::{ForkList, Metered, RelayStorage, Tally};

@@ -1,8 +1,8 @@
 //! Equihash verification, as the [Zcash protocol specification][spec] defines it under "Equihash", for any
 //! personalisation and the parameters in [`Params`].
 //!
-//! Nothing here allocates. With the `std` feature, hashing uses AVX-512 or AVX2 where the processor
-//! has them; every path gives the same verdict.
+//! Nothing here allocates. With the `std` feature, hashing uses AVX-512, AVX2 or NEON where the
+//! processor has them; every path gives the same verdict.
 //!
 //! ```
 //! use assay_equihash::{Error, Params, Proof, samples};

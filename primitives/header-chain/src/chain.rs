@@ -93,7 +93,7 @@ impl<S: Store> Chain<S> {
         let state = State { pages, oldest, checkpoint: height, final_height: height, height };
         let mut chain = Self::open(store, limits, state);
         chain.ring.write(oldest, history);
-        chain.drop_forks();
+        chain.ring.store.put_forks(Vec::new());
         Ok(chain)
     }
 
@@ -140,11 +140,6 @@ impl<S: Store> Chain<S> {
     pub fn last_known(&mut self, ids: &[Hash], lowest: Height) -> Option<Known> {
         let forks = self.ring.store.forks();
         self.find(ids, &forks, lowest)
-    }
-
-    /// Forgets every header off the best chain.
-    pub fn drop_forks(&mut self) {
-        self.ring.store.put_forks(Vec::new());
     }
 
     pub(crate) fn find(

@@ -44,8 +44,7 @@ impl Transaction {
 /// Reads past the prefix. Gives false at a version, an input or an output of an unknown kind.
 fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, WireError> {
     const MINTING_INPUT: u8 = 0xff;
-    const KEY: u8 = 2;
-    const TAGGED_KEY: u8 = 3;
+    const KEY_INPUT: u8 = 2;
 
     if reader.varint::<u64>()? != 2 {
         return Ok(false);
@@ -56,7 +55,7 @@ fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, WireError> {
         let _height_or_amount: u64 = reader.varint()?;
         match kind {
             MINTING_INPUT => continue,
-            KEY => {}
+            KEY_INPUT => {}
             _ => return Ok(false),
         }
         for _ in 0..reader.varint::<u64>()? {
@@ -64,15 +63,5 @@ fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, WireError> {
         }
         let _key_image = reader.bytes(32)?;
     }
-    for _ in 0..reader.varint::<u64>()? {
-        let _amount: u64 = reader.varint()?;
-        match reader.array()? {
-            [KEY] => reader.bytes(32)?,
-            [TAGGED_KEY] => reader.bytes(33)?,
-            _ => return Ok(false),
-        };
-    }
-    let extra_len = reader.varint()?;
-    reader.bytes(extra_len)?;
-    Ok(true)
+    reader.skip_outputs_and_extra()
 }

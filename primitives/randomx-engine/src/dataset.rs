@@ -4,11 +4,9 @@ use crate::{
     Cache, Fault, Line,
     item::{BASE_ITEMS, BaseItems, EXTRA_ITEMS, MAX_ITEMS_AT_ONCE},
     pages::Pages,
+    shares::{SHARE, share_out},
 };
-use std::{array, sync::Mutex, thread};
-
-/// The items that a thread takes at a time.
-const SHARE: usize = 1 << 16;
+use std::array;
 
 /// The 2,080 MiB that a cache expands to, with which a hash is several times as fast.
 pub struct Dataset {
@@ -23,23 +21,9 @@ impl Dataset {
         is_wanted: impl Fn() -> bool + Sync,
     ) -> Result<Option<Self>, Fault> {
         let mut items = Pages::new((BASE_ITEMS + EXTRA_ITEMS) as usize, cache.options.huge_pages)?;
-        let shares = Mutex::new(items.chunks_mut(SHARE).zip((0..).step_by(SHARE)));
-        let next_share = || shares.lock().expect("taking a share does not panic").next();
-        let work = || {
-            while is_wanted()
-                && let Some((share, first)) = next_share()
-            {
-                fill(cache, first, share);
-            }
-        };
-        thread::scope(|scope| {
-            for _ in 1..threads {
-                // If the system has no thread to give, the others take its shares.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        let is_complete = next_share().is_none();
+        let shares = items.chunks_mut(SHARE).zip((0..).step_by(SHARE));
+        let is_complete =
+            share_out(shares, threads, is_wanted, |(share, first)| fill(cache, first, share));
         Ok(is_complete.then_some(Self { items }))
     }
 

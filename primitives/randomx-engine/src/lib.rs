@@ -32,6 +32,7 @@ mod machine;
 mod pages;
 mod program;
 mod registers;
+pub mod shares;
 mod superscalar;
 
 use assay_cpu::Cpu;

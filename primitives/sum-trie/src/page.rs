@@ -225,7 +225,7 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    /// A page with room for what `old` holds, and for one more leaf.
+    /// A page with room for what `old` holds, and for one more leaf with the inner nodes above it.
     pub fn replacing(old: &Page<'_>) -> Self {
         let mut bytes = Vec::with_capacity(MASKS_LEN + old.nodes.len() + 4 * leaf_len(old.format));
         bytes.resize(MASKS_LEN, 0);

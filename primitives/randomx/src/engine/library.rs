@@ -8,12 +8,12 @@
 use super::Fault;
 use crate::{Hash, Input, Key};
 use assay_cpu::Cpu;
+use assay_randomx_engine::shares::{SHARE, share_out};
 use randomx_rs as _;
 use std::{
     ffi::{c_int, c_ulong, c_void},
     ptr::{self, NonNull},
     sync::Arc,
-    thread,
 };
 
 const FULL_MEMORY: c_int = 4;
@@ -98,7 +98,6 @@ impl Dataset {
         threads: usize,
         is_wanted: impl Fn() -> bool + Sync,
     ) -> Result<Option<Self>, Fault> {
-        const STEP: usize = 1 << 16;
         let handle = randomx_alloc_dataset(0).ok_or(Fault::OutOfMemory)?;
         let dataset = Self { handle, flags: cache.flags | FULL_MEMORY };
         let items = randomx_dataset_item_count() as usize;
@@ -108,31 +107,15 @@ impl Dataset {
             advise_huge_pages(memory, items * DATASET_ITEM_LEN);
         }
 
-        let threads = threads.max(1);
-        let fill_share = |share: usize| {
+        let fill = |first: usize| {
             // Whole structs are captured, since their bare handles are not `Sync`.
             let dataset = &dataset;
             let cache = &*cache;
-            (share * STEP..items).step_by(threads * STEP).all(|first| {
-                let count = STEP.min(items - first);
-                // SAFETY: the range lies within the dataset, and no other share holds it.
-                unsafe {
-                    randomx_init_dataset(dataset.handle, cache.handle, first as _, count as _)
-                };
-                is_wanted()
-            })
+            let count = SHARE.min(items - first);
+            // SAFETY: the range lies within the dataset, and no other share holds it.
+            unsafe { randomx_init_dataset(dataset.handle, cache.handle, first as _, count as _) };
         };
-        let is_complete = thread::scope(|scope| {
-            let start =
-                |share| thread::Builder::new().spawn_scoped(scope, move || fill_share(share));
-            let others: Vec<_> = (1..threads).map(|share| (share, start(share))).collect();
-            fill_share(0)
-                && others.into_iter().all(|(share, thread)| match thread {
-                    Ok(thread) => thread.join().unwrap_or(false),
-                    // The system had no thread to give.
-                    Err(_) => fill_share(share),
-                })
-        });
+        let is_complete = share_out((0..items).step_by(SHARE), threads, is_wanted, fill);
         Ok(is_complete.then_some(dataset))
     }
 }

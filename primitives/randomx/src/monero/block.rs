@@ -38,8 +38,6 @@ fn split(block: &[u8]) -> Result<(&[u8], Vec<[u8; 32]>), Error> {
 /// Reads a version 2 coinbase transaction, and gives its hash.
 fn read_coinbase(reader: &mut Reader<'_>) -> Result<[u8; 32], Error> {
     const ONE_MINTING_INPUT: [u8; 2] = [1, 0xff];
-    const KEY_OUTPUT: u8 = 2;
-    const TAGGED_KEY_OUTPUT: u8 = 3;
     const NO_SIGNATURES: [u8; 1] = [0];
     let require = |holds: bool| holds.then_some(()).ok_or(Error::InvalidCoinbase);
 
@@ -48,16 +46,7 @@ fn read_coinbase(reader: &mut Reader<'_>) -> Result<[u8; 32], Error> {
     let _unlock_time: u64 = reader.varint()?;
     require(reader.array()? == ONE_MINTING_INPUT)?;
     let _height: u64 = reader.varint()?;
-    for _ in 0..reader.varint::<u64>()? {
-        let _amount: u64 = reader.varint()?;
-        match reader.array()? {
-            [KEY_OUTPUT] => reader.bytes(32)?,
-            [TAGGED_KEY_OUTPUT] => reader.bytes(33)?,
-            _ => return Err(Error::InvalidCoinbase),
-        };
-    }
-    let extra_len = reader.varint()?;
-    reader.bytes(extra_len)?;
+    require(reader.skip_outputs_and_extra()?)?;
     let prefix = &reader.consumed()[start..];
     require(reader.array()? == NO_SIGNATURES)?;
     Ok(keccak(&[&keccak(&[prefix]), &keccak(&[&NO_SIGNATURES]), &[0; 32]]))

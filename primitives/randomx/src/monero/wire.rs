@@ -50,6 +50,25 @@ impl<'a> Reader<'a> {
         Err(Error::InvalidVarint)
     }
 
+    /// Reads past the outputs and the extra field that end a transaction's prefix. Gives false at an output
+    /// of an unknown kind.
+    pub fn skip_outputs_and_extra(&mut self) -> Result<bool, Error> {
+        const KEY: u8 = 2;
+        const TAGGED_KEY: u8 = 3;
+
+        for _ in 0..self.varint::<u64>()? {
+            let _amount: u64 = self.varint()?;
+            match self.array()? {
+                [KEY] => self.bytes(32)?,
+                [TAGGED_KEY] => self.bytes(33)?,
+                _ => return Ok(false),
+            };
+        }
+        let extra_len = self.varint()?;
+        self.bytes(extra_len)?;
+        Ok(true)
+    }
+
     /// Checks that nothing is left.
     pub fn finish(self) -> Result<(), Error> {
         self.rest.is_empty().then_some(()).ok_or(Error::TrailingBytes)
