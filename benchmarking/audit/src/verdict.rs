@@ -1,14 +1,11 @@
 //! What an audit's results come to.
 
 use assay_reference::{
-    audit::{Audit, CaseWithHeap, Notes},
+    audit::{Audit, CaseWithHeap, MAX_HEAP_MIB, Notes},
     readable, text_table,
 };
 use serde::Serialize;
 use std::fmt;
-
-/// Half of what an importer has, since an audit tries one kind of call at a time and a block can mix them.
-const MAX_HEAP_MIB: u64 = 128;
 
 /// An audit's results. They serialise for programs, and display for people.
 #[derive(Clone, Debug, Serialize)]

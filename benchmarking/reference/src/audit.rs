@@ -4,6 +4,10 @@ use crate::{BlobId, Kind, Machine};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+/// The heap that a block may take. It is half of what an importer has, since an audit tries one kind of call at a
+/// time and a block can mix them.
+pub const MAX_HEAP_MIB: u64 = 128;
+
 /// Real blocks' times, held against their weights. With [`CaseWithHeap`], their heaps too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Audit<Block = Case> {

@@ -3,6 +3,7 @@
 use crate::{
     Result,
     fit::Benchmark,
+    kept_audit::KeptAudit,
     measurement::Measurement,
     results::{OVERHEAD, Results, STORAGE},
 };
@@ -37,20 +38,6 @@ pub struct Calibration {
     audit: Option<KeptAudit>,
     /// The hash of each run's weights at the time of that audit.
     audited: BTreeMap<String, String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct KeptAudit {
-    json: String,
-    audit: Audit,
-    notes: Notes,
-}
-
-impl KeptAudit {
-    fn parse(json: &[u8]) -> Result<Self> {
-        let json = String::from_utf8(json.into())?;
-        Ok(Self { audit: serde_json::from_str(&json)?, notes: serde_json::from_str(&json)?, json })
-    }
 }
 
 impl Calibration {
@@ -179,15 +166,15 @@ impl Calibration {
     pub fn warnings_for(&self, name: &str) -> Vec<String> {
         let measurement = &self.measurements[name];
         let mut warnings = measurement.doubts();
-        let Some((audit, _)) = self.audit() else {
+        let Some(kept) = &self.audit else {
             warnings.push("these weights have not been audited".into());
             return warnings;
         };
-        let underpriced = audit.underpriced().join(", ");
+        let failed = kept.failed_calls().join(", ");
         if self.audited.get(name) != Some(&measurement.weights_hash(&self.profile)) {
             warnings.push("the last audit was of other weights".into());
-        } else if !underpriced.is_empty() {
-            warnings.push(format!("the last audit failed for {underpriced}"));
+        } else if !failed.is_empty() {
+            warnings.push(format!("the last audit failed for {failed}"));
         }
         warnings
     }

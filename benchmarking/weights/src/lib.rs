@@ -7,6 +7,7 @@ mod calibration;
 mod chart;
 pub mod compare;
 mod fit;
+mod kept_audit;
 mod kinds;
 pub mod measure;
 mod measurement;

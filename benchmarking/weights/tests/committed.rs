@@ -81,6 +81,8 @@ fn only_a_whole_audit_of_these_weights_is_kept_and_a_failed_one_is_named() {
         ("/runtime/spec_name", json!("mine"), "another runtime"),
         ("/machine/date", json!("2020-01-01"), "older"),
         ("/calls/0/ratio", json!(1.5), "audit failed for"),
+        ("/calls/0/cases/0/heap_bytes", json!(129 << 20), "audit failed for"),
+        ("/without_dataset/0/ratio", json!(1.5), "audit failed for"),
     ] {
         assert!(keep(committed(), field, value).contains(cause), "{field}");
     }
