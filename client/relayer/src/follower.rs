@@ -117,6 +117,7 @@ impl<S: Source> Follower<S> {
     fn can_pass(&self, error: &Error) -> bool {
         match error {
             Error::Unavailable(_) | Error::Absent(_) | Error::SourceChanged => true,
+            Error::UnexpectedAnswer(_) => true,
             Error::UnreadableLogin { .. } | Error::InvalidLogin => true,
             Error::Refused(ChainError::TimeInFuture) => true,
             // The right node may come back to that address.

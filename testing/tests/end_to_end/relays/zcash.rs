@@ -98,7 +98,12 @@ fn a_follower_outlasts_bad_replies_and_restarts_of_both_nodes_and_exports_its_la
         Reply::Whole(200, "{}".into()),
         Reply::Cut(starting.into()),
     ]);
-    server.daemon().adopt(miner.mine(2, 0, &[]));
+    server.daemon().adopt(miner.mine(1, 0, &[]));
+    reaches(&node, "height", 121.0);
+
+    let internal = r#"{"result":null,"error":{"code":-32603,"message":"Internal error"}}"#;
+    server.daemon().faults.extend([Reply::Whole(500, internal.into())]);
+    server.daemon().adopt(miner.mine(1, 0, &[]));
     reaches(&node, "height", 122.0);
 
     let failures = metric(port, "assay_relay_failures_total").unwrap();
