@@ -37,7 +37,8 @@ impl frame_system::Config for Runtime {
 #[derive_impl(pallet_balances::config_preludes::TestDefaultConfig)]
 impl pallet_balances::Config for Runtime {
     type Balance = Balance;
-    type ExistentialDeposit = ConstU128<{ UNIT / 1_000 }>;
+    // A payout of one zatoshi must be able to open the shop's account.
+    type ExistentialDeposit = ConstU128<1>;
     type AccountStore = System;
 }
 
@@ -109,4 +110,21 @@ impl payout::Config for Runtime {
     type Script = ShopScript;
     type Payee = Shop;
     type WeightInfo = payout::Unmeasured;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use pallet_zcash_relay::{Confirmed, Included, Output};
+
+    #[test]
+    fn one_zatoshi_is_paid_to_a_shop_that_has_nothing_yet() {
+        let output = Output { index: 0, amount: 1, script: ShopScript::get().into() };
+        let what = Included { txid: [0; 32], output: Some(output) };
+        let confirmed = Confirmed { what, height: 0, confirmations: u32::MAX, tip_time: 0 };
+        sp_io::TestExternalities::default().execute_with(|| {
+            assert_eq!(Payout::pay(confirmed), Ok(()));
+            assert_eq!(Balances::free_balance(Shop::get()), 1);
+        });
+    }
 }
