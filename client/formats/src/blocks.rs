@@ -2,9 +2,9 @@
 //!
 //! Bytes that are not one block pass through unchanged, for the verifier to judge.
 
-use crate::equihash::compact_size;
 use assay_equihash::zcash::{HEADER_LEN, INPUT_LEN, MIN_VERSION, SOLUTION_PREFIX};
 use assay_randomx::monero::{HashingBlob, hashing_blob_of};
+use assay_zcash::wire::Reader;
 
 /// The header of a Zcash block.
 pub fn zcash_header(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -29,7 +29,9 @@ pub(crate) fn starts_transactions(body: &[u8]) -> bool {
     const SHORTEST_TRANSACTION: usize = 50;
     // One input, which spends no earlier output.
     let coinbase_input = [&[1][..], &[0; 32], &[0xff; 4]].concat();
-    let Some((count, transactions)) = compact_size(body) else { return false };
+    let mut reader = Reader::new(body);
+    let Ok(count) = reader.compact_size() else { return false };
+    let transactions = reader.rest();
     // What stands before the inputs depends on the transaction's version.
     let mut starts = transactions.windows(coinbase_input.len()).take(64);
     (1..=transactions.len() / SHORTEST_TRANSACTION).contains(&count)

@@ -6,7 +6,7 @@ use crate::{
 };
 use assay_client::{Error, ErrorKind, Result};
 use assay_sdk::{AccountId, Balance, Receipt, Token};
-use assay_sum_trie::Root;
+use assay_sum_trie::{Leaf, Root};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -98,6 +98,16 @@ impl Report {
         }
     }
 
+    /// What a trie has at a key.
+    pub fn leaf(self, leaf: Option<&Leaf<impl AsRef<[u8]>>>) -> Self {
+        let report = self.with("member", leaf.is_some());
+        let report = report.amount("weight", leaf.map_or(0, |leaf| leaf.weight));
+        match leaf {
+            Some(leaf) => report.bytes("path", leaf.path.0).bytes("value_hash", &leaf.value),
+            None => report,
+        }
+    }
+
     pub fn receipt(self, receipt: Receipt) -> Self {
         self.bytes("transaction", receipt.transaction)
             .with("block", receipt.block)
@@ -109,14 +119,15 @@ impl Report {
         self.with("error", json!({"code": error.code, "message": error.message}))
     }
 
-    /// If that fails, standard error gets all but the lists, so that no transaction goes unnamed.
+    /// If that fails, standard error gets all but the lists of other things than transactions, so that none goes unnamed.
     pub fn print(mut self, reader: Reader<'_>) -> Result<()> {
         if self.fields.is_empty() {
             return Ok(());
         }
         let written = writeln!(io::stdout(), "{}", self.text(reader));
         if written.is_err() {
-            self.fields.retain(|(_, item)| !matches!(item, Item::Rows(_)));
+            self.fields
+                .retain(|(name, item)| *name == "transactions" || !matches!(item, Item::Rows(_)));
             note(self.text(reader));
         }
         written.map_err(unwritable)

@@ -210,13 +210,7 @@ impl Verify {
         let Witness { root, claim, proof } =
             if self.submit { file.into_witness(statement)? } else { file.verify(statement)? };
 
-        let leaf = claim.leaf();
-        let mut report = Report::new()
-            .with("member", leaf.is_some())
-            .amount("weight", leaf.map_or(0, |leaf| leaf.weight));
-        if let Some(leaf) = leaf {
-            report = report.bytes("path", leaf.path.0).bytes("value_hash", &leaf.value);
-        }
+        let mut report = Report::new().leaf(claim.leaf());
         if self.submit {
             let call = calls::verify_trie_proof(root, claim, proof.compact(root.format()));
             let outcome = options.sender().await?.submit(&call).await?;

@@ -99,13 +99,7 @@ pub fn read(path: &Path) -> Result<Store> {
 
 pub fn get(path: &Path, key: &TriePath) -> Result<Report> {
     let leaf = read(path)?.get(key)?;
-    let report = Report::new()
-        .with("member", leaf.is_some())
-        .amount("weight", leaf.map_or(0, |leaf| leaf.weight));
-    Ok(match leaf {
-        Some(leaf) => report.bytes("path", leaf.path.0).bytes("value_hash", leaf.value),
-        None => report,
-    })
+    Ok(Report::new().leaf(leaf.as_ref()))
 }
 
 /// Puts `table` in a store that is new or empty. One that has just these leaves stays as it is.

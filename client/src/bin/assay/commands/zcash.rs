@@ -37,8 +37,7 @@ impl Zcash {
         if unread > 0 {
             note(format!("note: only the header is checked, not the block's other {unread} bytes"));
         }
-        let params = assay_formats::equihash::Header::split(&bytes).map(|header| header.params);
-        match params {
+        match assay_formats::equihash::params_of(&bytes) {
             None | Some(Params::N200K9) => Ok(bytes),
             Some(params) => Err(Error::from(zcash::Error::WrongHeaderLength).advising(format!(
                 "this is a ({params}) header; check its solution with `assay verify equihash \

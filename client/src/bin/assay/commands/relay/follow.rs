@@ -73,7 +73,7 @@ impl Follow {
             failure = serving => match failure? {},
         };
         let report = report_of(&progress.relay).with("source_height", progress.source_height);
-        Ok(report.with("sent", progress.sent).money("fees", progress.fees))
+        Ok(report.amount("sent", progress.sent).money("fees", progress.fees))
     }
 }
 

@@ -71,8 +71,8 @@ async fn submit<R: Relay>(headers: &[(u64, RawHeader)], options: &Options) -> Re
         bar.set_position(done.sent + done.skipped)
     });
     let submitted = submitted.await?;
-    let report = status::<R>(sender.chain()).await?.with("sent", submitted.sent);
-    Ok(report.with("skipped", submitted.skipped).money("fees", submitted.fees))
+    let report = status::<R>(sender.chain()).await?.amount("sent", submitted.sent);
+    Ok(report.amount("skipped", submitted.skipped).money("fees", submitted.fees))
 }
 
 async fn status<R: Relay>(chain: &assay_sdk::Chain) -> Result<Report> {

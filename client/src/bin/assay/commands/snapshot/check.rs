@@ -1,7 +1,12 @@
 //! `snapshot check` and `snapshot check-sample`.
 
 use super::{Draw, heading_report, series::heading_of};
-use crate::{commands::arguments, options::Options, report::Report, terminal::note};
+use crate::{
+    commands::arguments,
+    options::Options,
+    report::{Reader, Report},
+    terminal::note,
+};
 use assay_client::{Error, Result};
 use assay_formats::data;
 use assay_sdk::{SeriesId, calls};
@@ -156,11 +161,16 @@ async fn submit(
     witnesses: Vec<Witness>,
 ) -> Result<Vec<Report>> {
     let mut sender = options.sender().await?;
-    let mut reports = Vec::new();
+    let mut reports: Vec<Report> = Vec::new();
     for Witness { root, claim, proof } in witnesses {
         let proof = proof.compact(root.format());
         let call = calls::verify_published_proof(published.series, published.index, claim, proof);
-        reports.push(Report::new().receipt(sender.submit(&call).await?.receipt));
+        let sent = sender.submit(&call).await;
+        if sent.is_err() {
+            // The failure names only its own transaction.
+            reports.iter().for_each(|earlier| note(earlier.text(Reader::Program)));
+        }
+        reports.push(Report::new().receipt(sent?.receipt));
     }
     Ok(reports)
 }

@@ -98,7 +98,7 @@ pub async fn list(options: &Options, owner: Option<Account>) -> Result<Report> {
             .with("id", id)
             .account("owner", record.owner)
             .amount("retention", record.retention)
-            .with("kept", record.next.saturating_sub(record.first))
+            .amount("kept", record.next.saturating_sub(record.first))
     };
     Ok(Report::new().rows("series", all.into_iter().map(summary)))
 }
