@@ -54,6 +54,9 @@ impl Transaction {
 /// Gives a block's transactions by their number.
 pub type Transactions = Box<dyn Fn(u32) -> Transaction>;
 
+/// A case's call, its name and its kind.
+type Title = (&'static str, &'static str, Kind);
+
 /// What one block is filled with.
 pub struct Case {
     pub call: &'static str,
@@ -69,9 +72,24 @@ pub struct Case {
 }
 
 impl Case {
+    fn from_transactions(
+        (call, name, kind): Title,
+        transactions: impl Fn(Population, H256) -> Transactions + 'static,
+    ) -> Self {
+        Self {
+            call,
+            name,
+            kind,
+            is_sustained: false,
+            resident_batch_len: None,
+            len: None,
+            transactions: Box::new(transactions),
+        }
+    }
+
     /// A case whose transactions share something that takes time to prepare.
     pub fn with<Shared: 'static>(
-        (call, name, kind): (&'static str, &'static str, Kind),
+        title: Title,
         prepare: impl Fn(Population) -> Shared + 'static,
         transaction: impl Fn(&Shared, u32) -> Transaction + Copy + 'static,
     ) -> Self {
@@ -79,40 +97,21 @@ impl Case {
             let shared = prepare(population);
             Box::new(move |number| transaction(&shared, number))
         };
-        Self {
-            call,
-            name,
-            kind,
-            is_sustained: false,
-            resident_batch_len: None,
-            len: None,
-            transactions: Box::new(transactions),
-        }
+        Self::from_transactions(title, transactions)
     }
 
     /// A case whose transactions hold work that is bound to the chain's genesis hash.
     pub fn bound(
-        (call, name, kind): (&'static str, &'static str, Kind),
+        title: Title,
         transaction: impl Fn(H256, u32) -> Transaction + Copy + 'static,
     ) -> Self {
         let transactions = move |_, genesis| -> Transactions {
             Box::new(move |number| transaction(genesis, number))
         };
-        Self {
-            call,
-            name,
-            kind,
-            is_sustained: false,
-            resident_batch_len: None,
-            len: None,
-            transactions: Box::new(transactions),
-        }
+        Self::from_transactions(title, transactions)
     }
 
-    pub fn new(
-        title: (&'static str, &'static str, Kind),
-        transaction: impl Fn(u32) -> Transaction + Copy + 'static,
-    ) -> Self {
+    pub fn new(title: Title, transaction: impl Fn(u32) -> Transaction + Copy + 'static) -> Self {
         Self::with(title, drop, move |(), number| transaction(number))
     }
 

@@ -17,7 +17,7 @@ use crate::{
 pub struct Funds {
     /// What it can pay with. [`State::minimum_balance`] of that must stay while anything is held.
     pub free: Balance,
-    /// Its deposits, and the budgets of its jobs.
+    /// Its deposits.
     pub held: Balance,
     /// How many of its transactions are in blocks.
     pub nonce: u32,

@@ -9,7 +9,7 @@ use crate::{
         Balance,
         runtime::{self, sum_trie::Error as TrieError},
     },
-    room::Capacity,
+    room::{Capacity, next_batch_len},
     sender::{Quote, Sender},
     state::State,
     trie_copy::TrieReader,
@@ -138,8 +138,7 @@ async fn split(
             weight.ref_time as f64 / limit.ref_time as f64,
             weight.proof_size as f64 / limit.proof_size as f64,
         );
-        // Aim a little under the limit, so that the next batch is likely to fit at the first try.
-        size = (taken.len() as f64 * 0.96 / load) as usize;
+        size = next_batch_len(taken.len(), load);
         // The pallet's integrity test shows that a single change always fits.
         if load <= 1.0 || taken.len() == 1 {
             copy.commit(changeset);

@@ -49,3 +49,9 @@ impl Capacity {
         blocks
     }
 }
+
+/// How many changes to try in the next batch, if `len` of them took `load` of what one may.
+pub fn next_batch_len(len: usize, load: f64) -> usize {
+    // Aim a little under the limit, so that the next batch is likely to fit at the first try.
+    (len as f64 * 0.96 / load) as usize
+}

@@ -80,6 +80,7 @@ impl Bucket {
 
     fn copy_tags<const WIDTH: usize>(&mut self) {
         let row_len = self.layout.row_len();
+        // Tags fit `WIDTH` and slots a `u16`. Saying so spares the loop its checks.
         let tag_len = self.layout.tag_len.min(WIDTH);
         let tags = &self.bytes[self.layout.hash_len()..];
         let spare = &mut self.spare[..];

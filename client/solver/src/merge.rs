@@ -46,6 +46,7 @@ impl Merge<'_> {
             }
             Tag::Leaves => {
                 let leaves_at = self.bucket.layout.hash_len();
+                // It is never longer. Saying so spares the loop a check.
                 let half = self.bucket.layout.tag_len.min(8);
                 self.write_rows::<WIDTH>(writer, stock, |row, _, [left, right]| {
                     put(row, tag_at, bytes_at::<8>(left, leaves_at));

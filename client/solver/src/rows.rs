@@ -2,6 +2,8 @@
 //!
 //! The hash is a little-endian number whose top bits are matched next, so a round shortens rows without
 //! shifting them. Fields are read and written in whole words, which run past their ends.
+//!
+//! No length or offset here passes the bound that it is clamped to. The clamps spare the loops their checks.
 
 use assay_equihash::Leaf;
 use std::array;
@@ -39,7 +41,6 @@ pub struct Layout {
 impl Layout {
     #[inline(always)]
     pub fn hash_len(self) -> usize {
-        // The bound is never passed. Stating it spares the loops their checks.
         (self.hash_bits.div_ceil(8) as usize).min(MAX_HASH_LEN)
     }
 

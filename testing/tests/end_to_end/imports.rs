@@ -105,7 +105,7 @@ fn a_failure_costs_about_one_blocks_batches() {
     let sealed_at: u64 = client.json("trie seal 0").number("block");
     assert_eq!(finish(import, 1).get("error").text("code"), "Sealed");
     let events = (sealed_at + 1..=node.height()).flat_map(|number| raw::events(&node, number));
-    assert!(raw::fees(events) < 2 * per_block);
+    assert!(crate::calls::fees(events) < 2 * per_block);
 }
 
 #[test]

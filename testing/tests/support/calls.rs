@@ -1,8 +1,10 @@
-//! Building and signing calls, for today's runtime or the released one.
+//! Building and signing calls, and summing their fees, for today's runtime or the released one.
 
 #![allow(dead_code, reason = "each test program takes what it needs")]
 
-use assay_runtime::{AccountId, RuntimeCall, UncheckedExtrinsic, VERSION, WASM_BINARY, extensions};
+use assay_runtime::{
+    AccountId, RuntimeCall, RuntimeEvent, UncheckedExtrinsic, VERSION, WASM_BINARY, extensions,
+};
 use codec::Encode;
 use frame_metadata_hash_extension::CheckMetadataHash;
 use sp_core::H256;
@@ -64,4 +66,14 @@ pub fn next_runtime() -> Vec<u8> {
         RuntimeVersion { spec_version: VERSION.spec_version + 1, ..VERSION },
     );
     sp_maybe_compressed_blob::compress_weakly(&code.unwrap(), 1 << 25).unwrap()
+}
+
+/// All that the transactions with these events paid.
+pub fn fees(events: impl IntoIterator<Item = RuntimeEvent>) -> u128 {
+    use pallet_transaction_payment::Event::TransactionFeePaid;
+    let fee = |event| match event {
+        RuntimeEvent::TransactionPayment(TransactionFeePaid { actual_fee, .. }) => actual_fee,
+        _ => 0,
+    };
+    events.into_iter().map(fee).sum()
 }

@@ -32,16 +32,6 @@ pub fn events(node: &Node, number: u64) -> impl Iterator<Item = RuntimeEvent> + 
     records.into_iter().map(|record| record.event)
 }
 
-/// All that the transactions with these events paid.
-pub fn fees(events: impl Iterator<Item = RuntimeEvent>) -> u128 {
-    use pallet_transaction_payment::Event::TransactionFeePaid;
-    let fee = |event| match event {
-        RuntimeEvent::TransactionPayment(TransactionFeePaid { actual_fee, .. }) => actual_fee,
-        _ => 0,
-    };
-    events.map(fee).sum()
-}
-
 /// The free and the held balance of `who`, now.
 pub fn balances(node: &Node, who: Sr25519Keyring) -> [u128; 2] {
     let key = frame_system::Account::<Runtime>::hashed_key_for(AccountId::from(who));

@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each test program takes what it needs")]
 
-use crate::calls::sign;
+use crate::calls::{fees, sign};
 use assay_runtime::{
     Block, Header, RuntimeCall, RuntimeEvent, UncheckedExtrinsic, config::SLOT_MILLISECONDS,
 };
@@ -298,11 +298,6 @@ impl Imported {
 
     /// All that its transactions paid.
     pub fn fees(&self) -> u128 {
-        use pallet_transaction_payment::Event::TransactionFeePaid;
-        let fee = |event: &RuntimeEvent| match event {
-            RuntimeEvent::TransactionPayment(TransactionFeePaid { actual_fee, .. }) => *actual_fee,
-            _ => 0,
-        };
-        self.events.iter().map(fee).sum()
+        fees(self.events.clone())
     }
 }

@@ -7,7 +7,7 @@ use crate::{
         Balance,
         runtime::{self, sum_trie::calls::BatchWitnessed},
     },
-    room::Capacity,
+    room::{Capacity, next_batch_len},
     sender::{Quote, Sender},
 };
 use assay_store::Store;
@@ -58,8 +58,7 @@ impl Sender {
                     changes = rest;
                 }
             }
-            // Aim a little under the limit, so that the next batch is likely to fit at the first try.
-            size = (taken.len() as f64 * 0.96 / load) as usize;
+            size = next_batch_len(taken.len(), load);
         }
         Ok(Staged { calls, blocks: capacity.blocks_for(&quotes), fees: Quote::total_fee(&quotes) })
     }
