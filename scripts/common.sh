@@ -12,7 +12,7 @@ export PATH="$PROGRAMS:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
 build() {
     [[ -z ${ASSAY_PROGRAMS:-} ]] || return 0
     scripts/setup.sh
-    [[ -x $PROGRAMS/assay-node ]] || echo "The first build takes about 25 minutes on two cores." >&2
+    [[ -x $PROGRAMS/assay-node ]] || echo "The first build takes 25 to 50 minutes on two cores." >&2
     cargo build --release --workspace --locked
 }
 

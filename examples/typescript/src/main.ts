@@ -1,4 +1,4 @@
-// Signs a call of each of Assay's pallets, decodes the events, and checks proofs.
+// Signs calls of Assay's pallets, decodes the events, and checks proofs.
 // Start a new `assay-node --dev --instant-seal`, put `assay` on the path, and then:
 // npm ci && npm run build && npm start [URL]
 
