@@ -90,7 +90,7 @@ test("every deposit comes back after the retention time", () => {
   const { out } = build("BTC", "2026-05-30");
   const { series } = assay(`snapshot publish ${out} --retention-days 0`);
   assert.notEqual(held(), before);
-  assert.equal(assay("snapshot list --owner //Alice").series.at(-1).kept, 1);
+  assert.equal(assay("snapshot list --owner //Alice").series.at(-1).kept, "1");
   assert.equal(run(`snapshot publish ${out} --series ${series} --signer //Bob`).reply.error.code, "NotOwner");
   assay(`snapshot prune ${series} 0`);
   assert.equal(checkByCommand(receiptsIn(out)[0], series).reply.error.code, "UnknownSnapshot");
