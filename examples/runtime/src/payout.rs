@@ -70,7 +70,7 @@ pub mod pallet {
     }
 
     impl<T: Config> Pallet<T> {
-        pub(super) fn pay(confirmed: Confirmed<Included>) -> DispatchResult {
+        pub(crate) fn pay(confirmed: Confirmed<Included>) -> DispatchResult {
             let age = (T::Clock::now() / 1_000).saturating_sub(confirmed.tip_time);
             ensure!(age <= MAX_AGE, "the relay has fallen behind");
             ensure!(confirmed.confirmations >= CONFIRMATIONS, "too few confirmations");
