@@ -1,7 +1,7 @@
 //! What an audit's results come to.
 
 use assay_reference::{
-    audit::{Audit, CaseWithHeap, MAX_HEAP_MIB, Notes},
+    audit::{Audit, CaseWithHeap, MAX_HEAP_MIB, Notes, is_too_much_heap},
     readable, text_table,
 };
 use serde::Serialize;
@@ -20,7 +20,7 @@ impl Findings {
     /// Fails if a block takes too much of an importer's heap, longer than its weight, or longer than a
     /// slot without a dataset.
     pub fn check(&self) -> Result<(), String> {
-        let is_too_large = |case: &CaseWithHeap| case.heap_bytes > MAX_HEAP_MIB << 20;
+        let is_too_large = |case: &CaseWithHeap| is_too_much_heap(case.heap_bytes);
         if let Some(call) = self.audit.calls.iter().find(|call| call.cases.iter().any(is_too_large))
         {
             return Err(format!("a block of {} takes over {MAX_HEAP_MIB} MiB of heap", call.call));
@@ -28,7 +28,7 @@ impl Findings {
         if self.notes.is_short {
             return Ok(());
         }
-        if let Some(import) = self.notes.without_dataset.iter().find(|import| import.ratio > 1.0) {
+        if let Some(import) = self.notes.slow_imports().next() {
             return Err(import.to_string());
         }
         let calls = self.audit.underpriced();

@@ -8,6 +8,11 @@ use std::fmt;
 /// time and a block can mix them.
 pub const MAX_HEAP_MIB: u64 = 128;
 
+/// Whether a block that takes this much heap fails its audit.
+pub fn is_too_much_heap(bytes: u64) -> bool {
+    bytes > MAX_HEAP_MIB << 20
+}
+
 /// Real blocks' times, held against their weights. With [`CaseWithHeap`], their heaps too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Audit<Block = Case> {
@@ -84,6 +89,13 @@ pub struct Notes {
     pub disk: Vec<DiskLoad>,
     /// What blocks under the resident RandomX key take a node that lacks its dataset.
     pub without_dataset: Vec<LightImport>,
+}
+
+impl Notes {
+    /// The imports that would leave a node without the dataset behind.
+    pub fn slow_imports(&self) -> impl Iterator<Item = &LightImport> {
+        self.without_dataset.iter().filter(|import| import.ratio > 1.0)
+    }
 }
 
 /// The import of a block that is priced for a dataset, by a node that has none.

@@ -1,7 +1,7 @@
 //! An audit's results, read back from its JSON.
 
 use crate::Result;
-use assay_reference::audit::{Audit, MAX_HEAP_MIB, Notes};
+use assay_reference::audit::{Audit, Notes, is_too_much_heap};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
@@ -22,6 +22,7 @@ struct Heap {
 
 impl KeptAudit {
     pub fn parse(json: &[u8]) -> Result<Self> {
+        // A pass for each part: the SDK turns on `arbitrary_precision`, under which flattened floats do not parse.
         Ok(Self {
             json: String::from_utf8(json.into())?,
             audit: serde_json::from_slice(json)?,
@@ -34,11 +35,11 @@ impl KeptAudit {
     pub fn failed_calls(&self) -> Vec<&str> {
         let mut failed = BTreeSet::from_iter(self.audit.underpriced());
         for call in &self.heaps.calls {
-            if call.cases.iter().any(|case| case.heap_bytes > MAX_HEAP_MIB << 20) {
+            if call.cases.iter().any(|case| is_too_much_heap(case.heap_bytes)) {
                 failed.insert(&call.call);
             }
         }
-        for import in self.notes.without_dataset.iter().filter(|import| import.ratio > 1.0) {
+        for import in self.notes.slow_imports() {
             failed.insert(&import.call);
         }
         Vec::from_iter(failed)
