@@ -17,13 +17,23 @@ fn with_input(input: impl ToString) -> Client {
     client
 }
 
+/// The sample header, an encoded `count` of transactions, and a coinbase.
+fn block_with(count: &[u8]) -> String {
+    let coinbase = [&[1, 0, 0, 0, 1][..], &[0; 32], &[0xff; 4], &[0; 20]].concat();
+    encode([&ZCASH_HEADER[..], count, &coinbase].concat())
+}
+
+#[test]
+fn a_block_is_cut_to_its_header_even_if_its_count_is_padded() {
+    for count in [&[1][..], &[0xfd, 1, 0]] {
+        let run = with_input(block_with(count)).run(ZCASH, &[]);
+        assert!(run.code == 0 && run.errors.contains("only the header is checked"), "{run:?}");
+    }
+}
+
 #[test]
 fn a_file_of_several_blocks_is_not_judged_by_its_first() {
-    let coinbase = [&[1, 0, 0, 0, 1][..], &[0; 32], &[0xff; 4], &[0; 20]].concat();
-    let block = encode([&ZCASH_HEADER[..], &[1], &coinbase].concat());
-    let run = with_input(&block).run(ZCASH, &[]);
-    assert!(run.code == 0 && run.errors.contains("only the header is checked"), "{run:?}");
-    for first in [block, encode(ZCASH_HEADER)] {
+    for first in [block_with(&[1]), encode(ZCASH_HEADER)] {
         with_input(format!("{first}\n{first}\n")).failure(ZCASH, 2, "SeveralBlocks");
     }
 }

@@ -4,7 +4,6 @@
 
 use assay_equihash::zcash::{HEADER_LEN, INPUT_LEN, MIN_VERSION, SOLUTION_PREFIX};
 use assay_randomx::monero::{HashingBlob, hashing_blob_of};
-use assay_zcash::wire::Reader;
 
 /// The header of a Zcash block.
 pub fn zcash_header(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -29,12 +28,15 @@ pub(crate) fn starts_transactions(body: &[u8]) -> bool {
     const SHORTEST_TRANSACTION: usize = 50;
     // One input, which spends no earlier output.
     let coinbase_input = [&[1][..], &[0; 32], &[0xff; 4]].concat();
-    let mut reader = Reader::new(body);
-    let Ok(count) = reader.compact_size() else { return false };
-    let transactions = reader.rest();
+    // Only the header is judged, so the count need not be in its shortest form.
+    let (count, transactions) = match body {
+        [0xfd, low, high, rest @ ..] => (u16::from_le_bytes([*low, *high]), rest),
+        [count @ ..0xfd, rest @ ..] => (u16::from(*count), rest),
+        _ => return false,
+    };
     // What stands before the inputs depends on the transaction's version.
     let mut starts = transactions.windows(coinbase_input.len()).take(64);
-    (1..=transactions.len() / SHORTEST_TRANSACTION).contains(&count)
+    (1..=transactions.len() / SHORTEST_TRANSACTION).contains(&count.into())
         && starts.any(|window| window == coinbase_input)
 }
 

@@ -3,15 +3,15 @@
 use crate::{
     blocks::starts_transactions,
     data::{self, Data, MAX_DATA_LEN},
+    equihash::stated_params,
     error::{Error, Place, Result},
     monero,
     text::Decoding,
     zcash,
 };
-use assay_equihash::{Params, zcash::INPUT_LEN};
 use assay_header_chain::Hash;
 use assay_randomx::monero::HashingBlob;
-use assay_zcash::{ParsedHeader, wire::Reader};
+use assay_zcash::ParsedHeader;
 use std::{
     io::{BufRead, BufReader, Read},
     path::Path,
@@ -38,7 +38,7 @@ impl RawHeader {
     /// Takes a Zcash header or block, of any Equihash parameters.
     pub fn zcash(data: Data) -> Result<Self> {
         let mut bytes = zcash::Header::from_data(data)?.bytes;
-        let params = zcash_params(&bytes);
+        let params = stated_params(&bytes);
         let len = ParsedHeader::len_for(params);
         if bytes.get(len..).is_some_and(starts_transactions) {
             bytes.truncate(len);
@@ -53,13 +53,6 @@ impl RawHeader {
         let blob = HashingBlob::parse(&bytes).map_err(assay_monero::Error::from)?;
         Ok(Self { id: blob.id(), parent: blob.parent(), time: blob.time(), bytes })
     }
-}
-
-/// The parameters whose solutions are as long as a Zcash `header` says, or else Zcash's own.
-pub fn zcash_params(header: &[u8]) -> Params {
-    let stated = Reader::new(header.get(INPUT_LEN..).unwrap_or_default()).compact_size();
-    let fitting = Params::ALL.iter().find(|params| stated == Ok(params.solution_len()));
-    fitting.copied().unwrap_or(Params::N200K9)
 }
 
 /// Reads a file, or with `-` standard input. Gives each header after the number of its line.

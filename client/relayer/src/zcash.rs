@@ -6,11 +6,7 @@ use crate::{
     rpc::Dialect,
     source::Source,
 };
-use assay_formats::{
-    Hex,
-    data::Data,
-    header_file::{RawHeader, zcash_params},
-};
+use assay_formats::{Hex, data::Data, equihash::stated_params, header_file::RawHeader};
 use assay_header_chain::{Error as ChainError, Hash, Height};
 use assay_sdk::relays::Zcash;
 use assay_zcash::{Checkpoint, Network, ParsedHeader, Proof, Transaction, merkle};
@@ -125,7 +121,7 @@ impl Source for ZcashSource {
         };
 
         let header = self.header(id).await?.bytes;
-        let root = ParsedHeader::parse(zcash_params(&header), &header)?.detail.merkle_root;
+        let root = ParsedHeader::parse(stated_params(&header), &header)?.detail.merkle_root;
         match proof.verify(&root) {
             Ok(included) if included.txid == txid => Ok(proof),
             _ => Err(unprovable()),

@@ -7,7 +7,7 @@ use assay_equihash::{
     Params,
     zcash::{self, Network},
 };
-use assay_formats::{data::Data, zcash::Header};
+use assay_formats::{data::Data, equihash::stated_params, zcash::Header};
 use assay_sdk::{
     calls,
     runtime::{
@@ -15,6 +15,7 @@ use assay_sdk::{
         equihash::{self, events::ZcashHeaderVerified},
     },
 };
+use assay_zcash::ParsedHeader;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args)]
@@ -37,13 +38,14 @@ impl Zcash {
         if unread > 0 {
             note(format!("note: only the header is checked, not the block's other {unread} bytes"));
         }
-        match assay_formats::equihash::params_of(&bytes) {
-            None | Some(Params::N200K9) => Ok(bytes),
-            Some(params) => Err(Error::from(zcash::Error::WrongHeaderLength).advising(format!(
+        let params = stated_params(&bytes);
+        if params != Params::N200K9 && bytes.len() == ParsedHeader::len_for(params) {
+            return Err(Error::from(zcash::Error::WrongHeaderLength).advising(format!(
                 "this is a ({params}) header; check its solution with `assay verify equihash \
                  --params {params} --header DATA`, and its chain's --personalization"
-            ))),
+            )));
         }
+        Ok(bytes)
     }
 
     pub fn verify(&self) -> Result<Report> {
