@@ -1,9 +1,24 @@
 //! Sending when something else goes wrong.
 
 use crate::{calls, raw};
-use assay_testing::{Node, Record};
-use sp_keyring::Sr25519Keyring::Alice;
+use assay_runtime::config::EXISTENTIAL_DEPOSIT;
+use assay_testing::{Client, Node, Record};
+use sp_keyring::Sr25519Keyring::{Alice, One};
 use std::{collections::BTreeSet, thread};
+
+const SUBMIT_LEAVES: &str = "snapshot check out/receipts.jsonl --series 0 --submit";
+
+/// Publishes a snapshot of one row, whose receipt takes eight transactions to submit.
+fn publish_eight_leaves(client: &Client) {
+    client.write("export.csv", "key,weight\nada,1000000\n");
+    client.json("snapshot build export.csv --out out --salt-file salt --split 8");
+    client.json("snapshot publish out");
+}
+
+fn last_transaction_in(node: &Node, block: u64) -> [u8; 32] {
+    let sent = raw::block_at(node, block).extrinsics.pop().unwrap();
+    codec::Encode::using_encoded(&sent, sp_io::hashing::blake2_256)
+}
 
 #[test]
 fn calls_that_one_signer_makes_at_once_all_succeed() {
@@ -20,14 +35,39 @@ fn calls_that_one_signer_makes_at_once_all_succeed() {
 #[test]
 fn a_transaction_is_named_when_the_output_cannot_be_written() {
     let node = Node::instant();
-    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    let run = node.client().command("trie create --json").stdout(full).output().unwrap();
-    assert_eq!(run.status.code(), Some(3));
+    let client = node.client();
+    let echo_of = |command: &str| {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let run = client.command(&format!("{command} --json")).stdout(full).output().unwrap();
+        assert_eq!(run.status.code(), Some(3));
+        Record::parse(String::from_utf8_lossy(&run.stderr).lines().next().unwrap())
+    };
+    let is_on_chain = |receipt: &Record| {
+        last_transaction_in(&node, receipt.number("block")) == receipt.array("transaction")
+    };
+    let created = echo_of("trie create");
+    assert!(created.0["id"] == 0 && is_on_chain(&created), "{created:?}");
 
-    let echoed = Record::parse(String::from_utf8_lossy(&run.stderr).lines().next().unwrap());
-    let sent = raw::block_at(&node, echoed.number("block")).extrinsics.pop().unwrap();
-    let hash = codec::Encode::using_encoded(&sent, sp_io::hashing::blake2_256);
-    assert_eq!((echoed.number("id"), echoed.array("transaction")), (0, hash));
+    publish_eight_leaves(&client);
+    let receipts = echo_of(SUBMIT_LEAVES).list("transactions");
+    assert!(receipts.len() == 8 && receipts.iter().all(is_on_chain), "{receipts:?}");
+}
+
+#[test]
+fn a_signer_who_runs_out_is_told_which_transactions_succeeded() {
+    let node = Node::instant();
+    let client = node.client();
+    publish_eight_leaves(&client);
+    let fee: u128 = client.json(SUBMIT_LEAVES).list("transactions")[0].number("fee");
+    let funded = client.json(&format!("account transfer //One {}", EXISTENTIAL_DEPOSIT + 4 * fee));
+
+    let run = client.run(&format!("{SUBMIT_LEAVES} --signer //One"), &[]);
+    let sent = u64::from(raw::nonce(&node, One));
+    assert!(run.code == 1 && (1..8).contains(&sent), "{run:?}");
+    for offset in 1..=sent {
+        let hash = last_transaction_in(&node, funded.number::<u64>("block") + offset);
+        assert!(run.errors.contains(&hex::encode(hash)), "{run:?}");
+    }
 }
 
 #[test]

@@ -24,6 +24,8 @@ pub enum Item {
     List(Vec<Item>),
     /// A list of objects for programs, and a table for people.
     Rows(Vec<Fields>),
+    /// Rows that tell of sent transactions, and so must never be lost.
+    Receipts(Vec<Fields>),
 }
 
 impl Item {
@@ -42,7 +44,7 @@ impl Item {
             Self::List(items) if items.is_empty() => "none".into(),
             Self::List(items) => lines(items.iter().map(|item| item.show(token))),
             Self::Rows(rows) if rows.is_empty() => "none".into(),
-            Self::Rows(rows) => show_rows(rows, token),
+            Self::Rows(rows) | Self::Receipts(rows) => show_rows(rows, token),
         }
     }
 }
@@ -56,7 +58,9 @@ impl Serialize for Item {
             Self::Text(text) => text.serialize(serializer),
             Self::Time(seconds) => seconds.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
-            Self::Rows(rows) => serializer.collect_seq(rows.iter().map(Object)),
+            Self::Rows(rows) | Self::Receipts(rows) => {
+                serializer.collect_seq(rows.iter().map(Object))
+            }
         }
     }
 }

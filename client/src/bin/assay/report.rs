@@ -115,19 +115,23 @@ impl Report {
             .amount("ref_time", receipt.ref_time)
     }
 
+    pub fn receipts(self, receipts: Vec<Receipt>) -> Self {
+        let rows = receipts.into_iter().map(|receipt| Self::new().receipt(receipt).fields);
+        self.item("transactions", Item::Receipts(rows.collect()))
+    }
+
     pub fn error(self, error: &Error) -> Self {
         self.with("error", json!({"code": error.code, "message": error.message}))
     }
 
-    /// If that fails, standard error gets all but the lists of other things than transactions, so that none goes unnamed.
+    /// If that fails, standard error gets all but the tables, so that no transaction goes unnamed.
     pub fn print(mut self, reader: Reader<'_>) -> Result<()> {
         if self.fields.is_empty() {
             return Ok(());
         }
         let written = writeln!(io::stdout(), "{}", self.text(reader));
         if written.is_err() {
-            self.fields
-                .retain(|(name, item)| *name == "transactions" || !matches!(item, Item::Rows(_)));
+            self.fields.retain(|(_, item)| !matches!(item, Item::Rows(_)));
             note(self.text(reader));
         }
         written.map_err(unwritable)

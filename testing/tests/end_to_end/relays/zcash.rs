@@ -91,8 +91,10 @@ fn a_follower_outlasts_bad_replies_and_restarts_of_both_nodes_and_exports_its_la
     reaches(&node, "height", 120.0);
 
     let starting = r#"{"result":null,"error":{"code":-28,"message":"Loading block index"}}"#;
+    let internal = r#"{"result":null,"error":{"code":-32603,"message":"Internal error"}}"#;
     server.daemon().faults.extend([
         Reply::Whole(500, starting.into()),
+        Reply::Whole(500, internal.into()),
         Reply::Whole(503, "Work queue depth exceeded".into()),
         Reply::Whole(200, String::new()),
         Reply::Whole(200, "{}".into()),
@@ -100,11 +102,6 @@ fn a_follower_outlasts_bad_replies_and_restarts_of_both_nodes_and_exports_its_la
     ]);
     server.daemon().adopt(miner.mine(1, 0, &[]));
     reaches(&node, "height", 121.0);
-
-    let internal = r#"{"result":null,"error":{"code":-32603,"message":"Internal error"}}"#;
-    server.daemon().faults.extend([Reply::Whole(500, internal.into())]);
-    server.daemon().adopt(miner.mine(1, 0, &[]));
-    reaches(&node, "height", 122.0);
 
     let failures = metric(port, "assay_relay_failures_total").unwrap();
     server.daemon().genesis = MAINNET;
@@ -116,7 +113,7 @@ fn a_follower_outlasts_bad_replies_and_restarts_of_both_nodes_and_exports_its_la
     node.restart("TERM");
     server.daemon().login = Some("user:second");
     client.write("cookie", "user:second");
-    server.daemon().adopt(miner.mine(3, 0, &[]));
+    server.daemon().adopt(miner.mine(4, 0, &[]));
     server.daemon().is_down = false;
     reaches(&node, "height", 125.0);
     assert_eq!(metric(port, "assay_relay_lag_blocks"), Some(0.0));

@@ -1,12 +1,7 @@
 //! `snapshot check` and `snapshot check-sample`.
 
 use super::{Draw, heading_report, series::heading_of};
-use crate::{
-    commands::arguments,
-    options::Options,
-    report::{Reader, Report},
-    terminal::note,
-};
+use crate::{commands::arguments, options::Options, report::Report, terminal::note};
 use assay_client::{Error, Result};
 use assay_formats::data;
 use assay_sdk::{SeriesId, calls};
@@ -140,8 +135,7 @@ impl Check {
         let report = row_report(&receipt).amount("weight", checked.weight).and(snapshot);
         match published {
             Some(published) if self.submit => {
-                Ok(report
-                    .rows("transactions", submit(options, &published, checked.witnesses).await?))
+                Ok(report.receipts(submit(options, &published, checked.witnesses).await?))
             }
             _ => Ok(report),
         }
@@ -159,20 +153,25 @@ async fn submit(
     options: &Options,
     published: &Published,
     witnesses: Vec<Witness>,
-) -> Result<Vec<Report>> {
+) -> Result<Vec<assay_sdk::Receipt>> {
     let mut sender = options.sender().await?;
-    let mut reports: Vec<Report> = Vec::new();
+    let mut sent = Vec::new();
     for Witness { root, claim, proof } in witnesses {
         let proof = proof.compact(root.format());
         let call = calls::verify_published_proof(published.series, published.index, claim, proof);
-        let sent = sender.submit(&call).await;
-        if sent.is_err() {
-            // The failure names only its own transaction.
-            reports.iter().for_each(|earlier| note(earlier.text(Reader::Program)));
-        }
-        reports.push(Report::new().receipt(sent?.receipt));
+        let outcome =
+            sender.submit(&call).await.map_err(|error| name_earlier(error.into(), &sent))?;
+        sent.push(outcome.receipt);
     }
-    Ok(reports)
+    Ok(sent)
+}
+
+fn name_earlier(error: Error, sent: &[assay_sdk::Receipt]) -> Error {
+    if sent.is_empty() {
+        return error;
+    }
+    let hashes = Vec::from_iter(sent.iter().map(|receipt| hex::encode(receipt.transaction)));
+    error.advising(format!("these transactions had succeeded: {}", hashes.join(", ")))
 }
 
 #[derive(clap::Args)]
