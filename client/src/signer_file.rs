@@ -1,7 +1,7 @@
 //! Secrets in files.
 
 use crate::error::{Error, Result};
-use assay_formats::{data, text};
+use assay_formats::{secret, text};
 use assay_sdk::Signer;
 use std::{
     fs::{self, File},
@@ -12,8 +12,10 @@ use std::{
 
 /// Reads a secret phrase or a `0x` seed. No error repeats the file's name, as a secret may stand in its place.
 pub fn read_signer(path: &Path) -> Result<Signer> {
-    let unreadable = |_| Error::usage("InvalidSigner", "the signer's file cannot be read");
-    let contents = data::read_bounded(path).map_err(unreadable)?;
+    let contents = secret::read(path).map_err(|error| match error {
+        assay_formats::Error::ExposedSecret { .. } => error.into(),
+        _ => Error::usage("InvalidSigner", "the signer's file cannot be read"),
+    })?;
     let secret = text::from_bytes(&contents).map_err(|_| assay_sdk::Error::InvalidSecret)?;
     Ok(Signer::from_secret(&secret)?)
 }

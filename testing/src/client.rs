@@ -4,6 +4,7 @@ use crate::{Record, program};
 use std::{
     fs,
     io::Write,
+    os::unix::fs::PermissionsExt,
     path::Path,
     process::{Command, Stdio},
 };
@@ -45,6 +46,13 @@ impl Client {
     /// Writes a file where the command runs.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.folder.path().join(name), contents).expect("the file can be written");
+    }
+
+    /// Writes a file that only its owner can read, as a signer's or a salt's must be.
+    pub fn write_secret(&self, name: &str, contents: impl AsRef<[u8]>) {
+        self.write(name, contents);
+        let private = fs::Permissions::from_mode(0o600);
+        fs::set_permissions(self.folder().join(name), private).expect("the file is the test's own");
     }
 
     /// The command with `arguments`, which are split at spaces.

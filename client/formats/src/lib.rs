@@ -21,6 +21,7 @@ mod json;
 pub mod monero;
 pub mod proof_file;
 pub mod relay_proof;
+pub mod secret;
 pub mod table;
 pub mod text;
 pub mod zcash;

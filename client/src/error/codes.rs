@@ -1,9 +1,6 @@
 //! Each library error's kind and code, and any advice that names a flag or a command.
 
-use super::{
-    Error, ErrorKind,
-    relay_codes::{monero_code, zcash_code},
-};
+use super::{Error, ErrorKind};
 use assay_equihash::zcash;
 use assay_sdk::{NodeError, Rejection};
 use std::fmt::Display;
@@ -114,71 +111,6 @@ impl From<assay_miner::Error> for Error {
             RandomX(reason) => reason.into(),
             Chain(error) => error.into(),
             _ => Self::local("LocalFault", error),
-        }
-    }
-}
-
-impl From<assay_formats::Error> for Error {
-    fn from(error: assay_formats::Error) -> Self {
-        use ErrorKind::{Local, Refused, Usage};
-        use assay_formats::{Error::*, TableFault::*};
-        const NAME_COLUMNS: &str =
-            "name the columns with --key-column, --value-column and --weight-column";
-        let (kind, code) = match error.cause() {
-            FileTooLarge { .. } | RowTooLong { .. } | TooManyRows(_) | JsonTooLarge => {
-                (Usage, "InputTooLarge")
-            }
-            OutOfMemory { .. } => (Local, "OutOfMemory"),
-            SeveralBlocks { .. } => (Usage, "SeveralBlocks"),
-            InvalidHex(_) => (Usage, "InvalidHex"),
-            InvalidJson(_) | NotAHashChain => (Usage, "InvalidJson"),
-            InvalidTable(_) | NotUnicode => (Usage, "InvalidTable"),
-            InvalidWeight { .. } => (Usage, "InvalidWeight"),
-            SumOverflow => (Usage, "SumOverflow"),
-            DuplicateKey { .. } => (Usage, "DuplicateKey"),
-            UnknownVersion { .. } => (Usage, "UnknownVersion"),
-            WeightNeeded => (Usage, "Usage"),
-            Malformed(_) => (Refused, "Malformed"),
-            ClaimMismatch(_) => (Refused, "ClaimMismatch"),
-            OtherRoot => (Refused, assay_sum_trie::ProofError::RootMismatch.into()),
-            Proof(reason) => (Refused, reason.into()),
-            Trie(reason) => (Refused, reason.into()),
-            OtherChain { .. } => (Usage, "OtherChain"),
-            Zcash(reason) => (Refused, zcash_code(*reason)),
-            Monero(reason) => (Refused, monero_code(*reason)),
-            _ => (Usage, "UnreadableInput"),
-        };
-        let failure = Self { kind, ..Self::refused(code, &error) };
-        match error.cause() {
-            InvalidTable(NoHeader { .. }) => {
-                failure.advising(format!("{NAME_COLUMNS}, by number with --no-header"))
-            }
-            InvalidTable(MissingColumn { .. }) => {
-                failure.advising(NAME_COLUMNS).advising("a trie without weights is --plain")
-            }
-            NotAHashChain => failure.advising("`assay hash-chain run` writes one"),
-            WeightNeeded => failure.advising("give --weight"),
-            _ => failure,
-        }
-    }
-}
-
-impl From<assay_store::Error> for Error {
-    fn from(error: assay_store::Error) -> Self {
-        use assay_store::Error::*;
-        match error {
-            NotFound => Self::usage("UnreadableInput", error)
-                .advising("`assay trie build FILE --store PATH` makes one"),
-            NotAStore => Self::usage("UnreadableInput", error),
-            UnknownVersion { .. } => Self::usage("UnknownVersion", error),
-            OtherFormat => Self::usage("OtherStore", error),
-            Linked(id) => {
-                Self::usage("OtherStore", error).advising(format!("give {id} in place of `local`"))
-            }
-            InUse => Self::local("InUse", error),
-            Damaged => Self::local("DamagedStore", error),
-            Trie(reason) => reason.into(),
-            _ => Self::local("DiskError", error),
         }
     }
 }

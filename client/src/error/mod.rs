@@ -1,8 +1,10 @@
 //! Failures as the command reports them: a code for programs, and a message for people.
 
 mod codes;
+mod format_codes;
 mod relay_codes;
 mod snapshot_codes;
+mod store_codes;
 
 use assay_sdk::Receipt;
 use std::fmt::Display;

@@ -40,6 +40,14 @@ pub enum Error {
         /// The most bytes.
         limit: u64,
     },
+    /// A file with a secret is open to other users. The message omits its name, which may be a mistyped secret.
+    #[error(
+        "other users can read or change the secret's file (mode {mode:o}); run `chmod 600` on it"
+    )]
+    ExposedSecret {
+        /// The file's permission bits.
+        mode: u32,
+    },
     /// A row is longer than a table's may be.
     #[error(
         "the row is over the limit of {} MiB{}",
