@@ -29,7 +29,7 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "FILE")]
     pub profile: Option<PathBuf>,
 
-    /// Start a validator without checking that it is as fast as the reference machine.
+    /// Start a validator without checking that it is as fast as the reference machine. `--dev` never checks.
     #[arg(long)]
     pub no_hardware_benchmarks: bool,
 }

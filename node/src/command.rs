@@ -83,7 +83,8 @@ fn run_node(cli: &Cli, profile: &Profile) -> Result<()> {
             "a validator cannot use --randomx-mode interpreted: weights assume the JIT".into()
         );
     }
-    if cli.instant_seal && config.chain_spec.chain_type() != ChainType::Development {
+    let is_development = config.chain_spec.chain_type() == ChainType::Development;
+    if cli.instant_seal && !is_development {
         return Err("--instant-seal makes unsigned blocks, so it needs --dev".into());
     }
     if !Settings::allowed_here().jit {
@@ -93,9 +94,8 @@ fn run_node(cli: &Cli, profile: &Profile) -> Result<()> {
     }
     let disk = Disk::of(config);
     disk.ensure_room()?;
-    Engine::global().self_test().map_err(|fault| fault.to_string())?;
     randomx::warn_of_reference_library();
-    if config.role.is_authority() && !cli.instant_seal && !cli.no_hardware_benchmarks {
+    if config.role.is_authority() && !is_development && !cli.no_hardware_benchmarks {
         benchmark::warn_if_slow(profile)?;
     }
     let ended = runner.run_node_until_exit(|config| async {
@@ -112,8 +112,8 @@ fn on_database<Work: Future<Output = Result<()>>>(
     command: &impl CliConfiguration,
     work: impl FnOnce(Configuration, Base) -> Work,
 ) -> Result<()> {
-    cli.create_runner(command)?.async_run(|config| {
-        let (base, tasks) = Base::open(&config)?;
+    cli.create_runner(command)?.async_run(|mut config| {
+        let (base, tasks) = Base::open(&mut config)?;
         Ok::<_, sc_cli::Error>((work(config, base), tasks))
     })
 }

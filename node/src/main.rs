@@ -14,7 +14,9 @@ mod service;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let cause = match command::run() {
+    let result = command::run();
+    assay_reference::code_cache::seal();
+    let cause = match result {
         Ok(()) => return ExitCode::SUCCESS,
         // The SDK would call every message of the node's own "invalid input".
         Err(sc_cli::Error::Input(cause)) => cause,

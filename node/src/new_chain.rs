@@ -12,6 +12,7 @@ use sp_core::{
     crypto::{Derive, Ss58Codec},
     ed25519, sr25519,
 };
+use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
 use std::{
     collections::BTreeSet,
     io::{self, Write},
@@ -61,6 +62,9 @@ impl NewChainSpecCmd {
     pub fn run(self) -> sc_cli::Result<()> {
         self.check_validators()?;
         self.check_balances()?;
+        if !self.local {
+            self.ensure_no_development_account()?;
+        }
         let spec = chain_spec::builder()?
             .with_name(&self.name)
             .with_id(&self.id)
@@ -70,6 +74,20 @@ impl NewChainSpecCmd {
             .build();
         // The raw form gives every later node the same genesis, and has no number for a tool to round.
         Ok(writeln!(io::stdout(), "{}", spec.as_json(true)?)?)
+    }
+
+    /// The sudo account is among those with a balance.
+    fn ensure_no_development_account(&self) -> Result<(), String> {
+        let sr25519 = Sr25519Keyring::iter().map(Sr25519Keyring::to_account_id);
+        let ed25519 = Ed25519Keyring::iter().map(Ed25519Keyring::to_account_id);
+        let has_balance = |known: &AccountId| self.balances.iter().any(|(who, _)| who == known);
+        match sr25519.chain(ed25519).find(has_balance) {
+            Some(account) => Err(format!(
+                "everyone knows the key of the development account {account}; \
+                 for a test chain, give --local"
+            )),
+            None => Ok(()),
+        }
     }
 
     fn check_validators(&self) -> Result<(), String> {

@@ -38,14 +38,18 @@ pub(crate) fn preset_names() -> Vec<PresetId> {
     PRESETS.iter().map(|(name, _)| PresetId::from(*name)).collect()
 }
 
-/// The development accounts are funded, and Alice holds the sudo key.
 pub(crate) fn preset(id: &PresetId) -> Option<Vec<u8>> {
-    let (_, count) = PRESETS.iter().find(|(name, _)| name == id)?;
+    preset_patch(id).map(|patch| patch.to_string().into_bytes())
+}
+
+/// The preset called `id`, in which the development accounts are funded and Alice holds the sudo key.
+pub fn preset_patch(id: &str) -> Option<serde_json::Value> {
+    let (_, count) = PRESETS.iter().find(|(name, _)| *name == id)?;
     let validators = VALIDATORS.map(|(aura, grandpa)| SessionKeys {
         aura: aura.public().into(),
         grandpa: grandpa.public().into(),
     });
     let balances = Sr25519Keyring::well_known().map(|who| (who.to_account_id(), ENDOWMENT));
     let sudo = Sr25519Keyring::Alice.to_account_id();
-    Some(patch(&validators[..*count], balances.collect(), sudo).to_string().into_bytes())
+    Some(patch(&validators[..*count], balances.collect(), sudo))
 }

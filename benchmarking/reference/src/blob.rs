@@ -1,14 +1,17 @@
 //! A runtime's Wasm, as it is benchmarked and audited.
 
-use sc_chain_spec::{GenesisConfigBuilderRuntimeCaller, json_patch};
+use crate::{GenesisBuilder, code_cache};
+use sc_chain_spec::json_patch;
 use sc_executor::{RuntimeVersion, read_embedded_version};
 use sc_executor_common::runtime_blob::RuntimeBlob;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use sp_core::storage::{Storage, well_known_keys::CODE};
+use sp_core::storage::Storage;
 use sp_genesis_builder::DEV_RUNTIME_PRESET;
 use std::{fmt, fs, path::Path};
+
+type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
 
 /// A runtime, compressed or not.
 #[derive(Clone)]
@@ -65,19 +68,15 @@ impl Blob {
 
     /// The state of its `development` preset, with any `patch` to that preset's JSON.
     pub fn development_genesis(&self, patch: Option<Value>) -> Result<Storage, String> {
-        let builder =
-            GenesisConfigBuilderRuntimeCaller::<assay_host::HostFunctions>::new(&self.code);
-        let preset = builder.get_named_preset(Some(&DEV_RUNTIME_PRESET.into()));
+        let executor = code_cache::executor::<HostFunctions>();
+        let builder = GenesisBuilder { executor: &executor, code: &self.code };
+        let preset = builder.preset(Some(DEV_RUNTIME_PRESET));
         let mut config =
             preset.map_err(|cause| format!("the runtime needs a development preset: {cause}"))?;
         if let Some(patch) = patch {
             json_patch::merge(&mut config, patch);
         }
-        let genesis = builder.get_storage_for_patch(config);
-        let mut genesis =
-            genesis.map_err(|cause| format!("cannot build the genesis state: {cause}"))?;
-        genesis.top.insert(CODE.into(), self.code.clone());
-        Ok(genesis)
+        builder.build(config).map_err(|cause| format!("cannot build the genesis state: {cause}"))
     }
 }
 

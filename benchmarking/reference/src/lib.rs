@@ -5,7 +5,9 @@
 
 pub mod audit;
 mod blob;
+pub mod code_cache;
 mod display;
+mod genesis;
 mod hardware;
 mod kind;
 mod machine;
@@ -17,6 +19,7 @@ mod yardsticks;
 
 pub use blob::{Blob, BlobId};
 pub use display::{readable, text_table};
+pub use genesis::GenesisBuilder;
 pub use hardware::Hardware;
 pub use kind::{Kind, Speeds};
 pub use machine::Machine;

@@ -1,5 +1,6 @@
 //! Wasm, run as the node runs it.
 
+use crate::code_cache;
 use sc_executor::WasmExecutor;
 use sp_core::traits::{CallContext, CodeExecutor, RuntimeCode, WrappedRuntimeCode};
 use sp_io::TestExternalities;
@@ -14,7 +15,7 @@ impl Wasm {
     /// Takes a `WASM_BINARY` constant.
     pub fn new(blob: Option<&'static [u8]>) -> Self {
         let code = WrappedRuntimeCode(blob.expect("the Wasm build is not skipped").into());
-        Self { code, executor: WasmExecutor::builder().build() }
+        Self { code, executor: code_cache::executor() }
     }
 
     /// Calls an export in a fresh instance.

@@ -1,7 +1,7 @@
 //! Times one point of one benchmark, in this process, so that a yardstick can run right beside it.
 
 use crate::{Result, fit::Benchmark, pallet::Pallet};
-use assay_reference::{Blob, median};
+use assay_reference::{Blob, code_cache, median};
 use codec::{Decode, Encode};
 use frame_benchmarking::{BenchmarkBatch, BenchmarkConfig, BenchmarkParameter};
 use sc_client_db::BenchmarkingState;
@@ -43,7 +43,7 @@ impl<'a> Timer<'a> {
         let genesis = runtime.development_genesis(None)?;
         Ok(Self {
             code: WrappedRuntimeCode(runtime.code().into()),
-            executor: WasmExecutor::builder().with_allow_missing_host_functions(true).build(),
+            executor: code_cache::executor(),
             state: BenchmarkingState::new(genesis, None, records_proofs, tracks_keys)?,
         })
     }

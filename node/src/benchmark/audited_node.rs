@@ -1,6 +1,6 @@
 //! The nodes that an audit imports blocks on. Each has no network, and a ParityDb of its own.
 
-use crate::service::{self, Backend, Base, Client};
+use crate::service::{self, Backend, Base, Client, Disk};
 use assay_audit::{Executor, Node, TrieCache};
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 use sc_cli::Result;
@@ -28,12 +28,13 @@ pub type BareNode = AuditedNode<Arc<Client>>;
 impl AssayNode {
     pub fn start(config: &mut Configuration, genesis: Storage, cache: TrieCache) -> Result<Self> {
         configure(config, genesis, cache);
-        let (base, tasks) = Base::open(config)?;
+        let executor = service::Executor::new(&config.executor);
+        let (base, tasks) = Base::open_with(config, Disk::of(config), executor.clone())?;
         Ok(Self {
             client: base.client.clone(),
             backend: base.backend.clone(),
             block_import: base.block_import.clone(),
-            executor: sc_service::new_wasm_executor(&config.executor),
+            executor: executor.wasm(),
             _base: Some(base),
             _tasks: tasks,
         })
@@ -47,7 +48,7 @@ impl BareNode {
         let (client, backend, _, tasks) = sc_service::new_full_parts::<OpaqueBlock, RuntimeApi, _>(
             config,
             None,
-            executor,
+            executor.clone(),
             Vec::new(),
         )?;
         let client = Arc::new(client);
@@ -55,7 +56,7 @@ impl BareNode {
             block_import: client.clone(),
             client,
             backend,
-            executor: sc_service::new_wasm_executor(&config.executor),
+            executor: executor.wasm(),
             _base: None,
             _tasks: tasks,
         })

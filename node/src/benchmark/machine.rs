@@ -218,6 +218,7 @@ pub fn run(command: &MachineCmd, config: &Configuration, profile: &Profile) -> R
 
 /// Logs a warning for each thing at which this machine falls short.
 pub fn warn_if_slow(profile: &Profile) -> Result<()> {
+    log::info!("Timing this validator against the reference machine, which takes a few seconds");
     for Comparison { name, here, there, .. } in
         resources(profile).iter().filter(|it| it.breaks_limit)
     {

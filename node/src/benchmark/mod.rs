@@ -7,13 +7,14 @@ mod extrinsics;
 mod machine;
 mod verifiers;
 
-use crate::service::Base;
+use crate::service::{Base, Client};
 use assay_reference::{Blob, Profile};
 use assay_runtime::{AccountId, config::EXISTENTIAL_DEPOSIT};
 use extrinsics::{Signed, empty_block_inherents};
-use frame_benchmarking_cli::{BenchmarkCmd, ExtrinsicFactory, PalletCmd};
+use frame_benchmarking_cli::{BenchmarkCmd, ExtrinsicFactory, PalletCmd, StorageCmd};
 pub use machine::warn_if_slow;
 use sc_cli::{Result, SubstrateCli};
+use sc_client_api::StorageProvider;
 use sc_service::Configuration;
 use sp_runtime::traits::BlakeTwo256;
 use std::io::Write;
@@ -57,6 +58,7 @@ fn run_sdk(cli: &impl SubstrateCli, command: BenchmarkCmd, profile: &Profile) ->
         }
         BenchmarkCmd::Storage(command) => {
             on_database(config, |config, Base { client, backend, .. }| {
+                ensure_whole_batch(&command, client)?;
                 let cache = backend.expose_shared_trie_cache();
                 command.run(
                     config,
@@ -90,14 +92,33 @@ fn run_sdk(cli: &impl SubstrateCli, command: BenchmarkCmd, profile: &Profile) ->
 }
 
 fn on_database(
-    config: Configuration,
+    mut config: Configuration,
     work: impl FnOnce(Configuration, &Base) -> Result<()>,
 ) -> Result<()> {
-    let (base, tasks) = Base::open(&config)?;
+    let (base, tasks) = Base::open(&mut config)?;
     let result = work(config, &base);
     // The tasks end first, or they would take the end of the other parts for a failure.
     drop(tasks);
     result
+}
+
+/// The SDK times only whole batches of writes, and has no result without one.
+fn ensure_whole_batch(command: &StorageCmd, client: &Client) -> Result<()> {
+    let params = &command.params;
+    if params.batch_size == 0 {
+        return Err("--batch-size must be at least 1".into());
+    }
+    let wanted = params.keys_limit.unwrap_or(usize::MAX).min(params.batch_size);
+    let keys = client.storage_keys(client.chain_info().best_hash, None, None)?.take(wanted).count();
+    if keys < params.batch_size && !params.skip_write {
+        return Err(format!(
+            "there are {keys} keys to write, and a batch has {}; give a lower --batch-size, \
+             or a larger state such as --chain populated",
+            params.batch_size
+        )
+        .into());
+    }
+    Ok(())
 }
 
 /// Runs FRAME benchmarks, from the built-in blob unless `--runtime` names another.

@@ -3,10 +3,12 @@
 use super::types::{BlockImport, Client, Pool, SelectChain};
 use assay_runtime::{OpaqueBlock, config::MAX_BLOCK_LEN};
 use sc_basic_authorship::ProposerFactory;
-use sc_consensus_aura::{SlotDuration, SlotProportion, StartAuraParams};
+use sc_consensus_aura::{BuildAuraWorkerParams, SlotDuration, SlotProportion};
+use sc_consensus_slots::{SimpleSlotWorkerToSlotWorker, SlotInfo, SlotWorker};
 use sc_network_sync::SyncingService;
 use sc_service::TaskManager;
 use sc_telemetry::TelemetryHandle;
+use sp_consensus::SelectChain as _;
 use sp_consensus_aura::{inherents::InherentDataProvider as Slot, sr25519::AuthorityPair};
 use sp_keystore::KeystorePtr;
 use sp_timestamp::{InherentDataProvider as Time, Timestamp};
@@ -21,6 +23,16 @@ pub async fn clock(
     Ok((Slot::from_timestamp_and_slot_duration(now, slot_duration), Time::new(now)))
 }
 
+async fn current_slot(
+    select_chain: &SelectChain,
+    slot_duration: SlotDuration,
+) -> Result<SlotInfo<OpaqueBlock>, Box<dyn Error + Send + Sync>> {
+    let parent = select_chain.best_chain().await?;
+    let inherents = clock(slot_duration).await?;
+    let slot = *inherents.0;
+    Ok(SlotInfo::new(slot, Box::new(inherents), slot_duration.as_duration(), parent, None))
+}
+
 pub struct Author {
     pub client: Arc<Client>,
     pub pool: Arc<Pool>,
@@ -32,11 +44,13 @@ pub struct Author {
 }
 
 impl Author {
+    /// On a new development chain, the first block does not wait for the next slot to start.
     pub fn take_slots(
         self,
         tasks: &TaskManager,
         keystore: KeystorePtr,
         sync: Arc<SyncingService<OpaqueBlock>>,
+        is_development: bool,
     ) -> sc_service::error::Result<()> {
         let slot_duration = sc_consensus_aura::slot_duration(&*self.client)?;
         let pins = self.block_import.clone();
@@ -47,26 +61,40 @@ impl Author {
                 clock(slot_duration).await
             }
         };
-        let aura = sc_consensus_aura::start_aura::<AuthorityPair, _, _, _, _, _, _, _, _, _, _>(
-            StartAuraParams {
+        // A node with blocks may have signed one in this slot before it restarted.
+        let starts_at_once = is_development && self.client.chain_info().best_number == 0;
+        let worker = sc_consensus_aura::build_aura_worker::<AuthorityPair, _, _, _, _, _, _, _, _>(
+            BuildAuraWorkerParams {
                 proposer_factory: self.proposer(tasks),
                 client: self.client,
                 block_import: self.block_import,
-                select_chain: self.select_chain,
                 keystore,
-                slot_duration,
-                create_inherent_data_providers: before_each_block,
                 // Four seconds: two of weight, and two to spare for a RandomX cache that is not ready.
                 block_proposal_slot_portion: SlotProportion::new(2.0 / 3.0),
                 max_block_proposal_slot_portion: None,
                 force_authoring: self.force_authoring,
                 backoff_authoring_blocks: None::<()>,
                 sync_oracle: sync.clone(),
-                justification_sync_link: sync,
+                justification_sync_link: sync.clone(),
                 compatibility_mode: Default::default(),
                 telemetry: self.telemetry,
             },
-        )?;
+        );
+        let mut worker = SimpleSlotWorkerToSlotWorker(worker);
+        let select_chain = self.select_chain;
+        let aura = async move {
+            if starts_at_once && let Ok(slot) = current_slot(&select_chain, slot_duration).await {
+                worker.on_slot(slot).await;
+            }
+            sc_consensus_slots::start_slot_worker(
+                slot_duration,
+                select_chain,
+                worker,
+                sync,
+                before_each_block,
+            )
+            .await;
+        };
         tasks.spawn_essential_handle().spawn_blocking("aura", Some("authoring"), aura);
         Ok(())
     }

@@ -6,6 +6,7 @@ use super::{
     executor::Executor,
     types::{Backend, BlockImport, Client, GrandpaLink, Pool, SelectChain},
 };
+use crate::chain_spec;
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 use sc_consensus::DefaultImportQueue;
 use sc_consensus_grandpa::GrandpaPruningFilter;
@@ -28,18 +29,29 @@ pub struct Base {
 }
 
 impl Base {
-    pub fn open(config: &Configuration) -> Result<(Self, TaskManager)> {
+    pub fn open(config: &mut Configuration) -> Result<(Self, TaskManager)> {
         Self::open_on(config, Disk::of(config))
     }
 
-    pub(super) fn open_on(config: &Configuration, disk: Disk) -> Result<(Self, TaskManager)> {
+    pub(super) fn open_on(config: &mut Configuration, disk: Disk) -> Result<(Self, TaskManager)> {
+        let executor = Executor::new(&config.executor);
+        chain_spec::make_raw(&mut *config.chain_spec, &executor)?;
+        Self::open_with(config, disk, executor)
+    }
+
+    /// Opens a chain whose specification is raw.
+    pub fn open_with(
+        config: &Configuration,
+        disk: Disk,
+        executor: Executor,
+    ) -> Result<(Self, TaskManager)> {
         let (worker, telemetry) = connect_telemetry(config)?.unzip();
         let handle = telemetry.as_ref().map(Telemetry::handle);
         let (client, backend, keys, tasks) =
             sc_service::new_full_parts::<OpaqueBlock, RuntimeApi, _>(
                 config,
                 handle.clone(),
-                Executor::new(&config.executor),
+                executor,
                 vec![Arc::new(GrandpaPruningFilter)],
             )?;
         if let Some(worker) = worker {

@@ -4,8 +4,12 @@
 //! would leave authoring and import none.
 
 use super::rpc_cores;
+use assay_reference::code_cache;
 use futures::executor::block_on;
-use sc_executor::{RuntimeVersion, RuntimeVersionOf, WasmExecutor, error};
+use sc_executor::{
+    DEFAULT_HEAP_ALLOC_STRATEGY, HeapAllocStrategy, RuntimeVersion, RuntimeVersionOf, WasmExecutor,
+    error,
+};
 use sc_service::config::ExecutorConfiguration;
 use sp_core::traits::{CallContext, CodeExecutor, Externalities, ReadRuntimeVersion, RuntimeCode};
 use std::{sync::Arc, thread};
@@ -27,7 +31,25 @@ pub struct Executor {
 impl Executor {
     pub fn new(config: &ExecutorConfiguration) -> Self {
         let rpc_turns = Arc::new(Semaphore::new(rpc_cores::count().min(MAX_RPC_CALLS)));
-        Self { wasm: sc_service::new_wasm_executor(config), rpc_turns }
+        let heap = match config.default_heap_pages {
+            Some(pages) => HeapAllocStrategy::Static { extra_pages: pages as u32 },
+            None => DEFAULT_HEAP_ALLOC_STRATEGY,
+        };
+        let mut builder = WasmExecutor::builder()
+            .with_execution_method(config.wasm_method)
+            .with_onchain_heap_alloc_strategy(heap)
+            .with_offchain_heap_alloc_strategy(heap)
+            .with_max_runtime_instances(config.max_runtime_instances)
+            .with_runtime_cache_size(config.runtime_cache_size);
+        if let Some(folder) = code_cache::folder() {
+            builder = builder.with_cache_path(folder);
+        }
+        Self { wasm: builder.build(), rpc_turns }
+    }
+
+    /// The SDK's executor inside, which shares its compiled runtimes with this one.
+    pub fn wasm(&self) -> WasmExecutor<HostFunctions> {
+        self.wasm.clone()
     }
 }
 

@@ -13,20 +13,28 @@ mod rpc_cores;
 mod types;
 
 use crate::randomx;
+use assay_randomx::engine::Engine;
+use assay_reference::code_cache;
 pub use base::Base;
 pub use disk::Disk;
 pub use executor::Executor;
 use network::Network;
 use orderly_pool::OrderlyPool;
 use sc_consensus_grandpa::{FinalityProofProvider, SharedVoterState};
-use sc_service::{Configuration, SpawnTasksParams, TaskManager, error::Result};
+use sc_service::{ChainType, Configuration, SpawnTasksParams, TaskManager, error::Result};
 use sc_telemetry::Telemetry;
-use std::sync::Arc;
+use std::{sync::Arc, thread};
 pub use types::{Backend, BlockImport, Client};
 
 /// Starts a full node, which runs until the task manager is dropped or `disk` has a fault.
-pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<TaskManager> {
-    let (base, mut tasks) = Base::open_on(&config, disk.clone())?;
+pub fn start(mut config: Configuration, disk: Disk, instant_seal: bool) -> Result<TaskManager> {
+    log::info!("Loading the runtime, and testing the RandomX engine");
+    let self_test = thread::spawn(|| Engine::global().self_test());
+    let (base, mut tasks) = Base::open_on(&mut config, disk.clone())?;
+    code_cache::seal();
+    // No block is made or imported before the engine has passed.
+    let verdict = self_test.join().map_err(|_| "the RandomX engine's test has panicked")?;
+    verdict.map_err(|fault| fault.to_string())?;
     disk.watch(base.client.clone(), &tasks);
     if config.role.is_authority() {
         randomx::prepare_to_author();
@@ -76,6 +84,7 @@ pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<Ta
         telemetry: handle,
     };
     let is_authority = config.role.is_authority();
+    let is_development = config.chain_spec.chain_type() == ChainType::Development;
     let votes_on_finality = !config.disable_grandpa;
 
     let params = SpawnTasksParams {
@@ -101,7 +110,7 @@ pub fn start(config: Configuration, disk: Disk, instant_seal: bool) -> Result<Ta
         return Ok(tasks);
     }
     if is_authority {
-        author.take_slots(&tasks, keystore, sync)?;
+        author.take_slots(&tasks, keystore, sync, is_development)?;
     }
     if votes_on_finality {
         voter.start(&tasks)?;

@@ -38,7 +38,13 @@ fn a_new_chain_has_its_validator_balances_and_sudo_key() {
 
 #[test]
 fn a_specification_is_raw_and_live_and_a_wrong_list_is_named() {
-    let spec = new_chain_spec("--id ours --validator ALICE,ALICE_ED --sudo BOB --balance BOB=5");
+    let root = hex::encode([7; 32]);
+    let live = format!("--id ours --validator ALICE,ALICE_ED --sudo {root} --balance {root}=5");
+    for known in ["BOB", "ALICE_ED"] {
+        let error = new_chain_spec(&format!("{live} --balance {known}=5")).unwrap_err();
+        assert!(error.contains("everyone knows the key"), "{error}");
+    }
+    let spec = new_chain_spec(&live);
     let spec = Record::parse(&spec.unwrap());
     assert!(spec.get("genesis").has("raw") && spec.text("chainType") == "Live");
 

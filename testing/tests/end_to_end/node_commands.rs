@@ -90,3 +90,15 @@ fn a_development_account_is_refused_on_a_live_chain() {
         assert!(live.client().message(command, 2, "InvalidSigner").contains("live chain"));
     }
 }
+
+#[test]
+fn a_storage_benchmark_with_no_whole_batch_names_the_flag() {
+    let folder = TempDir::new().unwrap();
+    let command = "benchmark storage --dev --state-version 1 --weight-path .";
+    for flags in ["", " --batch-size 0", " --batch-size 10 --keys-limit 5"] {
+        let error = node(&folder, &format!("{command}{flags}")).unwrap_err();
+        assert!(error.contains("--batch-size"), "{error}");
+    }
+    node(&folder, &format!("{command} --batch-size 10")).unwrap();
+    assert!(folder.path().join("paritydb_weights.rs").exists());
+}

@@ -47,9 +47,11 @@ fn a_machine_is_held_to_the_profile_and_a_slow_validator_is_warned() {
     );
     assert!(error.contains("Parallel SHA-256 chains"), "{error}");
     assert!(
-        Node::start(&format!("--dev --profile {profile}"))
-            .log()
-            .contains("too slow at RandomX hashing")
+        Node::start(&format!(
+            "--chain local --alice --unsafe-force-node-key-generation --profile {profile}"
+        ))
+        .log()
+        .contains("too slow at RandomX hashing")
     );
 
     let verdicts = node(
