@@ -1,8 +1,9 @@
 //! Every call fits a block here, and on a parachain.
 
 use assay_audit::largest_calls;
+use assay_pallet_common::{extension_allowance, fits_extrinsic, list_len};
 use assay_runtime::{
-    RuntimeCall,
+    Runtime, RuntimeCall,
     config::{BlockLength, BlockWeights, MAX_PROOF_SIZE},
     extensions, own_calls,
 };
@@ -10,6 +11,7 @@ use codec::Encode;
 use frame_support::{
     dispatch::{DispatchClass::Normal, GetDispatchInfo},
     traits::GetCallMetadata,
+    weights::Weight,
 };
 use sp_runtime::traits::TransactionExtension;
 use std::collections::BTreeSet;
@@ -37,4 +39,27 @@ fn every_call_at_its_largest_fits_one_extrinsic_in_time_length_and_proof_size() 
         // A parachain's proof holds the block's own bytes too.
         assert!(weight.proof_size() + u64::from(len) < MAX_PROOF_SIZE, "{name} takes {weight}");
     }
+}
+
+#[test]
+fn the_integrity_tests_leave_enough_time_for_the_extensions() {
+    for call in largest_calls() {
+        let allowance = extension_allowance(call.encoded_size() as u64);
+        assert!(extensions(0).weight(&call).ref_time() < allowance.ref_time(), "{}", name(&call));
+    }
+}
+
+#[test]
+fn the_integrity_tests_count_length_and_extensions() {
+    let zcash_batch_fits = |headers| {
+        let len = list_len::<pallet_zcash_relay::HeaderBytes>(headers);
+        fits_extrinsic::<Runtime>(Weight::zero(), len)
+    };
+    assert_eq!([2_000, 2_620].map(zcash_batch_fits), [true, false]);
+
+    let limit = BlockWeights::get().get(Normal).max_extrinsic.unwrap().set_proof_size(0);
+    let nearly_all = limit - limit / 50;
+    assert!(fits_extrinsic::<Runtime>(nearly_all, 0));
+    assert!(!fits_extrinsic::<Runtime>(nearly_all, 1 << 20));
+    assert!(!fits_extrinsic::<Runtime>(limit, 0));
 }

@@ -3,7 +3,9 @@
 #![cfg_attr(not(feature = "std"), no_std)]
 
 mod holds;
+mod limits;
 mod weighing;
 
 pub use holds::{release_up_to, still_held};
-pub use weighing::{carry, max_extrinsic, paying};
+pub use limits::{extension_allowance, fits_extrinsic, list_len};
+pub use weighing::{carry, paying};

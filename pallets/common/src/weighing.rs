@@ -2,9 +2,8 @@
 
 use codec::{Decode, Encode};
 use frame_support::{
-    dispatch::{DispatchClass, DispatchResult, DispatchResultWithPostInfo, WithPostDispatchInfo},
+    dispatch::{DispatchResult, DispatchResultWithPostInfo, WithPostDispatchInfo},
     storage::{TransactionOutcome, with_transaction_unchecked},
-    traits::Get,
     weights::Weight,
 };
 use frame_system::Pallet as System;
@@ -13,12 +12,6 @@ use sp_runtime::traits::Hash;
 /// The result of a call that pays for `used` whether or not it succeeds.
 pub fn paying(used: Weight, result: DispatchResult) -> DispatchResultWithPostInfo {
     result.map(|()| Some(used).into()).map_err(|error| error.with_weight(used))
-}
-
-/// The most weight that one signed call may have.
-pub fn max_extrinsic<T: frame_system::Config>() -> Weight {
-    let weights = T::BlockWeights::get();
-    weights.get(DispatchClass::Normal).max_extrinsic.unwrap_or(weights.max_block)
 }
 
 /// Defines `Weightless`, under which the named benchmarks of a `WeightInfo` trait cost nothing.

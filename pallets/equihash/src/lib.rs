@@ -161,8 +161,8 @@ pub mod pallet {
             let calls =
                 Params::ALL.iter().map(|params| Self::verify_weight(params.n(), params.k()));
             let heaviest = calls.fold(Self::zcash_header_weight(), |a, b| a.max(b));
-            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
-            assert!(heaviest.all_lte(extrinsic), "an Equihash proof does not fit an extrinsic");
+            let fits = assay_pallet_common::fits_extrinsic::<T>(heaviest, 0);
+            assert!(fits, "an Equihash proof does not fit an extrinsic");
         }
     }
 

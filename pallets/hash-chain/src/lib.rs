@@ -123,10 +123,11 @@ pub mod pallet {
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
-            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
             let iterations = T::MaxIterations::get();
             let dearest = Self::weight_of(MAX_SEGMENTS, iterations, iterations);
-            assert!(dearest.all_lte(extrinsic), "MaxIterations does not fit an extrinsic");
+            let len = (MAX_SEGMENTS * size_of::<Segment>()) as u64;
+            let fits = assay_pallet_common::fits_extrinsic::<T>(dearest, len);
+            assert!(fits, "MaxIterations does not fit an extrinsic");
         }
     }
 

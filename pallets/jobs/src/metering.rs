@@ -1,7 +1,8 @@
 //! Each call's weight: the most that it may take, and what it took.
 
 use crate::{Config, Pallet, WeightInfo};
-use assay_pallet_common::{max_extrinsic, paying};
+use assay_job::{RandomXShare, Share};
+use assay_pallet_common::{fits_extrinsic, paying};
 use frame_support::pallet_prelude::*;
 use pallet_equihash::{Params, VerifyEquihash};
 use pallet_randomx::{ManageKeys, VerifyRandomX};
@@ -80,17 +81,19 @@ impl<T: Config> Pallet<T> {
 
     /// Panics unless the configured limits let every job be opened, mined and cleared.
     pub(crate) fn check_limits() {
-        let extrinsic = max_extrinsic::<T>();
-        let check = |name: &str, limit: u32, weight: &dyn Fn(u32) -> Weight| {
-            let fits = limit > 0 && weight(limit).all_lte(extrinsic);
+        let check = |name: &str, limit: u32, item_len: usize, weight: &dyn Fn(u32) -> Weight| {
+            let len = u64::from(limit) * item_len as u64;
+            let fits = limit > 0 && fits_extrinsic::<T>(weight(limit), len);
             assert!(fits, "{name} is 0 or does not fit an extrinsic");
         };
         for &params in Params::ALL {
             let weight = |shares| Self::equihash_weight(params, shares);
-            check("MaxEquihashShares", T::MaxEquihashShares::get(), &weight);
+            let share_len = size_of::<Share>() + params.solution_len();
+            check("MaxEquihashShares", T::MaxEquihashShares::get(), share_len, &weight);
         }
-        check("MaxRandomXShares", T::MaxRandomXShares::get(), &Self::randomx_weight);
-        check("MaxClearItems", T::MaxClearItems::get(), &Self::clear_weight);
+        let share_len = size_of::<RandomXShare>();
+        check("MaxRandomXShares", T::MaxRandomXShares::get(), share_len, &Self::randomx_weight);
+        check("MaxClearItems", T::MaxClearItems::get(), 0, &Self::clear_weight);
         assert!(T::MaxWorkers::get() > 0, "MaxWorkers is 0");
         assert!(!T::MaxDuration::get().is_zero(), "MaxDuration is 0");
     }

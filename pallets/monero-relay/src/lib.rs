@@ -46,6 +46,7 @@ pub mod pallet {
     use alloc::boxed::Box;
     use assay_header_chain::Page;
     use assay_monero::Detail;
+    use assay_pallet_common::{fits_extrinsic, list_len};
     use assay_pallet_relay::{ForkList, Usage};
     use frame_support::{pallet_prelude::*, traits::Time};
     use frame_system::pallet_prelude::*;
@@ -222,14 +223,18 @@ pub mod pallet {
         /// The bytes are not a hashing blob in its one valid encoding.
         #[codec(index = 22)]
         MalformedHeader,
+        /// A transaction in the tip has 1 confirmation, so ask for at least that.
+        #[codec(index = 23)]
+        ZeroConfirmations,
     }
 
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
-            let batch = Self::batch_weight(T::MaxBatchHeaders::get() as usize);
-            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
-            assert!(batch.all_lte(extrinsic), "the longest batch does not fit an extrinsic");
+            let headers = T::MaxBatchHeaders::get();
+            let weight = Self::batch_weight(headers as usize);
+            let fits = fits_extrinsic::<T>(weight, list_len::<HeaderBytes>(headers));
+            assert!(fits, "MaxBatchHeaders does not fit an extrinsic");
             assert!(T::MaxForkHeaders::get() >= T::MaxForkDepth::get(), "no deep fork could win");
         }
 
@@ -281,6 +286,7 @@ pub mod pallet {
             confirmations: u32,
         ) -> DispatchResult {
             let who = ensure_signed(origin)?;
+            ensure!(confirmations > 0, Error::<T>::ZeroConfirmations);
             let confirmed = Self::confirm_transaction(&proof)?;
             ensure!(confirmed.confirmations >= confirmations, Error::<T>::TooFewConfirmations);
             Self::deposit_event(Event::TransactionConfirmed {

@@ -301,8 +301,8 @@ pub mod pallet {
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
             let heaviest = Self::proof_weight().max(Self::monero_header_weight());
-            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
-            assert!(heaviest.all_lte(extrinsic), "a RandomX proof does not fit an extrinsic");
+            let fits = assay_pallet_common::fits_extrinsic::<T>(heaviest, 0);
+            assert!(fits, "a RandomX proof does not fit an extrinsic");
         }
 
         #[cfg(feature = "try-runtime")]

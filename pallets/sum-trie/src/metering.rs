@@ -1,8 +1,8 @@
 //! The weight of work on pages: a price for each step, charged before the step is taken.
 
 use crate::{Config, Pallet, WeightInfo};
-use assay_pallet_common::{max_extrinsic, paying};
-use assay_sum_trie::{Format, MAX_DEPTH, Meter, Step, Tally};
+use assay_pallet_common::{fits_extrinsic, paying};
+use assay_sum_trie::{Change, Format, MAX_DEPTH, Meter, Step, Tally};
 use frame_support::pallet_prelude::*;
 
 #[derive(Clone, Copy)]
@@ -99,9 +99,12 @@ impl<T: Config> Pallet<T> {
 
     /// Panics unless the configured limits leave every trie usable, however deep.
     pub(crate) fn check_limits() {
-        let extrinsic = max_extrinsic::<T>();
         let batch = T::MaxBatchWeight::get();
-        assert!(batch.all_lte(extrinsic), "MaxBatchWeight does not fit an extrinsic");
+        let changes_len = u64::from(T::MaxBatchChanges::get()) * size_of::<Change>() as u64;
+        assert!(
+            fits_extrinsic::<T>(batch, changes_len),
+            "MaxBatchWeight and MaxBatchChanges do not fit an extrinsic"
+        );
         assert!(
             Self::batch_weight(T::MaxBatchChanges::get(), Tally::WORST_SINGLE_CHANGE)
                 .all_lte(batch),
@@ -110,7 +113,7 @@ impl<T: Config> Pallet<T> {
 
         let pages = T::MaxDestroyPages::get();
         assert!(
-            pages > 0 && Self::most_for_destroy(pages).all_lte(extrinsic),
+            pages > 0 && fits_extrinsic::<T>(Self::most_for_destroy(pages), 0),
             "MaxDestroyPages is 0 or does not fit an extrinsic"
         );
 
@@ -119,7 +122,7 @@ impl<T: Config> Pallet<T> {
         let length = T::MaxProofLength::get();
         assert!(length as usize >= deepest_proof, "MaxProofLength is below the deepest proof");
         assert!(
-            Self::proof_weight(u32::MAX, length).all_lte(extrinsic),
+            fits_extrinsic::<T>(Self::proof_weight(u32::MAX, length), length.into()),
             "MaxProofLength does not fit an extrinsic"
         );
     }

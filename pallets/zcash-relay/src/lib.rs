@@ -47,6 +47,7 @@ pub mod pallet {
     use super::*;
     use alloc::boxed::Box;
     use assay_header_chain::Page;
+    use assay_pallet_common::{fits_extrinsic, list_len};
     use assay_pallet_relay::{ForkList, Usage};
     use assay_zcash::Detail;
     use frame_support::{pallet_prelude::*, traits::Time};
@@ -236,14 +237,18 @@ pub mod pallet {
         /// The transaction has no transparent output of that number.
         #[codec(index = 26)]
         UnknownOutput,
+        /// A transaction in the tip has 1 confirmation, so ask for at least that.
+        #[codec(index = 27)]
+        ZeroConfirmations,
     }
 
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
-            let batch = Self::batch_weight(T::MaxBatchHeaders::get() as usize);
-            let extrinsic = assay_pallet_common::max_extrinsic::<T>();
-            assert!(batch.all_lte(extrinsic), "the longest batch does not fit an extrinsic");
+            let headers = T::MaxBatchHeaders::get();
+            let weight = Self::batch_weight(headers as usize);
+            let fits = fits_extrinsic::<T>(weight, list_len::<HeaderBytes>(headers));
+            assert!(fits, "MaxBatchHeaders does not fit an extrinsic");
             assert!(T::MaxForkHeaders::get() >= T::MaxForkDepth::get(), "no deep fork could win");
         }
 
@@ -299,6 +304,7 @@ pub mod pallet {
             confirmations: u32,
         ) -> DispatchResult {
             let who = ensure_signed(origin)?;
+            ensure!(confirmations > 0, Error::<T>::ZeroConfirmations);
             let confirmed = Self::confirm_transaction(&proof)?;
             ensure!(confirmed.confirmations >= confirmations, Error::<T>::TooFewConfirmations);
             Self::deposit_event(Event::TransactionConfirmed {

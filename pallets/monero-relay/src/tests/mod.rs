@@ -144,7 +144,10 @@ fn a_transactions_confirmations_grow_and_go_with_its_block() {
         let moved = Proof { index: 1, ..proof.clone() };
         assert_eq!(confirmations(&moved), Err(Refusal::WrongBranch.into()));
         assert_ok!(submit(&grow(&mut best, 2, [0; 32])).0);
-        assert_ok!(Monero::confirm(RuntimeOrigin::signed(1), proof.clone().into(), 3));
+        let confirm =
+            |least| Monero::confirm(RuntimeOrigin::signed(1), proof.clone().into(), least);
+        assert_noop!(confirm(0), Error::<Test>::ZeroConfirmations);
+        assert_ok!(confirm(3));
         assert_ok!(submit(&fork).0);
         assert_eq!(confirmations(&proof), Err(Refusal::NotInBestChain.into()));
     });

@@ -61,6 +61,7 @@ fn a_shorter_fork_of_harder_blocks_wins_and_orphans_a_payment() {
         assert_eq!((confirmed.confirmations, confirmed.tip_time), (30, slow.tip().time));
         assert_eq!(confirmed.what.output.unwrap().amount, 7);
         assert_noop!(confirm(31), Refusal::TooFewConfirmations);
+        assert_noop!(confirm(0), Refusal::ZeroConfirmations);
         assert_ok!(confirm(30));
         let event = Event::TransactionConfirmed { who: 1, txid, height: 1_001, confirmations: 30 };
         System::assert_last_event(event.into());
@@ -69,7 +70,7 @@ fn a_shorter_fork_of_harder_blocks_wins_and_orphans_a_payment() {
         let event =
             Event::HeadersAccepted { new: 28, replaced: 30, height: 1_028, hash: fast.tip().id };
         System::assert_last_event(event.into());
-        assert_noop!(confirm(0), Refusal::NotInBestChain);
+        assert_noop!(confirm(1), Refusal::NotInBestChain);
     });
 }
 
