@@ -14,7 +14,7 @@ mkdir -p "$share"/{bash-completion/completions,zsh/site-functions,fish/vendor_co
 assay completions bash >"$share/bash-completion/completions/assay"
 assay completions zsh >"$share/zsh/site-functions/_assay"
 assay completions fish >"$share/fish/vendor_completions.d/assay.fish"
-cp -r README.md LICENSE docs "$share/doc/assay/"
+cp -r README.md CHANGELOG.md LICENSE docs "$share/doc/assay/"
 
 tar -czf "$PROGRAMS/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"
 echo "$PROGRAMS/$name.tar.gz"

@@ -5,7 +5,7 @@
 source "$(dirname "$0")/common.sh"
 
 scripts/setup.sh
-readonly CHECKOUT=$PWD URL=file://$PWD RELEASE=adf9aef
+readonly CHECKOUT=$PWD URL=file://$PWD
 # Outside the checkout, the builds still share its target folder and its compiler.
 export CARGO_TARGET_DIR=${PROGRAMS%/release}
 RUSTUP_TOOLCHAIN=$(basename "$(rustc --print sysroot)")
@@ -15,23 +15,6 @@ readonly EXAMPLE=$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm
 imports_of() {
     node -e 'const code = new WebAssembly.Module(fs.readFileSync(process.argv[1]));
         for (const { name } of WebAssembly.Module.imports(code)) console.log(name)' "$1"
-}
-
-# The release's programs, tests and runtime were written against its libraries, and must compile with today's.
-check_api() {
-    local users=(benchmarking/weights/{src/main.rs,tests} client/{src/bin,tests}
-        client/solver/{examples,tests} node/{Cargo.toml,src} primitives/{equihash,hash-chain,randomx,sum-trie}/tests
-        examples/runtime runtime/tests testing/tests)
-    local runtime=$OUTSIDE/pallets/released-runtime
-    git archive HEAD | tar -xm -C "$OUTSIDE"
-    (cd "$OUTSIDE" && rm -r "${users[@]}")
-    # Later benchmarks stay beside the release's, since their manifest names them.
-    git archive "$RELEASE" "${users[@]}" benchmarking/peers/benches | tar -xm -C "$OUTSIDE"
-    mkdir "$runtime"
-    git archive "$RELEASE:runtime" Cargo.toml build.rs src | tar -xm -C "$runtime"
-    sed -i 's/^name = "assay-runtime"/name = "released-runtime"/' "$runtime/Cargo.toml"
-    cd "$OUTSIDE"
-    SKIP_WASM_BUILD=1 cargo check --quiet --release --workspace --all-targets
 }
 
 check_audit() {
@@ -145,7 +128,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- audit api archive arm benchmarks network randomx runtime calibration fuzz import features install
+[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx runtime calibration fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

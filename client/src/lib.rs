@@ -1,6 +1,6 @@
-//! Failures as the `assay` command reports them, and the paths that this library was released with.
+//! Failures as the `assay` command reports them, and its signers' files.
 //!
-//! New programs take `assay-sdk` to talk to a node, `assay-formats` to read files, and `assay-miner` to
+//! Programs take `assay-sdk` to talk to a node, `assay-formats` to read files, and `assay-miner` to
 //! mine. Each of their errors converts into an [`Error`], which has the command's code and advice.
 //!
 //! ```
@@ -9,10 +9,7 @@
 //! ```
 
 mod error;
-#[allow(deprecated)]
-mod released;
 mod signer_file;
 
 pub use error::{Error, ErrorKind, Result};
-pub use released::*;
 pub use signer_file::{read_signer, write_secret};

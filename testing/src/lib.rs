@@ -19,9 +19,9 @@ use std::{
 };
 pub use vectors::vectors;
 
-/// A file that the release left, such as its runtime or its database.
-pub fn released(file: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "released/adf9aef", file].iter().collect()
+/// What a release left, under its commit, such as `adf9aef/runtime.wasm`.
+pub fn released(path: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "released", path].iter().collect()
 }
 
 /// One of the workspace's programs, from `ASSAY_PROGRAMS` or else the running test's own build.

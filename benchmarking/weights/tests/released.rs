@@ -1,7 +1,7 @@
 //! The profile and the raw results of a release still mean what they did.
 
-use assay_reference::{Kind, audit::Audit};
-use assay_weights::{Results, compare, render};
+use assay_reference::{Kind, Profile, audit::Audit};
+use assay_weights::{Calibration, Results, compare, render};
 use std::{fs, path::Path};
 
 const RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testing/released/adf9aef");
@@ -18,6 +18,24 @@ fn released_results_give_the_released_weights() {
     for (name, contents) in files {
         let released = fs::read_to_string(release.join(format!("weights/{name}.txt"))).unwrap();
         assert_eq!(contents, released);
+    }
+}
+
+#[test]
+fn results_with_yardsticks_give_the_released_weights() {
+    let release = Path::new(RELEASE).with_file_name("32d9b40");
+    let profile = Profile::load(&release.join("results/profile.toml")).unwrap();
+    let calibration = Calibration::load(&release.join("results"), &profile).unwrap();
+    let (audit, _) = calibration.audit().unwrap();
+    assert_eq!(audit.calls.iter().map(|call| call.cases.len()).sum::<usize>(), 165);
+
+    let code_of =
+        |file: &str| file.lines().filter(|line| !line.starts_with("//")).collect::<String>();
+    let files = render::weight_files(&calibration, None).unwrap();
+    assert_eq!(files.len(), 4);
+    for (name, contents) in files {
+        let released = fs::read_to_string(release.join(format!("weights/{name}.txt"))).unwrap();
+        assert_eq!(code_of(&contents), code_of(&released), "{name}");
     }
 }
 

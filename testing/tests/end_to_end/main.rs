@@ -17,10 +17,10 @@ mod randomx;
 #[path = "../support/raw.rs"]
 mod raw;
 mod relays;
-mod released_commands;
 mod released_proofs;
 mod sending;
 mod squatting;
+mod start_up;
 mod tries;
 mod upgrade;
 mod weights;

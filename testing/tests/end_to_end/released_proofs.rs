@@ -62,7 +62,7 @@ fn kinds(client: &Client) -> Vec<Kind> {
 fn released_proof_files_verify_and_are_written_the_same() {
     let client = Client::offline();
     for Kind { file, write, check } in kinds(&client) {
-        let contents = fs::read(released("proofs").join(&file)).unwrap();
+        let contents = fs::read(released("adf9aef/proofs").join(&file)).unwrap();
         assert!(client.run(&write, &[]).output == contents, "{file}");
         client.write(&file, contents);
         if let Some(check) = check {
@@ -75,10 +75,10 @@ fn released_proof_files_verify_and_are_written_the_same() {
 #[ignore = "writes the fixtures, with the release's programs in ASSAY_PROGRAMS"]
 fn record_the_proofs() {
     let client = Client::offline();
-    fs::create_dir_all(released("proofs")).unwrap();
+    fs::create_dir_all(released("adf9aef/proofs")).unwrap();
     for Kind { file, write, .. } in kinds(&client) {
         let run = client.run(&write, &[]);
         assert_eq!(run.code, 0, "{write}: {}", run.errors);
-        fs::write(released("proofs").join(file), run.output).unwrap();
+        fs::write(released("adf9aef/proofs").join(file), run.output).unwrap();
     }
 }

@@ -6,7 +6,7 @@ mod finality;
 mod flood;
 #[path = "../support/raw.rs"]
 mod raw;
-mod released_chain;
+mod released;
 mod signing;
 mod validators;
 #[path = "../support/wasm.rs"]
@@ -16,9 +16,13 @@ use assay_testing::Node;
 
 /// Starts a node of the chain of three validators.
 fn join(flags: &str, peers: &[&Node]) -> Node {
+    join_chain("local", flags, peers)
+}
+
+fn join_chain(chain: &str, flags: &str, peers: &[&Node]) -> Node {
     let boot_nodes: String =
         peers.iter().map(|peer| format!(" --bootnodes {}", peer.address())).collect();
     Node::start(&format!(
-        "--chain local --no-hardware-benchmarks --unsafe-force-node-key-generation {flags}{boot_nodes}"
+        "--chain {chain} --no-hardware-benchmarks --unsafe-force-node-key-generation {flags}{boot_nodes}"
     ))
 }

@@ -187,7 +187,7 @@ fn validators_that_purge_their_keys_leave_but_never_all() {
 
 #[test]
 fn an_upgrade_adopts_the_authorities_and_forgets_an_old_stall() {
-    let released = fs::read(assay_testing::released("runtime.wasm")).unwrap();
+    let released = fs::read(assay_testing::released("adf9aef/runtime.wasm")).unwrap();
     let mut chain = Chain::from_preset(&released, "local_testnet");
     assert_eq!(by_root(&mut chain, note_stalled(1)), []);
     let before = (authors(&mut chain), voters(&mut chain));

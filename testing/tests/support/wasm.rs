@@ -30,9 +30,7 @@ use std::{collections::HashMap, fs, sync::LazyLock};
 type Executor = WasmExecutor<(sp_io::SubstrateHostFunctions, assay_host::HostFunctions)>;
 
 /// Shared, so that each blob is compiled once. The one with benchmarks imports functions for them.
-static EXECUTOR: LazyLock<Executor> = LazyLock::new(|| {
-    Executor::builder().with_runtime_cache_size(4).with_allow_missing_host_functions(true).build()
-});
+static EXECUTOR: LazyLock<Executor> = LazyLock::new(assay_reference::code_cache::executor);
 
 const GENESIS: H256 = H256([7; 32]);
 
@@ -69,7 +67,7 @@ impl Chain {
 
     pub fn released() -> Self {
         Self::from_preset(
-            &fs::read(assay_testing::released("runtime.wasm")).unwrap(),
+            &fs::read(assay_testing::released("adf9aef/runtime.wasm")).unwrap(),
             "development",
         )
     }

@@ -1,0 +1,120 @@
+//! The chain of runtime version 1.
+
+use super::{DEV, Release, set_id, try_upgrade, write_rows};
+use crate::raw;
+use assay_job::{Challenge, equihash_proof};
+use assay_runtime::{Runtime, RuntimeCall};
+use assay_testing::Node;
+use sp_keyring::Sr25519Keyring::{Alice, Bob};
+use tempfile::TempDir;
+
+/// Tries 0 to 4 are a sum trie, a plain one, a sealed one, an empty one and one that is being destroyed.
+/// Jobs 0 to 3 are an open one of each scheme, a closed one and one that is being cleared.
+const RELEASE: Release = Release {
+    commit: "adf9aef",
+    questions: &[
+        "randomx keys",
+        "trie root 0",
+        "trie root 1",
+        "trie root 2",
+        "trie root 3",
+        "trie root 4",
+        "trie prove --id 0 --key key-7",
+        "trie prove --id 1 --key key-7",
+        "job show 0",
+        "job show 1",
+        "job show 2",
+        "job show 3",
+        "job prove 2 --signer //Bob",
+    ],
+    pallets: &["RandomX", "SumTrie", "Jobs"],
+};
+
+/// Checks the shares that Bob sent to job 0, with today's idea of a share's bytes.
+fn check_released_shares(node: &Node) {
+    let key = pallet_jobs::Jobs::<Runtime>::hashed_key_for(0);
+    let job: pallet_jobs::JobOf<Runtime> = raw::read(node, &key, node.height());
+    let challenge = Challenge::new(&raw::hash_at(node, 0), 0, &job.seed, &Bob.to_account_id());
+    let mut checked = 0;
+    for sent in (1..=node.height()).flat_map(|number| raw::block_at(node, number).extrinsics) {
+        if let RuntimeCall::Jobs(pallet_jobs::Call::submit_equihash { id: 0, params, shares }) =
+            sent.function
+        {
+            for share in shares {
+                let input = challenge.input(share.nonce);
+                assert_eq!(equihash_proof(params, &input, &share.solution).verify(), Ok(()));
+                checked += 1;
+            }
+        }
+    }
+    assert_eq!(checked, 2);
+}
+
+#[test]
+fn the_chain_of_version_1_takes_todays_runtime_and_goes_on_finalising() {
+    let folder = TempDir::new().unwrap();
+    let node = RELEASE.start_node(folder.path());
+    let client = node.client();
+    RELEASE.assert_same_answers(&client);
+    check_released_shares(&node);
+    // Today's client sends to the released runtime too, and says what that lacks.
+    client.json("trie create");
+    client.failure("randomx add-key 0a", 1, "KeyAlreadyActive");
+    assert!(client.message("job add-places 0 5", 3, "NodeError").contains("Jobs.add_places"));
+    RELEASE.upgrade(&node);
+    RELEASE.assert_same_answers(&client);
+
+    // Each thing still works, and what is new works on it.
+    raw::as_root(&node, pallet_validator_set::Call::rotate_keys {});
+    client.failure("trie set 2 late comer 1", 1, "Sealed");
+    assert_eq!(client.json("trie set 0 late comer 1").text("count"), "301");
+    assert_eq!(client.json("randomx retire-key 0a").byte_strings("retired"), [[0x0a]]);
+    assert_eq!(
+        client.json("job mine 1 --shares 1 --at-a-loss --signer //Bob").text("total_work"),
+        "3"
+    );
+    client.json("job add-places 0 5");
+    client.json("job clear 3");
+    client.json("trie destroy 4 --wait finalized");
+    assert_eq!(set_id(&node), 1);
+    try_upgrade(&node);
+}
+
+#[test]
+#[ignore = "writes the fixtures, with the release's programs in ASSAY_PROGRAMS"]
+fn record_the_database() {
+    let node = Node::start(DEV);
+    let client = node.client();
+    write_rows(&client);
+    for command in [
+        "randomx add-key 0a",
+        "randomx add-key 0b",
+        "trie create",
+        "trie create --plain",
+        "trie create",
+        "trie create",
+        "trie create",
+        "trie import 0 rows.csv",
+        "trie import 1 rows.csv",
+        "trie set 2 alice savings 250",
+        "trie seal 2",
+        "trie import 4 rows.csv",
+    ] {
+        client.json(command);
+    }
+    raw::submit(&node, Alice, pallet_sum_trie::Call::destroy { id: 4, max_pages: 1 });
+
+    let equihash = "equihash --params 48,5";
+    let jobs = [(equihash, 100), ("randomx --key 0a", 100), (equihash, 10), (equihash, 10)];
+    for (id, (scheme, budget)) in jobs.into_iter().enumerate() {
+        client.json(&format!(
+            "job create --scheme {scheme} --difficulty 1 --reward 5 --budget {budget}"
+        ));
+        client.json(&format!("job mine {id} --shares 2 --threads 1 --signer //Bob"));
+    }
+    client.json("job close 2");
+    client.json("job close 3");
+    raw::end_retention(&node, 3);
+    raw::submit(&node, Alice, pallet_jobs::Call::clear { id: 3, max_items: 0 });
+    RELEASE.record(node, &client);
+}
