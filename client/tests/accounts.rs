@@ -24,7 +24,7 @@ fn without_a_file_the_phrase_is_printed() {
     let client = Client::offline();
     let [made, other] = [(); 2].map(|()| client.json("account new"));
     assert_ne!(made.text("address"), other.text("address"));
-    client.write("secret", made.text("phrase"));
+    client.write_secret("secret", made.text("phrase"));
     assert_eq!(
         client.json("account address --signer-file secret").text("address"),
         made.text("address")
@@ -47,7 +47,20 @@ fn an_account_is_read_in_any_spelling_but_not_with_a_typo() {
 }
 
 #[test]
-fn the_default_signers_address_comes_with_a_warning() {
-    let run = Client::offline().run("account address", &[]);
-    assert!(run.code == 0 && run.errors.contains("everyone has this development account's key"));
+fn the_default_signers_address_is_not_shown_as_ones_own() {
+    let client = Client::offline();
+    client.failure("account address", 2, "Usage");
+    assert_eq!(client.json("account address --signer //Alice").text("address"), ALICE);
+}
+
+#[test]
+fn a_signers_file_that_others_can_read_is_refused() {
+    let client = Client::offline();
+    client.json("account new secret");
+    for mode in [0o640, 0o604, 0o620] {
+        let permissions = fs::Permissions::from_mode(mode);
+        fs::set_permissions(client.folder().join("secret"), permissions).unwrap();
+        let message = client.message("account address --signer-file secret", 2, "ExposedSecret");
+        assert!(message.contains("chmod 600"), "{message}");
+    }
 }

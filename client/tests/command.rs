@@ -46,8 +46,18 @@ fn each_kind_of_failure_has_its_exit_code() {
         ("verify zcash /dev/zero", 2, "InputTooLarge"),
         ("verify equihash --params 24,3 --input 00 --solution 00", 2, "UnsupportedParams"),
         (&format!("verify equihash --input {long_input} --solution 00"), 2, "InputTooLong"),
-        (&format!("verify randomx --key {long_key} --input 00"), 2, "InvalidKeyLength"),
-        (&format!("verify randomx --key 00 --input {long_input}"), 2, "InvalidInputLength"),
+        (
+            &format!("verify randomx --key {long_key} --input 00 --difficulty 1"),
+            2,
+            "InvalidKeyLength",
+        ),
+        (
+            &format!("verify randomx --key 00 --input {long_input} --difficulty 1"),
+            2,
+            "InvalidInputLength",
+        ),
+        ("verify randomx --key 00 --input deadbeef", 2, "Usage"),
+        ("submit randomx --key 00 --input deadbeef", 2, "Usage"),
         ("verify randomx --key 00 --input 00 --difficulty 0", 2, "Usage"),
         ("trie build missing.csv", 2, "UnreadableInput"),
         ("no-such-command", 2, "Usage"),
@@ -74,6 +84,20 @@ fn a_node_that_does_not_answer_is_a_local_fault() {
 }
 
 #[test]
+fn a_password_or_a_key_in_the_nodes_url_is_not_repeated() {
+    let closed = format!("127.0.0.1:{}", assay_testing::free_port());
+    for (url, exit_code, code) in [
+        (format!("ws://user:hunter2@{closed}"), 3, "NodeUnreachable"),
+        (format!("ws://{closed}/v1/hunter2?key=hunter2"), 3, "NodeUnreachable"),
+        (format!("http://user:hunter2@{closed}"), 2, "InvalidUrl"),
+        (format!("user:hunter2@{closed}"), 2, "InvalidUrl"),
+    ] {
+        let message = Client::at(url).message("randomx keys", exit_code, code);
+        assert!(!message.contains("hunter2"), "{message}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_causes_no_panic() {
     let client = Client::offline();
     for (arguments, code) in [
@@ -96,7 +120,7 @@ fn a_secret_is_neither_taken_as_an_argument_nor_printed() {
         Client::at(format!("ws://{}", silent.local_addr().unwrap())),
         format!("0x{}", "5e".repeat(32)),
     );
-    client.write("secret", format!("{seed}5e"));
+    client.write_secret("secret", format!("{seed}5e"));
     for flags in
         [format!("--signer {seed}"), format!("--signer-file {seed}"), "--signer-file secret".into()]
     {

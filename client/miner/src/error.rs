@@ -28,6 +28,22 @@ pub enum Error {
     /// The account's nonces in the job have reached the largest, and they must rise.
     #[error("this account has used up its nonces in the job; mine with another account")]
     NoncesUsedUp,
+    /// The longest batch that can be sent may cost more than it earns.
+    #[error("a batch of {shares} can cost {fee} in fees, and earns {reward}")]
+    Unprofitable {
+        /// The batch's length.
+        shares: usize,
+        /// Its fee before any refund, as text for people.
+        fee: String,
+        /// Its reward, as text for people.
+        reward: String,
+    },
+    /// Another program has sent shares for this account, which voids those with lower nonces.
+    #[error(
+        "another miner is using this account, and a batch that it overtakes pays its fee for nothing; \
+         give each miner an account of its own"
+    )]
+    Overtaken,
     /// A thread has died.
     #[error("a mining thread has panicked")]
     ThreadPanicked,

@@ -38,7 +38,7 @@ pub struct JobMiner {
     max_batch_len: usize,
     /// Under the most while the signer cannot pay for more.
     batch_len: usize,
-    fee_per_share: Balance,
+    allows_loss: bool,
     /// What the signer has been paid for through earlier runs and other programs.
     others_shares: u64,
     accepted: u64,
@@ -69,7 +69,10 @@ impl JobMiner {
         let scheme = &job.terms.scheme;
         let expected_shares = settings.goal.min(job.shares_left());
         let max_batch_len = max_batch_len(&state, scheme, expected_shares)?;
-        let (batch_len, fee) = sender.affordable_batch(id, scheme, max_batch_len).await?;
+        let batch_len = sender.affordable_batch(id, scheme, max_batch_len).await?;
+        if !settings.allows_loss {
+            ensure_pays(&sender, id, &job, batch_len).await?;
+        }
         let miner = Miner::start(Task {
             scheme: scheme.clone(),
             difficulty: job.terms.share_difficulty().unwrap_or(Difficulty::ONE),
@@ -89,7 +92,7 @@ impl JobMiner {
             goal: settings.goal,
             max_batch_len,
             batch_len,
-            fee_per_share: fee / batch_len as Balance,
+            allows_loss: settings.allows_loss,
             others_shares: worker.map_or(0, |worker| worker.shares),
             accepted: 0,
             fees: 0,
@@ -112,11 +115,6 @@ impl JobMiner {
     /// The latest connection.
     pub fn chain(&self) -> &Chain {
         &self.chain
-    }
-
-    /// The most that a share of a full batch cost in fees at the start.
-    pub fn fee_per_share(&self) -> Balance {
-        self.fee_per_share
     }
 
     /// How far it has come. This still holds after a failure.
@@ -171,14 +169,16 @@ impl JobMiner {
             self.job = state.job(self.id).await?;
             let paid_shares = worker.map_or(0, |worker| worker.shares);
             if paid_shares > self.others_shares + self.accepted {
+                if !self.allows_loss {
+                    return Err(Error::Overtaken);
+                }
                 self.others_shares = paid_shares - self.accepted;
-                on_event(Event::Overtaken);
             }
             if let Some(refusal) = state.why_no_shares(&self.job, worker) {
                 return Ok(Ending::JobOver(refusal));
             }
             let count = self.gather(worker, stop, on_event).await?;
-            if count > 0 {
+            if count > 0 && self.is_worth_sending(&sender, count).await? {
                 self.send(&mut sender, count).await?;
                 on_event(Event::BatchSent(self.totals()));
             } else if stop.is_requested() {
@@ -186,6 +186,29 @@ impl JobMiner {
             }
         }
         Ok(Ending::GoalReached)
+    }
+
+    fn missing_shares(&self) -> u64 {
+        (self.goal - self.accepted).min(self.job.shares_left())
+    }
+
+    fn full_batch_len(&self) -> usize {
+        self.missing_shares().min(self.batch_len as u64) as usize
+    }
+
+    /// A batch that does not pay for itself waits for more shares. Fails if even a full one would not pay.
+    async fn is_worth_sending(&self, sender: &Sender, count: usize) -> Result<bool> {
+        if self.allows_loss {
+            return Ok(true);
+        }
+        match ensure_pays(sender, self.id, &self.job, count).await {
+            Ok(()) => Ok(true),
+            Err(Error::Unprofitable { .. }) if count < self.full_batch_len() => {
+                ensure_pays(sender, self.id, &self.job, self.full_batch_len()).await?;
+                Ok(false)
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// Waits a while for a batch to fill, and gives how many of the unsent shares to send.
@@ -197,10 +220,9 @@ impl JobMiner {
     ) -> Result<usize> {
         let after_last = worker.map_or(0, |worker| worker.last_nonce.saturating_add(1));
         self.first_nonce = self.first_nonce.max(after_last);
-        let missing = (self.goal - self.accepted).min(self.job.shares_left());
         // A second batch is mined while the first waits for its block.
-        let wanted = missing.min(2 * self.batch_len as u64) as usize;
-        let full = wanted.min(self.batch_len);
+        let wanted = self.missing_shares().min(2 * self.batch_len as u64) as usize;
+        let full = self.full_batch_len();
         let started = Instant::now();
         loop {
             let is_stopping = stop.is_requested();
@@ -247,6 +269,17 @@ impl JobMiner {
         }
         Ok(())
     }
+}
+
+/// Compares the reward of so many `shares` with their fee at today's prices, before any refund.
+async fn ensure_pays(sender: &Sender, id: JobId, job: &Job, shares: usize) -> Result<()> {
+    let fee = sender.quote_shares(id, &job.terms.scheme, shares).await?.fee;
+    let reward = job.terms.reward.saturating_mul(shares as Balance);
+    if fee > reward {
+        let [fee, reward] = [fee, reward].map(|amount| sender.chain().show(amount));
+        return Err(Error::Unprofitable { shares, fee, reward });
+    }
+    Ok(())
 }
 
 fn max_batch_len(state: &State, scheme: &Scheme, expected_shares: u64) -> Result<usize> {

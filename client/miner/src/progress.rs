@@ -26,9 +26,6 @@ pub enum Event<'a> {
     Progress(Totals),
     /// A batch has been sent, and has been accepted or turned away.
     BatchSent(Totals),
-    /// Another program has sent shares for this account. That voids those with lower nonces, and a batch
-    /// of them that is on its way pays its fee for nothing.
-    Overtaken,
     /// The node has failed, and is being tried again. Mining goes on meanwhile.
     Reconnecting(&'a assay_sdk::Error),
 }
@@ -39,7 +36,7 @@ pub enum Event<'a> {
 pub enum Ending {
     /// As many shares are accepted as were asked for.
     GoalReached,
-    /// It was asked to stop, and has sent what it had found.
+    /// It was asked to stop, and has sent what it had found, if that paid for its fee.
     Stopped,
     /// The job takes no more shares from this account.
     JobOver(Refusal),

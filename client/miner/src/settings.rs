@@ -11,12 +11,13 @@ pub struct Settings {
     pub(crate) threads: NonZeroUsize,
     pub(crate) memory: Memory,
     pub(crate) tip: Balance,
+    pub(crate) allows_loss: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self { goal: u64::MAX, threads, memory: Memory::available(), tip: 0 }
+        Self { goal: u64::MAX, threads, memory: Memory::available(), tip: 0, allows_loss: false }
     }
 }
 
@@ -34,6 +35,11 @@ impl Settings {
     /// Keeps the whole program within `memory`.
     pub fn with_memory(self, memory: Memory) -> Self {
         Self { memory, ..self }
+    }
+
+    /// Also sends batches whose fee can pass their reward, and goes on beside another miner of the account.
+    pub fn with_loss_allowed(self, allows_loss: bool) -> Self {
+        Self { allows_loss, ..self }
     }
 
     /// Adds `tip` to the fee of each batch.

@@ -16,10 +16,14 @@ const REWARD: u128 = 100;
 
 /// A job of ten shares, of which `shares` are paid.
 fn job(shares: u64) -> Option<Job> {
+    job_paying(REWARD, shares)
+}
+
+fn job_paying(reward: u128, shares: u64) -> Option<Job> {
     let scheme = Scheme::Equihash { params: Params::N48K5 };
     Some(Job {
         creator: [1; 32].into(),
-        terms: Terms { scheme, difficulty: 1, reward: REWARD, budget: 1_000, max_workers: 5 },
+        terms: Terms { scheme, difficulty: 1, reward, budget: 1_000, max_workers: 5 },
         deadline: 200,
         seed: [2; 32],
         trie: 0,
@@ -38,9 +42,12 @@ fn node_with_job() -> FakeNode {
     node
 }
 
+async fn try_start(node: &FakeNode, settings: Settings) -> Result<JobMiner, Error> {
+    JobMiner::start(node.endpoint(), Signer::development("//Bob").unwrap(), 0, settings).await
+}
+
 async fn start(node: &FakeNode, goal: u64) -> JobMiner {
-    let signer = Signer::development("//Bob").unwrap();
-    JobMiner::start(node.endpoint(), signer, 0, Settings::default().with_goal(goal)).await.unwrap()
+    try_start(node, Settings::default().with_goal(goal)).await.unwrap()
 }
 
 fn accept(shares: u32) -> impl FnOnce(&mut Chain) -> Fate {
@@ -129,18 +136,37 @@ async fn a_stop_before_any_share_sends_nothing() {
 }
 
 #[tokio::test]
-async fn a_miner_is_told_that_another_on_its_account_has_overtaken_it() {
+async fn a_miner_that_another_on_its_account_overtakes_stops_unless_it_may_lose() {
+    for allows_loss in [false, true] {
+        let node = node_with_job();
+        node.then(|chain| {
+            chain.answer("JobsApi_worker", Some(Worker { shares: 3, last_nonce: u64::MAX / 2 }));
+            refuse(jobs::Error::StaleNonce)(chain)
+        });
+        node.then(accept(2));
+        let settings = Settings::default().with_goal(2).with_loss_allowed(allows_loss);
+        let mut miner = try_start(&node, settings).await.unwrap();
+        match miner.run(&Stop::default(), |_| {}).await {
+            Ok(Ending::GoalReached) if allows_loss => assert_eq!(miner.totals().accepted, 2),
+            Err(Error::Overtaken) if !allows_loss => assert_eq!(node.chain().offered.len(), 1),
+            ending => panic!("{ending:?}"),
+        }
+    }
+}
+
+#[tokio::test]
+async fn no_batch_is_sent_whose_fee_passes_its_reward() {
     let node = node_with_job();
-    node.then(|chain| {
-        chain.answer("JobsApi_worker", Some(Worker { shares: 3, last_nonce: u64::MAX / 2 }));
-        refuse(jobs::Error::StaleNonce)(chain)
-    });
-    node.then(accept(2));
-    let mut miner = start(&node, 2).await;
-    let mut warnings = 0;
-    let count = |event: Event<'_>| warnings += u32::from(matches!(event, Event::Overtaken));
-    assert_eq!(miner.run(&Stop::default(), count).await.unwrap(), Ending::GoalReached);
-    assert_eq!((warnings, miner.totals().accepted), (1, 2));
+    node.chain().answer("JobsApi_job", job_paying(FEE / 2, 0));
+    let refused = try_start(&node, Settings::default().with_goal(2)).await.err();
+    assert!(matches!(refused, Some(Error::Unprofitable { shares: 2, .. })), "{refused:?}");
+
+    // Three shares pay, until others take all but two of what the budget has left.
+    let mut miner = start(&node, 3).await;
+    node.chain().answer("JobsApi_job", job_paying(FEE / 2, 8));
+    let failure = miner.run(&Stop::default(), |_| {}).await.unwrap_err();
+    assert!(matches!(failure, Error::Unprofitable { shares: 2, .. }), "{failure:?}");
+    assert!(node.chain().offered.is_empty());
 }
 
 #[tokio::test]

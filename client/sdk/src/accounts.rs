@@ -6,6 +6,7 @@ use crate::{
         AccountId, Balance,
         runtime::{self, balances::Error as BalanceError},
     },
+    mortality::Mortality,
     outcome::Outcome,
     sender::Sender,
     state::State,
@@ -67,8 +68,19 @@ impl Sender {
         self.submit(&call).await
     }
 
-    /// Sends `recipient` all that the signer can spend. Its account ends, unless something is held from it.
+    /// Sends `recipient` all that the signer can spend but the minimum balance, which keeps its account.
     pub async fn transfer_all(&mut self, recipient: AccountId) -> Result<Outcome> {
-        self.submit(&runtime::tx().balances().transfer_all(recipient.into(), false)).await
+        let keep_alive = true;
+        self.submit(&runtime::tx().balances().transfer_all(recipient.into(), keep_alive)).await
+    }
+
+    /// Sends `recipient` the minimum balance too. That ends the signer's account, unless it holds a deposit.
+    ///
+    /// An account that ends loses its nonce. If it is funded again, anyone can replay its transactions until
+    /// they expire. This one expires within a few blocks, and earlier ones within 1,024.
+    pub async fn close_account(&mut self, recipient: AccountId) -> Result<Outcome> {
+        let keep_alive = false;
+        let call = runtime::tx().balances().transfer_all(recipient.into(), keep_alive);
+        self.submit_with(&call, Mortality::Brief).await
     }
 }

@@ -8,6 +8,7 @@ use crate::{
 };
 use std::time::{Duration, Instant};
 use subxt::{ext::jsonrpsee::ws_client::WsClientBuilder, rpcs::RpcClient};
+use url::{Host, Url};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// The most bytes in a request or a reply. A full block is 10 MiB as hex, and its events can be more.
@@ -25,17 +26,19 @@ pub struct Endpoint {
 
 #[derive(Clone)]
 enum Transport {
-    WebSocket(String),
+    WebSocket(Url),
     Custom(RpcClient),
 }
 
 impl Endpoint {
     /// The node at a `ws://` or `wss://` URL.
     pub fn new(url: &str) -> Result<Self> {
-        if !url.starts_with("ws://") && !url.starts_with("wss://") {
-            return Err(Error::InvalidUrl(url.into()));
+        let url = Url::parse(url).map_err(|_| Error::InvalidUrl)?;
+        match url.scheme() {
+            "ws" if url.password().is_some() && !is_loopback(&url) => Err(Error::LoginInClear),
+            "ws" | "wss" => Ok(Self::with_transport(Transport::WebSocket(url))),
+            _ => Err(Error::InvalidUrl),
         }
-        Ok(Self::with_transport(Transport::WebSocket(url.into())))
     }
 
     /// The node behind a client of the caller's own.
@@ -80,11 +83,39 @@ impl Endpoint {
     }
 }
 
-async fn open(url: &str) -> Result<RpcClient, NodeError> {
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+async fn open(url: &Url) -> Result<RpcClient, NodeError> {
     let builder = WsClientBuilder::new()
         .max_request_size(MAX_MESSAGE_LEN)
         .max_response_size(MAX_MESSAGE_LEN)
         .request_timeout(TRANSPORT_TIMEOUT);
-    let unreachable = |cause| NodeError::Unreachable { url: url.into(), cause };
+    let origin = url.origin().ascii_serialization();
+    let unreachable = |cause| NodeError::Unreachable { url: origin, cause };
     builder.build(url).await.map(RpcClient::new).map_err(|error| unreachable(error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_login_goes_only_over_tls_or_to_loopback() {
+        for url in [
+            "wss://a:b@node.example",
+            "ws://a:b@127.0.0.1:1",
+            "ws://a:b@[::1]",
+            "ws://node.example",
+        ] {
+            assert!(Endpoint::new(url).is_ok(), "{url}");
+        }
+        assert_eq!(Endpoint::new("ws://a:b@node.example").err(), Some(Error::LoginInClear));
+    }
 }

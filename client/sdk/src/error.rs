@@ -11,9 +11,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// This is not a WebSocket URL.
-    #[error("{0:?} does not start with ws:// or wss://")]
-    InvalidUrl(String),
+    /// This is not a WebSocket URL. It is not repeated here, as it may hold a secret.
+    #[error("the node's address must be a URL that starts with ws:// or wss://")]
+    InvalidUrl,
+    /// A URL's login would cross the network unencrypted.
+    #[error("a login in the node's URL needs wss://, unless the node is on loopback")]
+    LoginInClear,
     /// The secret cannot be read. It is not repeated here.
     #[error("the signer's secret is not a valid phrase or 0x seed")]
     InvalidSecret,
@@ -34,6 +37,9 @@ pub enum Error {
         /// The blocks between the node's last final one and its best.
         lag: u64,
     },
+    /// A change of validators was to be forced, and would bring the stalled voters again.
+    #[error("that would hand finality to the stalled voters again, and delay a change that helps")]
+    SameVoters,
     /// The chain is shorter than this.
     #[error("the chain has no block {0} yet")]
     UnknownBlockNumber(u64),
@@ -133,7 +139,7 @@ pub enum NodeError {
     /// No connection could be made.
     #[error("cannot reach a node at {url:?} ({cause})")]
     Unreachable {
-        /// Where it was looked for.
+        /// Its scheme, host and port. The rest of a URL may hold a password or a key.
         url: String,
         /// What the connection said.
         cause: String,

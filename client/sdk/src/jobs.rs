@@ -100,26 +100,27 @@ impl Sender {
         }
     }
 
-    /// The length of a batch, up to `longest`, whose fee the signer can pay now, and the most that is.
+    /// The length of a batch, up to `longest`, whose fee the signer can pay now.
     pub async fn affordable_batch(
         &self,
         id: JobId,
         scheme: &Scheme,
         longest: usize,
-    ) -> Result<(usize, Balance)> {
+    ) -> Result<usize> {
         let funds = self.chain.latest().await?.funds(self.account()).await?.free;
         let mut len = longest.max(1);
         while len > 0 {
             let fee = self.quote_shares(id, scheme, len).await?.fee;
             if fee < funds {
-                return Ok((len, fee));
+                return Ok(len);
             }
             len /= 2;
         }
         Err(Rejection::CannotPayFee.into())
     }
 
-    async fn quote_shares(&self, id: JobId, scheme: &Scheme, count: usize) -> Result<Quote> {
+    /// Prices a batch of `count` shares, without sending it.
+    pub async fn quote_shares(&self, id: JobId, scheme: &Scheme, count: usize) -> Result<Quote> {
         match *scheme {
             Scheme::Equihash { params } => {
                 let solution = vec![0; params.solution_len()].try_into().unwrap_or_default();

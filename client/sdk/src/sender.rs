@@ -4,6 +4,7 @@ use crate::{
     chain::{Chain, Wait},
     error::{Error, NodeError, Rejection, Result},
     generated::{AccountId, Balance, Weight, runtime},
+    mortality::Mortality,
     outcome::{BlockOutcomes, Outcome, hash_of},
     pending::{Pending, Signed},
     rpc::Bytes,
@@ -18,10 +19,6 @@ use subxt::{
 };
 use tokio::time::sleep;
 
-/// The blocks for which a transaction stays valid.
-const LIFETIME: u64 = 1024;
-/// The blocks by which a node's pool may be behind its last final block.
-const POOL_LAG: u64 = 64;
 /// Each program that signs with the same account can come first once.
 const MAX_LOST_RACES: usize = 64;
 const MAX_UPGRADE_PAUSES: usize = 8;
@@ -88,9 +85,17 @@ impl Sender {
     /// It gets past a taken nonce, a full pool and a runtime upgrade. It signs the call again only once the
     /// earlier transaction can never take effect.
     pub async fn submit(&mut self, call: &impl Payload) -> Result<Outcome> {
+        self.submit_with(call, Mortality::Usual).await
+    }
+
+    pub(crate) async fn submit_with(
+        &mut self,
+        call: &impl Payload,
+        mortality: Mortality,
+    ) -> Result<Outcome> {
         let mut lost_races = 0;
         loop {
-            let pending = self.send(call).await?;
+            let pending = self.send_with(call, mortality).await?;
             let signed = pending.signed;
             let rejection = match self.finish(pending, self.chain.wait).await {
                 Err(Error::Rejected(rejection)) if lost_races < MAX_LOST_RACES => rejection,
@@ -123,7 +128,7 @@ impl Sender {
     /// Prices `call`, without sending it.
     pub async fn quote(&self, call: &impl Payload) -> Result<Quote> {
         // The node sees this signature, so it gets a nonce under which it can never be included.
-        let (transaction, _) = self.sign(call, u32::MAX.into()).await?;
+        let (transaction, _) = self.sign(call, u32::MAX.into(), Mortality::Usual).await?;
         let len = transaction.len();
         let info = self.chain.read(Wait::InBlock, |state| {
             let transaction = UncheckedExtrinsic::new(transaction.clone());
@@ -137,14 +142,19 @@ impl Sender {
     }
 
     /// Signs for the runtime of the best block, which is the one that the pool asks.
-    async fn sign(&self, call: &impl Payload, nonce: u64) -> Result<(Vec<u8>, Signed)> {
+    async fn sign(
+        &self,
+        call: &impl Payload,
+        nonce: u64,
+        mortality: Mortality,
+    ) -> Result<(Vec<u8>, Signed)> {
         let finalized = self.chain.number_of(self.chain.finalized_hash().await?).await?;
         let best = self.chain.best().await?;
-        let birth = birth(best.number(), finalized);
+        let era = mortality.era(&self.chain, &best, finalized).await?;
         let params = DefaultExtrinsicParamsBuilder::new()
             .nonce(nonce)
             .tip(self.tip)
-            .mortal_from_unchecked(LIFETIME, birth, self.chain.block_hash(birth).await?)
+            .mortal_from_unchecked(era.period, era.birth, era.birth_hash)
             .build();
 
         let signable = best.block.tx().create_v4_signable_offline(call, params);
@@ -158,12 +168,16 @@ impl Sender {
 
     /// Hands `call` to the pool. Whatever that turns away at once has gone nowhere, and is safe to sign again.
     pub(crate) async fn send(&mut self, call: &impl Payload) -> Result<Pending> {
+        self.send_with(call, Mortality::Usual).await
+    }
+
+    async fn send_with(&mut self, call: &impl Payload, mortality: Mortality) -> Result<Pending> {
         let mut lost_races = 0;
         let mut upgrade_pauses = 0;
         let started = Instant::now();
         loop {
             let nonce = self.nonce_after_pool().await?.max(self.next_nonce);
-            let (transaction, signed) = self.sign(call, nonce).await?;
+            let (transaction, signed) = self.sign(call, nonce, mortality).await?;
             let params = [json!(Bytes(transaction))];
             let watch = self.chain.rpc.subscribe(
                 "author_submitAndWatchExtrinsic",
@@ -220,10 +234,4 @@ impl Sender {
         };
         self.last_block.insert(outcomes).of(transaction)
     }
-}
-
-/// The block that a transaction's life is counted from. No fork can replace a final one, but however far
-/// finality lags, half of the life is left.
-fn birth(best: u64, finalized: u64) -> u64 {
-    finalized.saturating_sub(POOL_LAG).max(best.saturating_sub(LIFETIME / 2))
 }

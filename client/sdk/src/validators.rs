@@ -5,6 +5,7 @@ use crate::{
     chain::Chain,
     error::{Error, Result},
     generated::{AccountId, runtime},
+    mortality::Mortality,
     outcome::Outcome,
     rpc::Bytes,
     sender::Sender,
@@ -13,9 +14,13 @@ use crate::{
 use codec::DecodeAll;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 /// A healthy chain's last final block is two or three behind its best.
 const STALL_BLOCKS: u64 = 6;
+
+/// The public GRANDPA keys of a set of voters.
+type Voters = BTreeSet<[u8; 32]>;
 
 /// How far one node has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +55,30 @@ impl State {
         let plan = self.storage(runtime::storage().validator_set().planned(), ()).await?;
         Ok(plan.map(|plan| plan.validators))
     }
+
+    /// The voters of set `set_id`, if that is this block's.
+    async fn voters_of(&self, set_id: u64) -> Result<Option<Voters>> {
+        let grandpa = runtime::storage().grandpa();
+        if self.storage(grandpa.current_set_id(), ()).await? != Some(set_id) {
+            return Ok(None);
+        }
+        let authorities = self.storage(grandpa.authorities(), ()).await?;
+        Ok(authorities.map(|list| list.0.iter().map(|(key, _weight)| key.0).collect()))
+    }
+
+    /// The voters that a change would bring, each with the keys that it registered last.
+    async fn voters_after(&self, add: &[AccountId], remove: &[AccountId]) -> Result<Voters> {
+        let validators = match self.planned_validators().await? {
+            Some(planned) => planned,
+            None => self.validators().await?,
+        };
+        let mut voters = Voters::new();
+        for account in validators.iter().chain(add).filter(|account| !remove.contains(account)) {
+            let keys = self.storage(runtime::storage().session().next_keys(), (*account,)).await?;
+            voters.extend(keys.map(|keys| keys.grandpa.0));
+        }
+        Ok(voters)
+    }
 }
 
 impl Sender {
@@ -74,7 +103,9 @@ impl Sender {
 
     /// Changes the validators, and hands finality to them `delay` blocks later without the old ones' votes.
     ///
-    /// The stalled set and the last final block are this node's. Nothing is sent unless it has stalled.
+    /// The stalled set and the last final block are this node's. Nothing is sent unless it has stalled and
+    /// the voters would change. The transaction is valid only on this node's fork, since the other side of
+    /// a partition may be finalising.
     pub async fn force_validators(
         &mut self,
         add: &[AccountId],
@@ -82,11 +113,25 @@ impl Sender {
         delay: u32,
     ) -> Result<Outcome> {
         let health: Value = self.chain.rpc.request("system_health", &[]).await?;
-        let Finality { best, finalized, set_id } = self.chain.finality().await?;
-        let lag = best.saturating_sub(finalized);
+        // The head is read first, so that it cannot be of a fork that the node joins after showing a stall.
+        let head = self.chain.best().await?;
+        let Finality { finalized, set_id, .. } = self.chain.finality().await?;
+        let lag = head.number().saturating_sub(finalized);
         let is_stalled = lag >= STALL_BLOCKS && health["isSyncing"] == false;
         let set_id = set_id.filter(|_| is_stalled).ok_or(Error::NotStalled { lag })?;
+
+        // A set that was itself forced may have finalised nothing, and then only later blocks have it.
+        let stalled = match self.chain.at_number(finalized).await?.voters_of(set_id).await? {
+            Some(voters) => Some(voters),
+            None => head.voters_of(set_id).await?,
+        };
+        if stalled == Some(head.voters_after(add, remove).await?) {
+            return Err(Error::SameVoters);
+        }
+
         let finalized = finalized.try_into().map_err(Error::unexpected)?;
-        self.submit(&calls::force_validators(add, remove, set_id, finalized, delay)).await
+        let call = calls::force_validators(add, remove, set_id, finalized, delay);
+        let fork = Mortality::OnFork { number: head.number(), hash: head.hash() };
+        self.submit_with(&call, fork).await
     }
 }

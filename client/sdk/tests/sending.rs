@@ -140,3 +140,18 @@ async fn reconnecting_ends_with_the_node_the_timeout_or_a_stop() {
     assert!(node.endpoint().reconnect(&stop).await.is_err());
     assert_eq!(node.chain().requests_to_refuse, 1);
 }
+
+#[tokio::test]
+async fn an_era_is_no_longer_than_the_chain_keeps_block_hashes() {
+    let node = FakeNode::with_runtime(|metadata| {
+        let constants = metadata.pallets.iter_mut().flat_map(|pallet| &mut pallet.constants);
+        for constant in constants.filter(|constant| constant.name == "BlockHashCount") {
+            constant.value = 256_u32.to_le_bytes().into();
+        }
+    });
+    node.then(succeed);
+    sender(&node).await.submit(&calls::close_job(0)).await.unwrap();
+    // The era's two bytes stand before the nonce, and its lowest four bits give the period.
+    let transaction = node.chain().offered[0].clone();
+    assert_eq!(2 << (transaction[transaction.len() - 15] & 0xf), 256);
+}

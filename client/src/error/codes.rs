@@ -103,9 +103,12 @@ impl From<assay_miner::InvalidMemory> for Error {
 impl From<assay_miner::Error> for Error {
     fn from(error: assay_miner::Error) -> Self {
         use assay_miner::Error::*;
+        const AT_A_LOSS: &str = "--at-a-loss mines all the same";
         match error {
             TooLittleMemory { .. } => Self::usage("TooLittleMemory", error),
             NoncesUsedUp => Self::refused("NoncesUsedUp", error),
+            Unprofitable { .. } => Self::refused("Unprofitable", error).advising(AT_A_LOSS),
+            Overtaken => Self::refused("Overtaken", error).advising(AT_A_LOSS),
             Solver(reason) => Self::named(ErrorKind::Local, &*reason),
             Engine(fault) => fault.into(),
             RandomX(reason) => reason.into(),
@@ -127,7 +130,7 @@ impl From<assay_sdk::Error> for Error {
         use assay_sdk::Error::*;
         const REAL_SECRET: &str = "give a real secret through --signer-file or ASSAY_SIGNER";
         match error {
-            InvalidUrl(_) => Self::usage("InvalidUrl", error),
+            InvalidUrl | LoginInClear => Self::usage("InvalidUrl", error),
             InvalidSecret => Self::usage("InvalidSigner", error),
             NotDevelopmentAccount => {
                 Self::usage("InvalidSigner", "--signer takes a development account such as //Alice")
@@ -141,6 +144,8 @@ impl From<assay_sdk::Error> for Error {
             NoRandomness(_) => Self::local("LocalFault", error),
             NotStalled { .. } => Self::refused("NotStalled", error)
                 .advising("while blocks are finalised, use `assay validator add` and `remove`"),
+            SameVoters => Self::refused("SameVoters", error)
+                .advising("name the lost validators with --remove, or new ones with --add"),
             Rejected(Rejection::NonceTaken) => Self::refused("NonceTaken", error),
             Rejected(Rejection::CannotPayFee) => Self::refused("CannotPayFee", error)
                 .advising("another account can fund it with `assay account transfer`"),

@@ -1,12 +1,16 @@
 //! Everyday work: funding an account, amounts, and finding what is on chain.
 
 use crate::{node_commands::node, raw};
-use assay_runtime::config::UNIT;
+use assay_runtime::config::{EXISTENTIAL_DEPOSIT, UNIT};
 use assay_testing::{Client, Node};
+use codec::Encode;
+use serde_json::json;
+use sp_core::bytes::to_hex;
 use sp_keyring::{
     Ed25519Keyring,
     Sr25519Keyring::{Alice, Bob},
 };
+use sp_runtime::generic::Era;
 use std::fs;
 use tempfile::TempDir;
 
@@ -20,9 +24,12 @@ fn text(client: &Client, arguments: &str) -> String {
 fn amounts_are_typed_in_tokens_or_the_smallest_unit() {
     let node = Node::instant();
     let client = node.client();
-    for (typed, amount) in
-        [("1.5", 3 * UNIT / 2), ("2asy", 2 * UNIT), ("0.000000000001", 1), ("7", 7)]
-    {
+    for (typed, amount) in [
+        ("1.5", 3 * UNIT / 2),
+        ("2asy", 2 * UNIT),
+        ("0.000000000001", 1),
+        ("7000000000", 7_000_000_000),
+    ] {
         let before = raw::balances(&node, Bob)[0];
         let sent = client.json(&format!("account transfer //Bob {typed}"));
         assert_eq!(
@@ -30,7 +37,7 @@ fn amounts_are_typed_in_tokens_or_the_smallest_unit() {
             (amount, before + amount)
         );
     }
-    assert!(client.run("account transfer //Bob 7", &[]).errors.contains("write 7ASY"));
+    assert!(client.message("account transfer //Bob 7", 2, "InvalidAmount").contains("write 7ASY"));
 
     let height = node.height();
     for (arguments, exit_code, code) in [
@@ -42,7 +49,7 @@ fn amounts_are_typed_in_tokens_or_the_smallest_unit() {
         (&format!("//Bob {}ASY", "9".repeat(30)), 2, "InvalidAmount"),
         ("//Alice 1ASY", 2, "Usage"),
         ("//Bob 999999999999ASY", 1, "InsufficientBalance"),
-        ("//Nobody 7", 1, "ExistentialDeposit"),
+        ("//Nobody 0.000001", 1, "ExistentialDeposit"),
     ] {
         client.failure(&format!("account transfer {arguments}"), exit_code, code);
     }
@@ -118,7 +125,11 @@ fn a_real_secret_goes_from_an_empty_account_to_a_proof_on_a_live_chain() {
     let signed = |folder, command: &str| format!("{command} --signer-file {}", secret(folder));
 
     client.failure("trie create", 2, "InvalidSigner");
-    client.failure(&signed(&root, "account transfer //Bob 1ASY"), 2, "Usage");
+    client.failure("account balance", 2, "Usage");
+    let bob = Bob.to_account_id();
+    for spelling in ["//Bob".into(), bob.to_string(), hex::encode(&bob)] {
+        client.failure(&signed(&root, &format!("account transfer {spelling} 1ASY")), 2, "Usage");
+    }
     assert_eq!(client.json(&signed(&user, "account balance")).text("free"), "0");
     client.failure(&signed(&user, "trie create"), 1, "CannotPayFee");
     client.json(&signed(&root, &format!("account transfer {address} 5ASY")));
@@ -132,9 +143,24 @@ fn a_real_secret_goes_from_an_empty_account_to_a_proof_on_a_live_chain() {
     let trusted = imported.text("root");
     client.json(&format!("trie verify proof --root {trusted} --key ann --value= --weight 125"));
     assert!(client.json(&format!("account balance {address}")).number::<u128>("held") > 0);
+}
 
-    client.json(&signed(&user, "trie destroy 0"));
-    let run = client.run(&signed(&user, &format!("account transfer {root_address} --all")), &[]);
-    assert!(run.code == 0 && run.errors.contains("the account has ended"), "{run:?}");
-    assert_eq!(client.json(&format!("account balance {address}")).text("free"), "0");
+#[test]
+fn sending_everything_cannot_be_replayed_against_later_funds() {
+    let node = Node::instant();
+    let client = node.client();
+    client.json("account transfer //Guest 5ASY");
+    let block = client.json("account transfer //Bob --all --signer //Guest").number("block");
+    let left = client.json("account balance //Guest");
+    assert!(left.number::<u128>("free") >= EXISTENTIAL_DEPOSIT && left.number::<u32>("nonce") == 1);
+
+    client.json("account transfer //Guest 5ASY");
+    let sent = raw::block_at(&node, block).extrinsics.pop().unwrap().encode();
+    let reply = node.rpc("author_submitExtrinsic", json!([to_hex(&sent, false)]));
+    assert!(reply.has("error"), "{reply:?}");
+
+    client.failure("account transfer //Bob 1ASY --close --signer //Guest", 2, "Usage");
+    let closed = client.json("account transfer //Bob --all --close --signer //Guest");
+    assert!(matches!(raw::era_of_last(&node, closed.number("block")), Era::Mortal(16, _)));
+    assert_eq!(client.json("account balance //Guest").number::<u32>("nonce"), 0);
 }

@@ -8,7 +8,7 @@ const ACTIVE_KEYS: [&str; 4] = ["01", "02", "03", "04"];
 const BUILDS: &str = "assay_randomx_cache_builds_total";
 
 fn submit_under(client: &Client, key: &str) -> Record {
-    client.json(&format!("submit randomx --key {key} --input abcd"))
+    client.json(&format!("submit randomx --key {key} --input abcd --difficulty 1"))
 }
 
 /// The parameters of a dry run that repeats a transaction, on the state that it once met.

@@ -145,17 +145,17 @@ fn an_interrupted_miner_sends_what_it_has_found() {
 }
 
 #[test]
-fn a_miner_is_told_of_fees_and_of_a_job_that_ends_early() {
+fn a_miner_loses_no_fees_unasked_and_is_told_of_a_job_that_ends_early() {
     let node = Node::instant();
     let client = node.client();
     client.json(&format!("job create {QUICK} --reward 1 --budget 3 --max-workers 1"));
-    let run = client.run("job mine 0 --shares 1 --signer //Bob", &[]);
-    assert!(
-        run.code == 0 && run.errors.contains("pass the reward of 0.000000000001 ASY"),
-        "{run:?}"
-    );
+    let refusal = client.message("job mine 0 --shares 1 --signer //Bob", 1, "Unprofitable");
+    assert!(refusal.contains("earns 0.000000000001 ASY; --at-a-loss"), "{refusal}");
+    assert_eq!(raw::nonce(&node, Bob), 0);
+    client.failure("job prove 0 --signer //Bob", 1, "NoShares");
+    client.json("job mine 0 --shares 1 --at-a-loss --signer //Bob");
     client.failure("job mine 0 --signer //Charlie", 1, "JobFull");
-    let run = client.run("job mine 0 --shares 9 --signer //Bob", &[]);
+    let run = client.run("job mine 0 --shares 9 --at-a-loss --signer //Bob", &[]);
     assert!(
         run.code == 0 && run.errors.contains("after 2 shares: the job's budget is spent"),
         "{run:?}"
@@ -163,7 +163,7 @@ fn a_miner_is_told_of_fees_and_of_a_job_that_ends_early() {
 
     create(&client, &format!("{QUICK} --blocks 1"), 5);
     client.failure("job mine 1 --signer //Nobody", 1, "CannotPayFee");
-    assert!(!client.run("job mine 1 --shares 1", &[]).errors.contains("warning"));
+    client.json("job mine 1 --shares 1");
     client.failure("job mine 1", 1, "DeadlinePassed");
     assert_eq!(client.json("job close 1").number::<u128>("returned"), 4 * REWARD + 7);
     client.failure("job create --scheme randomx --difficulty 1 --reward 1 --budget 1", 2, "Usage");

@@ -17,24 +17,28 @@ fn a_batch_has_the_hashes_of_its_proofs_and_costs_less_than_they_do() {
     let node = Node::instant();
     let client = node.client();
     client.json("randomx add-key 0a");
-    let single = client.json("submit randomx --key 0a --input 07");
-    let batch = client.json(&format!("submit randomx --key 0a {}", inputs(8)));
+    let single = client.json("submit randomx --key 0a --input 07 --difficulty 1");
+    let batch = client.json(&format!("submit randomx --key 0a --difficulty 1 {}", inputs(8)));
     assert_eq!(batch.0["hashes"][7], single.0["hash"]);
     assert!(paid_time(&batch) < 6 * paid_time(&single));
 
-    let checked = client.json(&format!("verify randomx --key 0a {}", inputs(8)));
+    let checked = client.json(&format!("verify randomx --key 0a --difficulty 1 {}", inputs(8)));
     assert_eq!(checked.0["hashes"], batch.0["hashes"]);
     for verb in ["verify", "submit"] {
         let hard = format!("{verb} randomx --key 0a --difficulty {} {}", u64::MAX, inputs(2));
         client.failure(&hard, 1, "InsufficientWork");
-        client.failure(&format!("{verb} randomx --key 0a {}", inputs(33)), 2, "Usage");
+        client.failure(
+            &format!("{verb} randomx --key 0a --difficulty 1 {}", inputs(33)),
+            2,
+            "Usage",
+        );
     }
 }
 
 #[test]
 fn v2_has_its_published_hash() {
     let [key, input] = ["test key 000", "This is a test"].map(hex::encode);
-    let command = format!("verify randomx --algorithm v2 --key {key} --input {input}");
+    let command = format!("randomx hash --algorithm v2 --key {key} --input {input}");
     let published = "22ec6b861b3eb23686b2efbad69513c967ecfce80983df66c9c5b4fbfb4cdb6f";
     assert_eq!(Client::offline().json(&command).text("hash"), published);
 }
@@ -43,9 +47,8 @@ fn v2_has_its_published_hash() {
 fn proofs_and_jobs_use_v2_once_root_has_enabled_it() {
     let node = Node::start("--dev --instant-seal --randomx-engine reference");
     let client = node.client();
-    let proof = "randomx --algorithm v2 --key 0a --input 00";
-    let job =
-        "job create --scheme randomx --algorithm v2 --key 0a --difficulty 2 --reward 5 --budget 15";
+    let proof = "randomx --algorithm v2 --key 0a --input 00 --difficulty 1";
+    let job = "job create --scheme randomx --algorithm v2 --key 0a --difficulty 2 --reward 5ASY --budget 15ASY";
     assert_eq!(client.json("randomx add-key 0a").0["algorithms"], json!(["v1"]));
     client.failure(&format!("submit {proof}"), 1, "VersionNotEnabled");
     client.failure(job, 1, "VersionNotEnabled");
@@ -63,7 +66,7 @@ fn proofs_and_jobs_use_v2_once_root_has_enabled_it() {
 fn a_validator_holds_the_resident_keys_dataset_before_it_authors() {
     let mut node = Node::instant();
     let client = node.client();
-    let batch = format!("submit randomx --key 0a {}", inputs(16));
+    let batch = format!("submit randomx --key 0a --difficulty 1 {}", inputs(16));
     client.failure("randomx set-resident 0a", 1, "UnknownKey");
     client.json("randomx add-key 0a");
     let light = client.json(&batch);

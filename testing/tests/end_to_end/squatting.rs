@@ -30,12 +30,15 @@ fn a_creator_adds_places_when_all_are_taken() {
     let client = node.client();
     let created =
         client.json(&format!("job create --scheme equihash --params 48,5 {TERMS} --max-workers 1"));
-    client.json("job mine 0 --shares 1 --signer //Eve");
-    client.failure("job mine 0 --shares 1 --signer //Bob", 1, "JobFull");
+    client.json("job mine 0 --shares 1 --at-a-loss --signer //Eve");
+    client.failure("job mine 0 --shares 1 --at-a-loss --signer //Bob", 1, "JobFull");
 
     client.failure("job add-places 0 2 --signer //Bob", 1, "NotCreator");
     let added = client.json("job add-places 0 2");
     assert_eq!(added.number::<u32>("max_workers"), 3);
     assert!(added.number::<u128>("deposit") > created.number("deposit"));
-    assert_eq!(client.json("job mine 0 --shares 1 --signer //Bob").list("workers").len(), 2);
+    assert_eq!(
+        client.json("job mine 0 --shares 1 --at-a-loss --signer //Bob").list("workers").len(),
+        2
+    );
 }

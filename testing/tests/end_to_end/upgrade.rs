@@ -15,7 +15,7 @@ fn set_code_keeps_every_trie_job_and_key() {
         "trie create",
         "trie set 0 alice savings 250",
         "trie set 0 bob checking 750",
-        "job create --scheme randomx --key 0a --difficulty 2 --reward 5 --budget 15",
+        "job create --scheme randomx --key 0a --difficulty 2 --reward 5ASY --budget 15ASY",
         "job mine 0 --shares 2 --signer //Bob",
     ] {
         client.json(command);
@@ -33,7 +33,7 @@ fn set_code_keeps_every_trie_job_and_key() {
 
     raw::as_root(&node, frame_system::Call::set_code { code: next_runtime() });
     // The new code runs from the next block on.
-    client.json("submit randomx --key 0a --input 00");
+    client.json("submit randomx --key 0a --input 00 --difficulty 1");
     let version = node.rpc("state_getRuntimeVersion", json!([])).get("result");
     assert_eq!(version.0["specVersion"], VERSION.spec_version + 1);
     assert_eq!((stored(), answers()), before);

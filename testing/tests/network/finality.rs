@@ -1,10 +1,15 @@
 //! Finality through a dead validator, a fork and a change of keys.
 
-use crate::{join, raw};
-use assay_testing::Node;
+use crate::{join, join_chain, raw};
+use assay_testing::{Node, program};
 use frame_support::storage::storage_prefix;
 use serde_json::json;
-use sp_keyring::Sr25519Keyring::{Alice, Bob, Dave};
+use sp_keyring::{
+    Ed25519Keyring,
+    Sr25519Keyring::{Alice, Bob, Charlie, Dave},
+};
+use std::{fs, process::Command};
+use tempfile::TempDir;
 
 /// The set whose votes the node counts. None while its voter starts.
 fn set_id(node: &Node) -> Option<u64> {
@@ -45,6 +50,7 @@ fn root_replaces_a_dead_validator_and_finality_resumes() {
     assert_eq!(listed.get("validators"), removed.get("planned"));
     assert_eq!(listed.number::<u64>("finalized"), finalized);
 
+    // The change that was never finalised is all that there is to force.
     client.json("validator force-change --delay 2");
     agree_on_a_new_block(&[&alice, &bob, &dave]);
     let key = storage_prefix(b"Grandpa", b"CurrentSetId");
@@ -70,7 +76,8 @@ fn a_fork_heals_and_a_newcomer_warp_syncs_past_a_change_of_keys() {
     }
     agree_on_a_new_block(&[&alice, &bob, &charlie]);
     // Whichever side lost, its transaction comes back.
-    for command in ["submit randomx --key 0c --input 00", "trie set 0 after fork 1"] {
+    for command in ["submit randomx --key 0c --input 00 --difficulty 1", "trie set 0 after fork 1"]
+    {
         let arguments = format!("{command} --signer //Dave");
         alice.wait_until(|node| node.client().run(&arguments, &[]).code == 0);
     }
@@ -85,4 +92,43 @@ fn a_fork_heals_and_a_newcomer_warp_syncs_past_a_change_of_keys() {
     newcomer.wait_until(|node| node.log().contains("Warp sync is complete"));
     agree_on_a_new_block(&[&alice, &newcomer]);
     assert_eq!(newcomer.client().json("trie root 0").text("sum"), "1");
+}
+
+/// Makes the first validator of four go its own way, and returns it with the other three.
+fn partitioned_network(folder: &TempDir) -> (Node, [Node; 3]) {
+    let keys = [Alice, Bob, Charlie, Dave].into_iter().zip(Ed25519Keyring::iter());
+    let mut command = Command::new(program("assay-node"));
+    command.args(["new-chain-spec", "--local", "--name=Four", "--id=four"]);
+    for (aura, grandpa) in keys {
+        command.arg(format!("--validator={},{}", aura.to_account_id(), grandpa.to_account_id()));
+    }
+    let root = Alice.to_account_id();
+    command.args([format!("--sudo={root}"), format!("--balance={root}=100")]);
+    let spec = folder.path().join("four.json");
+    fs::write(&spec, command.output().unwrap().stdout).unwrap();
+
+    let chain = spec.to_str().unwrap();
+    let bob = join_chain(chain, "--bob", &[]);
+    let charlie = join_chain(chain, "--charlie", &[&bob]);
+    let dave = join_chain(chain, "--dave", &[&bob, &charlie]);
+    (join_chain(chain, "--alice --force-authoring", &[]), [bob, charlie, dave])
+}
+
+#[test]
+#[ignore = "takes minutes: scripts/release-check.sh network"]
+fn a_change_that_is_forced_on_a_lost_fork_never_reaches_the_healthy_chain() {
+    let folder = TempDir::new().unwrap();
+    let (alone, majority) = partitioned_network(&folder);
+    alone.wait_until(|node| node.height() >= 6);
+    let others = "--remove //Bob --remove //Charlie --remove //Dave";
+    alone.client().json(&format!("validator force-change {others}"));
+
+    for peer in &majority {
+        assert!(!alone.rpc("system_addReservedPeer", json!([peer.address()])).has("error"));
+    }
+    // Two rounds of slots, in which every validator could include the transaction.
+    let later = majority[0].height() + 8;
+    alone.wait_until(|node| node.finalized_height() >= later);
+    assert_eq!(alone.client().json("validator list").list("validators").len(), 4);
+    assert_eq!(raw::nonce(&alone, Alice), 0);
 }

@@ -67,4 +67,12 @@ fn a_call_gets_through_when_finality_lags_by_more_than_a_transactions_life() {
     let node = Node::start_in(folder.path(), &format!("{ALONE} --alice --force-authoring"));
     assert!(node.client().json("trie create").number::<u32>("block") > LAG);
     assert_eq!(node.finalized_height(), 0);
+
+    // This stall also serves to show what a forced change is signed for.
+    for same_voters in ["", " --add //Dave --remove //Dave"] {
+        node.client().failure(&format!("validator force-change{same_voters}"), 1, "SameVoters");
+    }
+    let head = node.height();
+    let block = node.client().json("validator force-change --remove //Bob").number("block");
+    assert!(raw::era_of_last(&node, block).birth(block) >= head);
 }

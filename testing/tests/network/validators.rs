@@ -32,7 +32,7 @@ fn send_batches(client: &Client) {
     let inputs = "--input 01 --input 02 --input 03 --input 04 --input 05";
     for algorithm in ["v1", "v2"] {
         client.json(&format!(
-            "submit randomx --algorithm {algorithm} --key {} {inputs}",
+            "submit randomx --algorithm {algorithm} --key {} --difficulty 1 {inputs}",
             encode(SEED)
         ));
     }
@@ -98,7 +98,7 @@ fn unlike_validators_agree_through_a_crash_and_a_newcomer_follows_a_change_of_ke
     alice.wait_until(|node| node.finalized_height() > 0);
 
     client.json(&format!("randomx add-key {OLD_KEY}"));
-    client.json(&format!("submit randomx --key {OLD_KEY} --input 00"));
+    client.json(&format!("submit randomx --key {OLD_KEY} --input 00 --difficulty 1"));
     client.json(&format!("randomx add-key {seed}"));
     client.json("trie create");
 

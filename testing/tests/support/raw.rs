@@ -11,6 +11,7 @@ use frame_system::EventRecord;
 use serde_json::json;
 use sp_core::{Bytes, H256, bytes};
 use sp_keyring::Sr25519Keyring;
+use sp_runtime::generic::Era;
 
 pub fn decode<T: Decode>(hex: &Record) -> T {
     T::decode(&mut &bytes::from_hex(hex.0.as_str().unwrap()).unwrap()[..]).unwrap()
@@ -98,4 +99,11 @@ pub fn end_notice(node: &Node) {
     let mut resident: pallet_randomx::ResidentKey<u32> = read(node, &key, node.height());
     resident.from = 0;
     as_root(node, frame_system::Call::set_storage { items: vec![(key, resident.encode())] });
+}
+
+/// The era of the last transaction in block `number`.
+pub fn era_of_last(node: &Node, number: u64) -> Era {
+    let transaction = block_at(node, number).extrinsics.pop().unwrap();
+    let (_, _, extensions) = transaction.preamble.to_signed().unwrap();
+    extensions.4.0
 }

@@ -42,7 +42,7 @@ pub struct Options {
     #[arg(long, global = true, env = "ASSAY_CPU_CAP", value_name = "CAP")]
     pub cpu_cap: Option<Cap>,
 
-    /// That of the chain, once there has been a connection.
+    /// The chain's token, known after the first connection.
     #[arg(skip)]
     token: OnceCell<Token>,
 }
@@ -69,14 +69,22 @@ impl Options {
     }
 
     pub fn signer(&self) -> Result<Signer> {
+        match self.stated_signer()? {
+            Some(signer) => Ok(signer),
+            None => Ok(Signer::development("//Alice")?),
+        }
+    }
+
+    /// The signer that a flag or the environment names.
+    pub fn stated_signer(&self) -> Result<Option<Signer>> {
         let secret = env::var_os("ASSAY_SIGNER").filter(|secret| !secret.is_empty());
         let signer = match (&self.signer, &self.signer_file, secret) {
             (Some(name), ..) => Signer::development(name)?,
             (_, Some(path), _) => read_signer(path)?,
             (.., Some(secret)) => Signer::from_secret(&secret.to_string_lossy())?,
-            _ => Signer::development("//Alice")?,
+            _ => return Ok(None),
         };
-        Ok(signer)
+        Ok(Some(signer))
     }
 
     /// Reads the signer first, so that a wrong one is named even without a node.

@@ -2,14 +2,13 @@
 
 use crate::{
     item::{Fields, Item, Object, align},
-    terminal::note,
+    terminal::{note, print_line},
 };
 use assay_client::{Error, ErrorKind, Result};
 use assay_sdk::{AccountId, Balance, Receipt, Token};
 use assay_sum_trie::{Leaf, Root};
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::io::{self, Write};
 
 /// Who reads a report.
 #[derive(Clone, Copy)]
@@ -129,7 +128,7 @@ impl Report {
         if self.fields.is_empty() {
             return Ok(());
         }
-        let written = writeln!(io::stdout(), "{}", self.text(reader));
+        let written = print_line(&self.text(reader));
         if written.is_err() {
             self.fields.retain(|(_, item)| !matches!(item, Item::Rows(_)));
             note(self.text(reader));
@@ -164,6 +163,6 @@ pub fn unwritable(error: impl std::fmt::Display) -> Error {
 /// Writes a file's worth of JSON to standard output.
 pub fn print_document(document: &impl Serialize) -> Result<Report> {
     let text = serde_json::to_string_pretty(document).map_err(unwritable)?;
-    writeln!(io::stdout(), "{text}").map_err(unwritable)?;
+    print_line(&text).map_err(unwritable)?;
     Ok(Report::new())
 }

@@ -3,10 +3,7 @@
 use super::account_argument::Account;
 use crate::{amount::Amount, options::Options, report::Report, terminal::note};
 use assay_client::{Error, Result, write_secret};
-use assay_sdk::{
-    AccountId, Outcome, Sender, Signer,
-    runtime::{balances::events::Transfer, system::events::KilledAccount},
-};
+use assay_sdk::{AccountId, Outcome, Sender, Signer, runtime::balances::events::Transfer};
 use std::path::{Path, PathBuf};
 
 pub const EXAMPLES: &str = "\
@@ -18,9 +15,6 @@ Examples:
 
 An ACCOUNT is an SS58 address, 64 hex digits, or a development account such as //Bob.
 An AMOUNT is in tokens if it has a fraction or the symbol, and otherwise in the smallest unit.";
-
-const ACCOUNT_ENDED: &str = "note: the account has ended, and its nonce starts again; do not fund it \
-                             for 1,024 blocks, in which anyone can send its last transactions again";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -45,9 +39,12 @@ pub enum Command {
         to: Account,
         #[arg(required_unless_present = "all")]
         amount: Option<Amount>,
-        /// Send all that the signer can spend, and not leave it the minimum balance.
+        /// Send all that the signer can spend. The minimum balance stays, and keeps the account.
         #[arg(long, conflicts_with = "amount")]
         all: bool,
+        /// With --all, end the account. Funds sent to it within 1,024 blocks can be lost to replays.
+        #[arg(long, requires = "all", conflicts_with = "amount")]
+        close: bool,
     },
 }
 
@@ -55,24 +52,18 @@ impl Command {
     pub async fn run(self, options: &Options) -> Result<Report> {
         match self {
             Self::New { file } => new(file.as_deref()),
-            Self::Address { account } => Ok(name(or_signer(account, options)?)),
-            Self::Balance { account } => balance(options, or_signer(account, options)?).await,
-            Self::Transfer { to, amount, .. } => transfer(options, to, amount).await,
+            Self::Address { account: Some(account) } => Ok(name(account.id)),
+            Self::Address { account: None } => Ok(name(own_account(options)?)),
+            Self::Balance { account } => balance(options, account).await,
+            Self::Transfer { to, amount, close, .. } => transfer(options, to, amount, close).await,
         }
     }
 }
 
-fn or_signer(account: Option<Account>, options: &Options) -> Result<AccountId> {
-    if let Some(account) = account {
-        return Ok(account.id);
-    }
-    let signer = options.signer()?;
-    if signer.is_development() {
-        note(
-            "warning: everyone has this development account's key; for your own, give --signer-file",
-        );
-    }
-    Ok(signer.account())
+/// The default signer's address is never shown as the user's own, since whatever is paid to it is lost.
+fn own_account(options: &Options) -> Result<AccountId> {
+    let missing = || Error::usage("Usage", "name an account, or give --signer-file or --signer");
+    Ok(options.stated_signer()?.ok_or_else(missing)?.account())
 }
 
 fn name(account: AccountId) -> Report {
@@ -91,12 +82,23 @@ fn new(file: Option<&Path>) -> Result<Report> {
     Ok(report)
 }
 
-async fn balance(options: &Options, account: AccountId) -> Result<Report> {
-    let funds = options.connect().await?.latest().await?.funds(account).await?;
+async fn balance(options: &Options, account: Option<Account>) -> Result<Report> {
+    let chain = options.connect().await?;
+    let account = match account {
+        Some(account) => account.id,
+        None if chain.is_live().await? => own_account(options)?,
+        None => options.signer()?.account(),
+    };
+    let funds = chain.latest().await?.funds(account).await?;
     Ok(name(account).money("free", funds.free).money("held", funds.held).with("nonce", funds.nonce))
 }
 
-async fn transfer(options: &Options, to: Account, amount: Option<Amount>) -> Result<Report> {
+async fn transfer(
+    options: &Options,
+    to: Account,
+    amount: Option<Amount>,
+    close: bool,
+) -> Result<Report> {
     let mut sender = options.sender().await?;
     let to = to.to_entrust(sender.chain()).await?;
     if to == sender.account() {
@@ -104,11 +106,9 @@ async fn transfer(options: &Options, to: Account, amount: Option<Amount>) -> Res
     }
     let outcome = match amount {
         Some(amount) => send(&mut sender, to, &amount).await?,
+        None if close => sender.close_account(to).await?,
         None => sender.transfer_all(to).await?,
     };
-    if let Ok(Some(KilledAccount { .. })) = outcome.find_event() {
-        note(ACCOUNT_ENDED);
-    }
     let moved = outcome.find_event::<Transfer>()?.map_or(0, |transfer| transfer.amount);
     let report = Report::new().account("from", sender.account()).account("to", to);
     Ok(report.money("amount", moved).receipt(outcome.receipt))
@@ -116,15 +116,13 @@ async fn transfer(options: &Options, to: Account, amount: Option<Amount>) -> Res
 
 async fn send(sender: &mut Sender, to: AccountId, amount: &Amount) -> Result<Outcome> {
     let raw = amount.raw(sender.chain().token())?;
-    let sent = sender.transfer(to, raw).await;
-    let minimum = async { sender.chain().latest().await?.minimum_balance() };
     if let (Amount::Raw(_), Some(token)) = (amount, sender.chain().token())
-        && minimum.await.is_ok_and(|minimum| raw < minimum)
+        && raw < sender.chain().latest().await?.minimum_balance()?
     {
-        note(format!(
-            "note: {raw} is in the smallest unit; for tokens, write {raw}{}",
-            token.symbol
-        ));
+        let dust = sender.chain().show(raw);
+        let cause = format!("{raw} of the smallest unit is under the minimum balance");
+        let advice = format!("write {raw}{} for tokens, or else \"{dust}\"", token.symbol);
+        return Err(Error::usage("InvalidAmount", cause).advising(advice));
     }
-    Ok(sent?)
+    Ok(sender.transfer(to, raw).await?)
 }

@@ -1,14 +1,12 @@
 //! Accounts as people type them.
 
-use crate::terminal::note;
 use assay_client::{Error, Result};
 use assay_formats::data;
-use assay_sdk::{AccountId, Chain, Signer};
+use assay_sdk::{AccountId, Chain, Signer, is_well_known};
 use std::str::FromStr;
 
 /// An address with a two-byte prefix.
 const MAX_SS58_LEN: usize = 50;
-const WELL_KNOWN: [&str; 6] = ["//Alice", "//Bob", "//Charlie", "//Dave", "//Eve", "//Ferdie"];
 
 /// An SS58 address, 32 bytes of hex, or a development account such as `//Bob`.
 #[derive(Clone, Copy)]
@@ -34,14 +32,9 @@ impl FromStr for Account {
 impl Account {
     /// The account, to get money or power. On a live chain, its key must not be one that everyone knows.
     pub async fn to_entrust(self, chain: &Chain) -> Result<AccountId> {
-        let is_it = |name| Signer::development(name).is_ok_and(|it| it.account() == self.id);
-        let is_public = self.is_development || WELL_KNOWN.into_iter().any(is_it);
-        if is_public && chain.is_live().await? {
+        if chain.is_live().await? && (self.is_development || is_well_known(self.id)) {
             let cause = assay_sdk::Error::DevelopmentAccountOnLiveChain;
-            if self.is_development {
-                return Err(Error::usage("Usage", cause));
-            }
-            note(format!("warning: {cause}, and {} is such an account", self.id));
+            return Err(Error::usage("Usage", format!("{cause}, such as that of {}", self.id)));
         }
         Ok(self.id)
     }

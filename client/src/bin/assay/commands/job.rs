@@ -11,7 +11,6 @@ use crate::{
     amount::Amount,
     options::Options,
     report::{Report, print_document},
-    terminal::note,
 };
 use assay_client::{Error, Result};
 use assay_equihash::Params;
@@ -33,7 +32,7 @@ Examples:
   assay job mine 0 --shares 10 --signer //Bob
   assay job close 0
   assay job prove 0 --signer //Bob > bob.json
-  assay trie verify bob.json --root ROOT --hex --key ACCOUNT --value ACCOUNT";
+  assay trie verify bob.json --root ROOT --hex --key ACCOUNT --value ACCOUNT --weight 40";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -188,7 +187,9 @@ async fn prove(options: &Options, id: JobId) -> Result<Report> {
     let state = chain.latest().await?;
     let witness = state.prove(state.job(id).await?.trie, Query::Key(Path::of(&account))).await?;
     if witness.claim.leaf().is_none() {
-        note(format!("warning: the signer has no share in job {id}, so this proves its absence"));
+        let cause = format!("the signer has no share in job {id}");
+        let advice = "`assay trie prove` proves an absence from the job's trie";
+        return Err(Error::refused("NoShares", cause).advising(advice));
     }
     let mut file = json::write(&witness, Form::Full);
     file.key = Some(hex::encode(account));

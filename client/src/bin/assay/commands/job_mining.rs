@@ -14,15 +14,15 @@ use assay_miner::{Ending, Event, JobMiner, Settings, Totals};
 use assay_sdk::Token;
 use indicatif::ProgressBar;
 
-const OVERTAKEN: &str = "warning: another miner is using this account, and a batch that it overtakes \
-                         pays its fee for nothing; give each miner an account of its own";
-
 #[derive(clap::Args)]
 pub struct Mine {
     id: JobId,
     /// Stop once so many shares are accepted [default: mine until the job ends].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     shares: Option<u64>,
+    /// Mine even if fees can pass the rewards, or if another miner uses this account.
+    #[arg(long)]
+    at_a_loss: bool,
     #[command(flatten)]
     resources: Resources,
 }
@@ -33,6 +33,7 @@ impl Mine {
         let tip = options.tip(&options.connect().await?)?;
         let settings = Settings::default()
             .with_tip(tip)
+            .with_loss_allowed(self.at_a_loss)
             .with_goal(self.shares.unwrap_or(u64::MAX))
             .with_threads(self.resources.threads())
             .with_memory(self.resources.memory());
@@ -64,40 +65,22 @@ struct Status {
     line: ProgressBar,
     token: Option<Token>,
     is_randomx: bool,
-    has_warned_of_fees: bool,
-    has_warned_of_rival: bool,
 }
 
 impl Status {
     fn announce(miner: &JobMiner) -> Self {
         let terms = &miner.job().terms;
-        let fee = miner.fee_per_share();
-        let has_warned_of_fees = fee > terms.reward;
-        if has_warned_of_fees {
-            let [fee, reward] = [fee, terms.reward].map(|amount| miner.chain().show(amount));
-            note(format!("warning: fees of up to {fee} a share pass the reward of {reward}"));
-        }
         note(format!("Mining {}. Ctrl-C sends what is found, and stops.", miner.method()));
         Self {
             line: status_line(),
             token: miner.chain().token().cloned(),
             is_randomx: matches!(terms.scheme, Scheme::RandomX { .. }),
-            has_warned_of_fees,
-            has_warned_of_rival: false,
         }
     }
 
     fn show(&mut self, event: Event<'_>) {
         match event {
             Event::Progress(totals) => self.show_totals(totals),
-            Event::BatchSent(totals) if totals.fees > totals.earned && !self.has_warned_of_fees => {
-                self.has_warned_of_fees = true;
-                self.line.suspend(|| note("warning: so far the fees pass the rewards"));
-            }
-            Event::Overtaken if !self.has_warned_of_rival => {
-                self.has_warned_of_rival = true;
-                self.line.suspend(|| note(OVERTAKEN));
-            }
             Event::Reconnecting(cause) => {
                 self.line.suspend(|| note(format!("warning: {cause}; trying again")));
             }

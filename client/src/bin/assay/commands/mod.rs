@@ -64,7 +64,7 @@ pub enum Command {
     Submit(work::Proof),
     /// Find Equihash solutions.
     Solve(solve::Solve),
-    /// Mine RandomX proofs, and manage the chain's active keys.
+    /// Compute and mine RandomX hashes, and manage the chain's active keys.
     #[command(subcommand)]
     Randomx(randomx::Command),
     /// Make chains of recursive SHA-256.

@@ -5,7 +5,7 @@ use super::{
     arguments,
     randomx_proof::{judge, key_advice},
 };
-use crate::{options::Options, report::Report, terminal::note};
+use crate::{options::Options, report::Report};
 use assay_client::{Error, Result};
 use assay_formats::{
     data::{self, Data},
@@ -22,7 +22,7 @@ pub struct Monero {
     /// The id of the block that keys the hash [default: the one that DATA states].
     #[arg(long, value_name = "HEX", value_parser = data::array_from_hex::<32>)]
     seed: Option<Seed>,
-    /// The difficulty that the hash must meet [default: the one that DATA states].
+    /// The difficulty that the hash must meet. It is required, as the one that DATA states is only a claim.
     #[arg(long, value_name = "N", value_parser = arguments::difficulty)]
     difficulty: Option<Difficulty>,
 }
@@ -37,9 +37,10 @@ struct Claim {
 impl Monero {
     fn claim(&self) -> Result<Claim> {
         let header = Header::from_data(Data::read(&self.data)?)?;
-        let seed = choose("seed", self.seed, header.seed, hex::encode)?;
-        let show = |difficulty: Difficulty| difficulty.get().to_string();
-        let difficulty = choose("difficulty", self.difficulty, header.difficulty, show)?;
+        // A hash takes the same work under any seed, so the input may name it.
+        let no_seed = || Error::usage("Usage", "the input states no seed; give --seed");
+        let seed = self.seed.or(header.seed).ok_or_else(no_seed)?;
+        let difficulty = self.difficulty.ok_or_else(|| missing_difficulty(header.difficulty))?;
         Ok(Claim { blob: header.blob, seed, difficulty })
     }
 
@@ -71,16 +72,10 @@ impl Claim {
     }
 }
 
-/// The flag's value, or else the input's own. That is only a claim, so the user is told.
-fn choose<T: Copy>(
-    name: &str,
-    flag: Option<T>,
-    stated: Option<T>,
-    show: impl Fn(T) -> String,
-) -> Result<T> {
-    if let (None, Some(stated)) = (flag, stated) {
-        note(format!("note: taking the {name} {} from the input, on its word", show(stated)));
+fn missing_difficulty(claimed: Option<Difficulty>) -> Error {
+    let error = Error::usage("Usage", "give the --difficulty that the hash must meet");
+    match claimed {
+        Some(claimed) => error.advising(format!("the input claims {}", claimed.get())),
+        None => error,
     }
-    let missing = || Error::usage("Usage", format!("the input states no {name}; give --{name}"));
-    flag.or(stated).ok_or_else(missing)
 }

@@ -2,8 +2,8 @@
 
 use super::{
     advice::{Advise, sudo_advice},
-    arguments::Hex,
-    randomx_proof::Puzzle,
+    arguments::{self, Hex},
+    randomx_proof::{Function, judge},
 };
 use crate::{options::Options, report::Report, terminal::progress};
 use assay_client::Result;
@@ -17,13 +17,25 @@ use assay_sdk::{
     calls::{self, Call},
     runtime::{self, random_x, sudo},
 };
+use assay_work::Difficulty;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Compute an input's hash, and check nothing.
+    Hash {
+        #[command(flatten)]
+        function: Function,
+        /// The bytes to hash: a file, `-` or hex.
+        #[arg(long, value_name = "DATA")]
+        input: String,
+    },
     /// Append an 8-byte little-endian nonce, counted from 0, to an input until it meets a difficulty.
     Mine {
         #[command(flatten)]
-        puzzle: Puzzle,
+        function: Function,
+        /// The difficulty that the hash must meet.
+        #[arg(long, value_name = "N", default_value = "1", value_parser = arguments::difficulty)]
+        difficulty: Difficulty,
         /// The bytes to hash: a file, `-` or hex.
         #[arg(long, value_name = "DATA")]
         input: String,
@@ -60,7 +72,8 @@ pub enum Command {
 impl Command {
     pub async fn run(self, options: &Options) -> Result<Report> {
         match self {
-            Self::Mine { puzzle, input } => mine(&puzzle, &input),
+            Self::Hash { function, input } => hash(&function, &input),
+            Self::Mine { function, difficulty, input } => mine(&function, difficulty, &input),
             Self::AddKey { key } => change_keys(options, &calls::add_key(Key::new(&key)?)).await,
             Self::RemoveKey { key } => {
                 change_keys(options, &calls::remove_key(Key::new(&key)?)).await
@@ -78,13 +91,20 @@ impl Command {
     }
 }
 
-fn mine(puzzle: &Puzzle, input: &str) -> Result<Report> {
+fn hash(function: &Function, input: &str) -> Result<Report> {
+    let input = data::read_bytes(input)?;
+    // Every hash meets this difficulty.
+    let hash = judge(&function.proof(&input, Difficulty::ONE)?)?;
+    Ok(Report::new().bytes("hash", hash))
+}
+
+fn mine(function: &Function, difficulty: Difficulty, input: &str) -> Result<Report> {
     let prefix = data::read_bytes(input)?;
-    let bar = progress(puzzle.difficulty.get().try_into().unwrap_or(u64::MAX), "expected hashes");
+    let bar = progress(difficulty.get().try_into().unwrap_or(u64::MAX), "expected hashes");
     let engine = Engine::new(Settings::allowed_here());
     for nonce in bar.wrap_iter(0..=u64::MAX) {
         let input = [&prefix[..], &nonce.to_le_bytes()].concat();
-        let proof = puzzle.proof(&input)?;
+        let proof = function.proof(&input, difficulty)?;
         let hashes = engine.hash_batch(proof.version, proof.key, &[proof.input])?;
         if let Ok(hash) = proof.judge(hashes[0]) {
             return Ok(Report::new().bytes("input", &input).bytes("hash", hash));

@@ -20,33 +20,33 @@ use assay_sdk::{
 };
 use assay_work::Difficulty;
 
-/// What an input's hash is held against.
+/// Which RandomX function to compute.
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Puzzle {
+pub struct Function {
     /// The key: 1 to 60 bytes.
     #[arg(long, value_name = "HEX", value_parser = data::from_hex)]
     key: Hex,
-    /// The difficulty that the hash must meet.
-    #[arg(long, value_name = "N", default_value = "1", value_parser = arguments::difficulty)]
-    pub difficulty: Difficulty,
     /// The version of RandomX.
     #[arg(long, default_value = "v1", value_parser = arguments::algorithm())]
     algorithm: Version,
 }
 
-impl Puzzle {
-    pub fn proof<'a>(&'a self, input: &'a [u8]) -> Result<Proof<'a>> {
+impl Function {
+    pub fn proof<'a>(&'a self, input: &'a [u8], difficulty: Difficulty) -> Result<Proof<'a>> {
         let key = Key::new(&self.key)?;
         let input = Input::new(input)?;
-        Ok(Proof { version: self.algorithm, key, input, difficulty: self.difficulty })
+        Ok(Proof { version: self.algorithm, key, input, difficulty })
     }
 }
 
 #[derive(clap::Args)]
 pub struct RandomX {
     #[command(flatten)]
-    puzzle: Puzzle,
+    function: Function,
+    /// The difficulty that the hash must meet. `assay randomx hash` only computes it.
+    #[arg(long, value_name = "N", value_parser = arguments::difficulty)]
+    difficulty: Difficulty,
     /// The bytes to hash: a file, `-` or hex. Give it up to 32 times for a batch, which costs less.
     #[arg(long = "input", value_name = "DATA", required = true)]
     inputs: Vec<String>,
@@ -64,7 +64,7 @@ impl RandomX {
     }
 
     fn proofs<'a>(&'a self, inputs: &'a [Vec<u8>]) -> Result<Vec<Proof<'a>>> {
-        inputs.iter().map(|input| self.puzzle.proof(input)).collect()
+        inputs.iter().map(|input| self.function.proof(input, self.difficulty)).collect()
     }
 
     pub fn verify(&self) -> Result<Report> {
