@@ -43,7 +43,7 @@ fn a_row_that_would_be_lost_is_named() {
         ("Ann Lee, 1\nBo Yu, 2\nkey,weight\ncy,3\n", "line 1: this is a row above the header"),
         ("key\nann\nbo\nkey,weight\ncy,3\n", "line 4: the header comes again"),
         ("key,weight,note\nann,1,500\nbo,20\n", "line 2: the weight may run on"),
-        ("exported today\n{\"key\":\"a\",\"value\":\"b\",\"weight\":1}\n", "line 1: "),
+        ("exported today\n{\"key\":\"a\",\"value\":\"b\",\"weight\":1}\n", "no header row"),
     ] {
         let message = refusal(table, "", "InvalidTable");
         assert!(message.contains(cause), "{message}");
@@ -129,13 +129,117 @@ fn a_foreign_trie_may_hold_its_values_unhashed() {
 }
 
 #[test]
-fn a_proof_that_is_checked_without_its_weight_passes_with_a_warning() {
-    let client = with_table("key,value,weight\nann,x,1\nbo,y,2\n");
-    let proof = client.json("trie prove --file table --key bo");
-    client.write("proof", proof.0.to_string());
-    let verify = format!("trie verify proof --root {} --key bo --value y", proof.text("root"));
-    let [unstated, stated] =
-        ["", " --weight 2"].map(|flag| client.run(&(verify.clone() + flag), &[]));
-    assert!(unstated.code == 0 && unstated.errors.contains("the weight was not checked"));
-    assert!(stated.code == 0 && stated.errors.is_empty(), "{stated:?}");
+fn a_mark_that_no_amount_settles_must_be_stated() {
+    let table = "Nummer;Summe\r\nA-7;4.000\r\nA-8;125\r\nA-9;31.250\r\n";
+    let flags = "--key-column Nummer --weight-column Summe --decimals 2";
+    let message = refusal(table, flags, "InvalidWeight");
+    assert!(message.contains("line 2: the weight \"4.000\" is ambiguous"), "{message}");
+    assert!(message.contains("--decimal-mark"), "{message}");
+    assert_eq!(build(table, &format!("{flags} --decimal-mark comma")).text("sum"), "3537500");
+    assert_eq!(build(table, &format!("{flags} --decimal-mark point")).text("sum"), "16025");
+}
+
+#[test]
+fn grouped_amounts_and_dust_are_read() {
+    let grouped = "key,weight\nann,\"7,120,004.500000000000000019\"\nbo,\"6,000\"\ncy,2.5\n";
+    assert_eq!(build(grouped, "--decimals 6 --round down").text("sum"), "7126007000000");
+    let dust = "key,weight\nann,310.625\nbo,4.2E-14\ncy,8\n";
+    assert_eq!(build(dust, "--decimals 9 --round up").text("sum"), "318625000001");
+}
+
+#[test]
+fn a_total_is_refused_unless_it_is_said_to_be_a_real_row() {
+    let table = "key,weight\nann,120\nbo,75\ncy,4100\ndee,9\nИтого,4304\n";
+    let message = refusal(table, "", "InvalidTable");
+    assert!(message.contains("line 6: the row \"Итого\" is the sum"), "{message}");
+    assert!(message.contains("--allow-sum-row"), "{message}");
+    assert_eq!(build(table, "--allow-sum-row").text("sum"), "8608");
+
+    let grouped =
+        "key,weight\na,10.50\nb,7.25\nOst,17.75\nc,3.00\nd,8.10\nWest,11.10\nAlle,28.85\n";
+    assert!(refusal(grouped, "--decimals 2", "InvalidTable").contains("line 8: "));
+}
+
+#[test]
+fn a_byte_order_mark_from_joined_files_is_refused() {
+    let table = "\u{feff}ann,4\r\nbo,9\r\n\u{feff}cy,2\r\n";
+    let message = refusal(table, "--no-header --key-column 1 --weight-column 2", "InvalidTable");
+    assert!(message.contains("line 3: there is a byte-order mark (BOM)"), "{message}");
+}
+
+#[test]
+fn keys_that_look_alike_are_refused_unless_they_are_to_be_exact() {
+    let rows = [("josé", "", 6), ("bo", "", 11), ("jose\u{301}", "", 6), ("bo ", "", 11)];
+    let lines: String = rows.iter().map(|(key, _, weight)| format!("{key},{weight}\n")).collect();
+    let table = format!("key,weight\n{lines}");
+    let message = refusal(&table, "", "LookAlikeKey");
+    assert!(message.contains("line 4: the key looks like the one on line 2"), "{message}");
+    assert!(message.contains("--exact-keys"), "{message}");
+    assert_eq!(build(&table, "--exact-keys").text("root"), root_of_rows(&rows));
+}
+
+const HOLDINGS: &str = "coin,key,weight\nBTC,ann,0.125\nDAI,ann,900\nbtc ,bo,0.5\n";
+
+#[test]
+fn rows_are_selected_by_their_fields() {
+    let bitcoin = root_of_rows(&[("ann", "", 125), ("bo", "", 500)]);
+    assert_eq!(build(HOLDINGS, "--decimals 3 --where Coin=BTC").text("root"), bitcoin);
+    assert_eq!(build(HOLDINGS, "--decimals 3 --where coin=BTC --where key=bo").text("sum"), "500");
+    let list = r#"[{"key":"ann","weight":3,"paid":true},{"key":"bo","paid":false}]"#;
+    assert_eq!(build(list, "--where paid=true").text("root"), root_of_rows(&[("ann", "", 3)]));
+
+    assert!(refusal(HOLDINGS, "--where coin=XMR", "InvalidTable").contains("no row has"));
+    assert!(refusal(HOLDINGS, "--where asset=BTC", "InvalidTable").contains("no column \"asset\""));
+    refusal(HOLDINGS, "--where coin", "Usage");
+}
+
+fn snapshot(flags: &str) -> String {
+    format!("snapshot build table --out out --salt-file salt --decimals 3 {flags}")
+}
+
+#[test]
+fn a_snapshot_is_of_one_asset() {
+    let client = with_table(HOLDINGS);
+    for flags in ["--asset BTC", "--asset BTC --where coin=DAI"] {
+        let message = client.message(&snapshot(flags), 2, "InvalidTable");
+        assert!(message.contains("\"BTC\" is one of several values of the column \"coin\""));
+        assert!(message.contains("--where"), "{message}");
+    }
+    assert_eq!(client.json(&snapshot("--asset BTC --where coin=BTC")).text("sum"), "625");
+
+    let one_asset = with_table("coin;key;weight;note\nBTC;btc;1.500;BTC\nBTC;bo;2;\n");
+    assert_eq!(
+        one_asset.json(&snapshot("--asset BTC --decimal-mark comma")).text("sum"),
+        "1502000"
+    );
+}
+
+#[test]
+fn a_snapshots_keys_look_alike_in_either_case() {
+    let table = "key,weight\nAnn@example.com,1\nann@example.com,2\n";
+    assert_eq!(build(table, "").text("count"), "2");
+    let client = with_table(table);
+    client.failure(&snapshot("--label May"), 2, "LookAlikeKey");
+    assert_eq!(client.json(&snapshot("--exact-keys")).text("rows"), "2");
+}
+
+#[test]
+fn json_of_each_shape_gives_the_root_of_the_same_rows_in_csv() {
+    let expected = root_of_rows(&[("2207", "", 640), ("2208", "", 0), ("31", "", 17)]);
+    let rows = [r#"{"id":2207,"sats":640}"#, r#"{"id":2208,"sats":0}"#, r#"{"id":"31","sats":17}"#];
+    let flags = "--key-column id --weight-column sats";
+    for (table, flags) in [
+        ("id,sats\n2207,640\n2208,0\n31,17\n", flags),
+        (&rows.join("\n"), flags),
+        (&format!("[\n{}\n]\n", rows.join(",\n")), flags),
+        (r#"{"2207":640,"2208":0,"31":"17"}"#, ""),
+        ("{\r\n  \"2207\": 640,\r\n  \"2208\": 0,\r\n  \"31\": 17\r\n}\r\n", ""),
+    ] {
+        assert_eq!(build(table, flags).text("root"), expected, "{table}");
+    }
+    assert_eq!(build(r#"{"a":"x"}"#, "--plain"), build("key,value\na,x\n", "--plain"));
+
+    // With a column named, a lone object is a row that lacks it, and never a map.
+    let message = refusal(rows[0], "--key-column account --weight-column sats", "InvalidTable");
+    assert!(message.contains("no column \"account\""), "{message}");
 }

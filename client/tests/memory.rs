@@ -50,8 +50,11 @@ fn a_table_that_does_not_fit_is_refused_by_name() {
     client.write("table", format!("key,weight\n{rows}"));
     let rows: String = (0..1_300).map(|row| format!("{}{row},1\n", "k".repeat(100_000))).collect();
     client.write("long", format!("key,weight\n{rows}"));
+    let rows: String = (0..2_000_000).map(|row| format!("\"0xA{row}\":1,\n")).collect();
+    client.write("map", format!("{{\n{rows}\"last\":1}}"));
     for (mib, command) in [
         (128, "build table"),
+        (128, "build map"),
         (400, "prove --file table --key 7"),
         (128, "prove --file long --all"),
     ] {

@@ -1,17 +1,13 @@
 //! Trie files as people save them.
 
-#![allow(deprecated, reason = "the released paths give each error's code too")]
-
-use assay_client::{
-    Result,
-    table::{MAX_ROW_LEN, Spelling, Table},
-};
+use assay_client::Result;
+use assay_formats::table::{MAX_ROW_LEN, Spelling, Table};
 use assay_sum_trie::{Format, Leaf, Native, Root, root_of};
 
 const CLEAN: &str = "key,value,weight\nzoë,0xAB12,250\n007, a b ,0\n";
 
 fn read(format: Format, spelling: Spelling, file: &[u8]) -> Result<Root> {
-    Table::read(file, format, spelling, |_| {})?.root()
+    Ok(<Table>::read(file, format, &spelling.into(), |_| {})?.root()?)
 }
 
 fn root(file: impl AsRef<[u8]>) -> Result<Root> {
@@ -47,10 +43,11 @@ fn every_way_of_saving_a_table_gives_one_root() {
         "Weight,note,VALUE,Key\n 250 ,\"a, b\",0xAB12,zoë\n0.00,, a b ,007\n",
         "\"key\";\"value\";\"weight\"\n\"zoë\";\"0xAB12\";\"250,0\"\n\"007\";\" a b \";\"0\"\n",
         "{\"key\":\"zo\\u00eb\",\"value\":\"0xAB12\",\"weight\":250}\r\n\n{\"Weight\":\"0\",\"key\":\"007\",\"value\":\" a b \",\"x\":1}",
+        r#"[{"key":"zoë","value":"0xAB12","weight":250},
+            {"key":"007",
+             "value":" a b ", "weight":0}]"#,
     ];
-    let wide = [CLEAN, &marked]
-        .into_iter()
-        .flat_map(|text| [utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)]);
+    let wide = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
     for file in texts.map(Vec::from).into_iter().chain(wide) {
         let expected = root_of_rows(Format::Sum, &[("zoë", "0xAB12", 250), ("007", " a b ", 0)]);
         assert_eq!(root(&file), expected, "{:?}", String::from_utf8_lossy(&file));
@@ -104,6 +101,9 @@ fn a_bad_row_is_refused_with_its_line_and_cause() {
         ("a,b,18446744073709551615", "SumOverflow", "larger unit"),
         ("a,\"b,1\nc,d,2", "InvalidTable", "never closed"),
         ("Total,,250", "InvalidTable", "total"),
+        ("\u{feff}a,b,1", "InvalidTable", "(BOM)"),
+        ("a\u{fffd},b,1", "InvalidTable", "U+FFFD"),
+        ("zoe\u{308},b,1", "LookAlikeKey", "the one on line 2"),
         ("key,value,weight", "InvalidTable", "header comes again"),
         (&too_long, "InputTooLarge", "1 MiB"),
     ] {
@@ -122,7 +122,8 @@ fn a_bad_row_is_refused_with_its_line_and_cause() {
 #[test]
 fn a_file_that_is_no_table_is_refused_with_its_cause() {
     let lone_surrogate =
-        [utf16("\u{feff}key,value,weight\n", u16::to_le_bytes), vec![0, 0xd8, b'a', 0]].concat();
+        [utf16("\u{feff}key,weight\n", u16::to_le_bytes), vec![0, 0xd8, b',', 0, b'1', 0]].concat();
+    let long_item = format!("[\n{{\"key\":\"{}\"}}]", "k".repeat(MAX_ROW_LEN));
     for (file, cause) in [
         (&b""[..], "no header"),
         (b"a,b,1\n", "no header"),
@@ -132,10 +133,25 @@ fn a_file_that_is_no_table_is_refused_with_its_cause() {
         (b"key,weight,value\na,1,234,\n", "line 2: the row has more fields"),
         (b"key, value, weight\na, b, 1\n", "line 2: the spaces"),
         (b"key,value,weight\nzo\xeb,b,1\n", "line 2: the text is not valid"),
-        (&lone_surrogate, "line 2: the text is not valid"),
+        (&lone_surrogate, "has U+FFFD"),
+        (&utf16(CLEAN, u16::to_le_bytes), "nor UTF-16 with a byte-order mark"),
+        (&utf16(CLEAN, u16::to_be_bytes), "nor UTF-16 with a byte-order mark"),
+        (
+            &utf16("{\"key\":\"a\",\"weight\":1}", u16::to_le_bytes),
+            "nor UTF-16 with a byte-order mark",
+        ),
         (b"PK\x03\x04", "workbook"),
-        (b"[{\"key\":\"a\"}]", "line 1: each line"),
-        (b"{\"key\":7,\"value\":\"b\",\"weight\":1}", "line 1: invalid type"),
+        (b"[\n{\n\"key\":\"a\"\n}]", "line 2: there is no column \"weight\""),
+        (b"[{\"key\":\"a\",\"weight\":1},\n", "line 2: EOF"),
+        (b"[{\"key\":\"a\",\"weight\":1}]\n[]", "line 2: trailing characters"),
+        (long_item.as_bytes(), "line 2: the row is over the limit"),
+        (b"[[\"a\",1]]", "line 1: a table in JSON is"),
+        (b"{\"rows\":[{\"key\":\"a\",\"weight\":1}]}", "line 1: a table in JSON is"),
+        (b"{\n\"key\":7,\n\"weight\":1\n}", "line 2: a table in JSON is"),
+        (b"{\n\"a\":1,\n\"a\":2\n}", "line 3: duplicate key, first seen on line 2"),
+        (b"{\"a\":1}\n{\"b\":2}", "line 1: there is no column \"key\""),
+        (b"{\"key\":\"a\",\"weight\":1,\"Weight\":2}", "two columns"),
+        (b"{\"key\":7.5,\"value\":\"b\",\"weight\":1}", "line 1: invalid type"),
         (b"{\"key\":\"a\",\"value\":\"b\",\"weight\":0.5}", "fractional"),
     ] {
         let message = root(file).unwrap_err().message;

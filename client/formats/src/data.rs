@@ -36,9 +36,8 @@ impl Data {
     /// Takes the contents of a file: text if it all is, and otherwise raw bytes.
     pub fn parse(contents: Vec<u8>) -> Result<Self> {
         match text::from_bytes(&contents) {
-            // Raw bytes can look like UTF-16 by chance, so here that needs its mark.
-            Ok(text) if text::unmarked_utf16(&contents).is_none() => Self::from_text(&text),
-            _ => Ok(Self::Bytes(contents)),
+            Ok(text) => Self::from_text(&text),
+            Err(_) => Ok(Self::Bytes(contents)),
         }
     }
 

@@ -52,6 +52,12 @@ impl Decimal {
         &self.fraction
     }
 
+    /// The fraction, to about 15 places.
+    pub(crate) fn approximate_fraction(&self) -> f64 {
+        let digits = &self.fraction[..self.fraction.len().min(18)];
+        digits.parse::<u64>().unwrap_or(0) as f64 / 10_u64.pow(digits.len() as u32) as f64
+    }
+
     fn whole_digits(&self) -> &str {
         if self.whole.is_empty() { "0" } else { &self.whole }
     }

@@ -69,8 +69,8 @@ impl Sheet {
                 self.lines[line][column].insert(0, '"');
                 self.lines[other][column].insert(0, '"');
             }
-            7 => self.lines.insert(line, vec![String::new(); rng.usize(1..5)]),
-            _ => self.add_total(line),
+            7 if self.format == Format::Sum => self.add_total(line),
+            _ => self.lines.insert(line, vec![String::new(); rng.usize(1..5)]),
         }
     }
 

@@ -24,6 +24,7 @@ impl From<assay_formats::Error> for Error {
             InvalidWeight { .. } => (Usage, "InvalidWeight"),
             SumOverflow => (Usage, "SumOverflow"),
             DuplicateKey { .. } => (Usage, "DuplicateKey"),
+            LookAlikeKey { .. } => (Usage, "LookAlikeKey"),
             UnknownVersion { .. } => (Usage, "UnknownVersion"),
             WeightNeeded => (Usage, "Usage"),
             Malformed(_) => (Refused, "Malformed"),

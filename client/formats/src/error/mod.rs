@@ -81,7 +81,9 @@ pub enum Error {
         second: usize,
     },
     /// The bytes are not text.
-    #[error("the text is not valid UTF-8 or UTF-16; save the file as UTF-8")]
+    #[error(
+        "the text is not valid UTF-8, nor UTF-16 with a byte-order mark (BOM); save the file as UTF-8"
+    )]
     NotUnicode,
     /// The text is not hex.
     #[error(transparent)]
@@ -110,6 +112,15 @@ pub enum Error {
     #[error("duplicate key, first seen on line {first_line}")]
     DuplicateKey {
         /// Where it came first.
+        first_line: u64,
+    },
+    /// A table has two keys that people would take for the same.
+    #[error(
+        "the key looks like the one on line {first_line}: they differ only in \
+         Unicode form, invisible characters, outer spaces or letter case"
+    )]
+    LookAlikeKey {
+        /// Where the other one is.
         first_line: u64,
     },
     /// A proof file is of a later version.

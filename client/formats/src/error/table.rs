@@ -1,6 +1,7 @@
 //! Why a table is refused.
 
 use super::quoting::{excerpt, list};
+use crate::table::DecimalMark;
 
 /// What is wrong with a table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,9 +51,35 @@ pub enum TableFault {
     /// A row is the header.
     #[error("the header comes again; remove it")]
     RepeatedHeader,
-    /// A row is a spreadsheet's total.
-    #[error("this row is the total of other rows; remove it")]
-    TotalRow,
+    /// The row with this key is the sum of other rows.
+    #[error(
+        "the row {} is the sum of other rows; if it is a total, remove it and any subtotals",
+        excerpt(.0)
+    )]
+    TotalRow(String),
+    /// A field starts with U+FEFF.
+    #[error(
+        "there is a byte-order mark (BOM) inside the file, as when files are joined; remove it"
+    )]
+    ByteOrderMark,
+    /// This key or value has U+FFFD in it.
+    #[error("{} has U+FFFD, which marks a character that was lost; export the file again", excerpt(.0))]
+    LostCharacter(String),
+    /// No row meets the layout's conditions.
+    #[error("no row has {}", list(.0))]
+    NoMatch(Vec<String>),
+    /// A column names the layout's asset in some rows, and something else in others.
+    #[error(
+        "{} is one of several values of the column {}, so the rows may be of several assets",
+        excerpt(asset),
+        excerpt(column)
+    )]
+    SeveralAssets {
+        /// The column's name.
+        column: String,
+        /// The asset that all rows were to be of.
+        asset: String,
+    },
     /// A row has a field that no column has.
     #[error(
         "the row has more fields than the header, so it is ambiguous; \
@@ -93,12 +120,21 @@ pub enum TableFault {
     /// A line's object has a value, and the first had none.
     #[error("this row has a value, and the first row has none")]
     LateValue,
-    /// A line of JSON Lines is not one object.
-    #[error("each line must be one whole JSON object; `jq -c '.[]'` turns a list into such lines")]
-    NotOneObject,
+    /// The JSON has none of a table's shapes.
+    #[error(
+        "a table in JSON is one whole object on each line, a list of objects, \
+         or one object that maps each key to its amount"
+    )]
+    JsonShape,
     /// A line's object is not a row, for this reason.
     #[error("{0}")]
     InvalidObject(String),
+}
+
+impl TableFault {
+    pub(crate) fn on_line(self, line: u64) -> super::Error {
+        super::Error::from(self).on_line(line)
+    }
 }
 
 /// What is wrong with a weight.
@@ -114,22 +150,30 @@ pub enum WeightFault {
     /// It is under zero.
     #[error("is negative")]
     Negative,
-    /// Its separator groups thousands in one country, and starts a fraction in the next.
-    #[error("is ambiguous; leave out separators of thousands, and start a fraction with a point")]
+    /// Its mark groups thousands in one country and starts a fraction in the next.
+    #[error("is ambiguous, as its mark may group thousands or start a fraction")]
     Ambiguous,
-    /// Some fractions start with a point, and others with a comma.
-    #[error("is ambiguous, as an earlier row has another separator; use the same in all")]
-    OtherSeparator,
-    /// It has an exponent.
+    /// It is a number only with the other decimal mark.
     #[error(
-        "has an exponent, which may hide digits that a spreadsheet dropped; \
+        "does not fit the decimal {mark} that {}; write all amounts in one format",
+        shown_on.map_or("was stated".into(), |line| format!("line {line} has shown"))
+    )]
+    OtherMark {
+        /// The table's mark.
+        mark: DecimalMark,
+        /// The line that settled it, unless the layout did.
+        shown_on: Option<u64>,
+    },
+    /// It has an exponent that is not negative.
+    #[error(
+        "has a positive exponent, which may hide digits that a spreadsheet dropped; \
          export the whole number, in digits alone"
     )]
     Exponent,
     /// It has a fraction.
     #[error("is fractional; state the weights in a smaller unit, so that all are whole")]
     Fractional,
-    /// It has more than digits.
-    #[error("is not a plain number; write digits alone, without separators of thousands or units")]
+    /// It is not a number with either decimal mark.
+    #[error("is not a plain number; write it without a unit, and group digits only in threes")]
     NotANumber,
 }

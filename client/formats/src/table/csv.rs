@@ -2,61 +2,65 @@
 
 use super::{
     header::Header,
-    layout::{Names, is_name},
+    layout::{Layout, Names, is_name},
     lost_rows::{Title, joins_rows},
     records::{Record, Records},
-    row::{Remarks, Row},
+    row::{Fields, Remarks},
+    selection::Selection,
     source::Source,
     split_weights::SplitWeights,
-    totals::Totals,
-    weight::WeightReader,
 };
 use crate::error::{Result, TableFault};
 use std::io::Read;
 
 pub fn read(
     source: Source<impl Read>,
-    mut header: Header,
+    header: &Header,
+    layout: &Layout,
     names: Names<'_>,
-    mut weights: WeightReader,
-    mut on_row: impl FnMut(Row<'_>) -> Result<()>,
+    mut on_row: impl FnMut(Fields<'_>) -> Result<()>,
 ) -> Result<Remarks> {
-    let lines = source.lines;
-    let mut records = Records::new(source.into_reader(), header.delimiter, lines);
+    let line_end = source.line_end;
+    let mut records = Records::new(source.into_reader(), header.delimiter, line_end);
     let mut title = Title::default();
-    let mut totals = Totals::default();
+    let mut selection = Selection::new(layout, names);
     let mut split_weights = SplitWeights::default();
+    let columns = || header.columns.iter().map(String::as_str);
     while let Some(record) = records.next()? {
         if record.line == header.line || record.is_blank_from(0) {
             continue;
         }
         if record.line < header.line {
-            title.add(&record, &header, names)?;
+            title.add(&record, header, names)?;
             continue;
         }
         title.compare(&record)?;
-        let taken = row_of(&record, &header, names, &mut weights).and_then(|row| {
-            totals.add(&row);
-            on_row(row)
-        });
-        taken.map_err(|error| error.on_line(record.line))?;
-        split_weights.check(&record, &header)?;
+        let fields =
+            fields_of(&record, header, names).map_err(|fault| fault.on_line(record.line))?;
+        let cells = columns().enumerate().map(|(at, name)| (name, record.field(at).unwrap_or("")));
+        if selection.admits(cells).map_err(|fault| fault.on_line(record.line))? {
+            on_row(fields)?;
+        }
+        split_weights.check(&record, header)?;
     }
 
-    let rounded = weights.rounded();
-    totals.check(rounded.as_ref().map_or(0, |rounded| rounded.rows))?;
-    if header.value.is_some() {
-        header.unused.clear();
-    }
-    Ok(Remarks { title_lines: title.lines, columns_in_place_of_values: header.unused, rounded })
+    let unused = if header.value.is_some() { Vec::new() } else { layout.unused(names, columns()) };
+    Ok(Remarks {
+        title_lines: title.lines,
+        columns_in_place_of_values: unused,
+        unselected_rows: selection.finish()?,
+        rounded: None,
+    })
 }
 
-fn row_of<'a>(
+fn fields_of<'a>(
     record: &Record<'a>,
     header: &Header,
     names: Names<'_>,
-    weights: &mut WeightReader,
-) -> Result<Row<'a>> {
+) -> Result<Fields<'a>, TableFault> {
+    if record.has_byte_order_mark() {
+        return Err(TableFault::ByteOrderMark);
+    }
     check_shape(record, header)?;
     let field = |column, name| record.field(column).ok_or(TableFault::MissingField(name));
     let key = field(header.key, "key")?;
@@ -68,17 +72,16 @@ fn row_of<'a>(
         && value.is_none_or(|value| is_name(value, names.value))
         && weight.zip(names.weight).is_none_or(|(weight, name)| is_name(weight, name));
     if is_header {
-        return Err(TableFault::RepeatedHeader.into());
+        return Err(TableFault::RepeatedHeader);
     }
     let value = value.unwrap_or_default();
     if header.is_padded
         && let Some(padded) = [key, value].into_iter().find(|text| text.trim() != *text)
     {
-        return Err(TableFault::Padding(padded.into()).into());
+        return Err(TableFault::Padding(padded.into()));
     }
-    let written_amount = weight.unwrap_or_default();
-    let weight = weight.map_or(Ok(0), |written| weights.read(written))?;
-    Ok(Row { line: record.line, key, value, weight, written_amount })
+    let amount = weight.unwrap_or("0");
+    Ok(Fields { line: record.line, key, value, amount, is_json_number: false })
 }
 
 fn check_shape(record: &Record<'_>, header: &Header) -> Result<(), TableFault> {

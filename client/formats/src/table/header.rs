@@ -3,9 +3,8 @@
 use super::{
     layout::{Names, is_name},
     records::Records,
-    source::Lines,
 };
-use crate::error::{Error, Result, TableFault};
+use crate::error::{Result, TableFault};
 use std::cmp::Reverse;
 
 pub const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -23,8 +22,8 @@ pub struct Header {
     pub weight: Option<usize>,
     /// Whether there are spaces around the names, so that those around a field may mean nothing.
     pub is_padded: bool,
-    /// The names of the columns that are not read.
-    pub unused: Vec<String>,
+    /// The name of each column, up to the last that has one.
+    pub columns: Vec<String>,
 }
 
 /// A record of the file's start under one delimiter.
@@ -36,8 +35,8 @@ struct Candidate {
 
 impl Header {
     /// The first record that names the key's column and another, or failing that the key's alone.
-    pub fn find(sample: &[u8], lines: Lines, names: Names<'_>) -> Result<Self> {
-        let candidates = candidates_in(sample, lines)?;
+    pub fn find(sample: &[u8], line_end: u8, names: Names<'_>) -> Result<Self> {
+        let candidates = candidates_in(sample, line_end)?;
         let widest = widest(&candidates).ok_or(TableFault::Empty)?;
         let with_key = || candidates.iter().filter(|record| record.has(names.key));
         let has_another = |record: &&Candidate| names.all().skip(1).any(|name| record.has(name));
@@ -46,17 +45,17 @@ impl Header {
                 TableFault::NoHeader { key: names.key.into(), found: widest.named() }.into()
             );
         };
-        Self::new(header, names).map_err(|fault| Error::from(fault).on_line(header.line))
+        Self::new(header, names).map_err(|fault| fault.on_line(header.line))
     }
 
     /// For a file whose columns go by their numbers. It has as many as its first row.
-    pub fn numbered(sample: &[u8], lines: Lines, names: Names<'_>) -> Result<Self> {
-        let mut candidates = candidates_in(sample, lines)?;
+    pub fn numbered(sample: &[u8], line_end: u8, names: Names<'_>) -> Result<Self> {
+        let mut candidates = candidates_in(sample, line_end)?;
         let first_line = candidates.first().map(|record| record.line);
         candidates.retain(|record| Some(record.line) == first_line);
         let first_row = widest(&candidates).ok_or(TableFault::Empty)?;
         if candidates.iter().filter(|record| record.fields.len() > 1).count() > 1 {
-            return Err(Error::from(TableFault::UnclearDelimiter).on_line(first_row.line));
+            return Err(TableFault::UnclearDelimiter.on_line(first_row.line));
         }
         let fields = (1..=first_row.fields.len()).map(|number| number.to_string()).collect();
         Ok(Self::new(&Candidate { line: 0, delimiter: first_row.delimiter, fields }, names)?)
@@ -70,18 +69,17 @@ impl Header {
             Some(record.column(names.value)?)
         };
         let last_named = fields.iter().rposition(|name| !name.trim().is_empty());
-        let mut unused = record.named();
-        unused.retain(|field| !names.all().any(|name| is_name(field, name)));
+        let width = last_named.map_or(0, |last| last + 1);
         Ok(Self {
             line: record.line,
             delimiter: record.delimiter,
-            width: last_named.map_or(0, |last| last + 1),
+            width,
             fields: fields.len(),
             key: record.column(names.key)?,
             value,
             weight: names.weight.map(|name| record.column(name)).transpose()?,
             is_padded: fields.iter().any(|name| name.trim() != name),
-            unused,
+            columns: fields[..width].iter().map(|name| name.trim().into()).collect(),
         })
     }
 
@@ -112,13 +110,13 @@ impl Candidate {
 }
 
 /// The records of `sample` under every delimiter, by line. It fails if not even one can be read.
-fn candidates_in(sample: &[u8], lines: Lines) -> Result<Vec<Candidate>> {
+fn candidates_in(sample: &[u8], line_end: u8) -> Result<Vec<Candidate>> {
     /// No header lies further down, and no more are worth keeping in memory.
     const MAX_RECORDS: usize = 1_000;
     let mut candidates = Vec::new();
     let mut failure = None;
     for delimiter in DELIMITERS {
-        let mut records = Records::new(sample, delimiter, lines);
+        let mut records = Records::new(sample, delimiter, line_end);
         let end = candidates.len() + MAX_RECORDS;
         while candidates.len() < end {
             match records.next() {

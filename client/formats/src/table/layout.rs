@@ -1,6 +1,6 @@
 //! How a table is to be read.
 
-use super::weight::Scale;
+use super::{notation::DecimalMark, selection::Condition, weight::Scale};
 use crate::{
     data,
     error::{Place, Result},
@@ -26,9 +26,21 @@ pub struct Layout {
     pub has_header: bool,
     /// How amounts become weights.
     pub scale: Scale,
+    /// What starts a fraction. Without this the table's amounts must show it.
+    pub decimal_mark: Option<DecimalMark>,
+    /// Only the rows that meet all of these are read.
+    pub conditions: Vec<Condition>,
+    /// What all amounts are of. A table is refused if this is one of several values of a column.
+    pub asset: Option<String>,
+    /// Whether a row that is the sum of other rows is a real one. If not, it is refused as a total.
+    pub allows_sum_row: bool,
+    /// Whether keys may look alike. They are hashed exactly either way.
+    pub are_keys_exact: bool,
+    /// Whether keys that differ only in letter case look alike. Those of `0x` hex always do.
+    pub is_key_case_ignored: bool,
     /// The most rows.
     pub max_rows: usize,
-    /// The most bytes of memory for the leaves, each of which takes about 80.
+    /// The most bytes of memory for the leaves, each of which takes about 90.
     pub max_memory: usize,
     /// Whether the caller keeps each key, which then counts against that memory too.
     pub are_keys_kept: bool,
@@ -51,6 +63,12 @@ impl From<Spelling> for Layout {
             weight_column: "weight".into(),
             has_header: true,
             scale: Scale::default(),
+            decimal_mark: None,
+            conditions: Vec::new(),
+            asset: None,
+            allows_sum_row: false,
+            are_keys_exact: false,
+            is_key_case_ignored: false,
             max_rows: MAX_ROWS,
             max_memory: usize::MAX,
             are_keys_kept: false,
@@ -77,6 +95,29 @@ impl Layout {
             is_value_optional: self.value_column.is_none(),
             weight: has_weights.then(|| self.weight_column.trim()),
         }
+    }
+
+    /// Whether any column is chosen, so that a file without columns cannot be what was meant.
+    pub(super) fn names_a_column(&self) -> bool {
+        let default = Self::default();
+        self.key_column != default.key_column
+            || self.weight_column != default.weight_column
+            || self.value_column.is_some()
+            || !self.conditions.is_empty()
+    }
+
+    /// Those of `columns` that are used for nothing.
+    pub(super) fn unused<'a>(
+        &self,
+        names: Names<'_>,
+        columns: impl Iterator<Item = &'a str>,
+    ) -> Vec<String> {
+        let tested = || self.conditions.iter().map(|condition| condition.column.trim());
+        let is_used = |column: &str| {
+            names.all().any(|name| is_name(column, name))
+                || tested().any(|name| is_name(column, name))
+        };
+        columns.filter(|column| !column.is_empty() && !is_used(column)).map(String::from).collect()
     }
 }
 

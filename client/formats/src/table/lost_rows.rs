@@ -3,8 +3,8 @@
 use super::{
     header::{DELIMITERS, Header},
     layout::{Names, is_name},
+    notation::is_number,
     records::Record,
-    weight::is_number,
 };
 use crate::error::{Error, Result, TableFault};
 
@@ -20,7 +20,7 @@ impl Title {
     /// Takes a record that stands above the header, unless it is a row.
     pub fn add(&mut self, record: &Record<'_>, header: &Header, names: Names<'_>) -> Result<()> {
         if record.is_blank_from(1) && record.fields().any(|field| is_name(field, names.key)) {
-            return Err(Error::from(TableFault::RepeatedHeader).on_line(header.line));
+            return Err(TableFault::RepeatedHeader.on_line(header.line));
         }
         let mut readings = vec![record.fields().collect::<Vec<_>>()];
         // Rows that were pasted in may have another delimiter, or a stray quote may have joined them.
@@ -55,7 +55,7 @@ impl Title {
 }
 
 fn row_above_header(line: u64) -> Error {
-    Error::from(TableFault::RowAboveHeader).on_line(line)
+    TableFault::RowAboveHeader.on_line(line)
 }
 
 /// Whether `fields` would make a row, or a damaged one.

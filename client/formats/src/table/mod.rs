@@ -1,16 +1,21 @@
-//! Trie files: CSV or JSON Lines, with a key, a value and a weight in each row.
+//! Trie files: CSV or JSON, with a key, a value and a weight in each row.
 //!
 //! A file is read as a stream, so only its leaves count against memory. Keys and values are taken
 //! exactly; whatever could be read in two ways is refused with its line.
 
+mod collector;
 mod csv;
 mod header;
-mod json_lines;
+mod held_rows;
+mod json;
 mod layout;
+mod look_alikes;
 mod lost_rows;
+mod notation;
 mod records;
 mod rounding;
 mod row;
+mod selection;
 mod source;
 mod split_weights;
 mod totals;
@@ -18,17 +23,20 @@ mod weight;
 
 use crate::{
     data,
-    error::{Error, Place, Result},
+    error::{Place, Result},
 };
 use assay_sum_trie::{
     Batch, Change, Format, Leaf, MemoryTrie, Native, Root, Sha256, ValueHash, root_of,
 };
+use collector::Collector;
 use header::Header;
 pub use layout::{Layout, MAX_ROWS, Spelling};
+pub use notation::DecimalMark;
 pub use rounding::{Rounded, Rounding};
+use row::Fields;
 pub use row::{MAX_ROW_LEN, Remarks, Row};
+pub use selection::Condition;
 use std::{io::Read, path::Path};
-use weight::WeightReader;
 pub use weight::{Scale, parse_weight};
 
 /// What a trie keeps of each value.
@@ -120,37 +128,11 @@ impl<Value: StoredValue> Table<Value> {
         file: impl Read,
         format: Format,
         layout: &Layout,
-        mut on_row: impl FnMut(Row<'_>),
+        on_row: impl FnMut(Row<'_>),
     ) -> Result<Self> {
-        let mut leaves = Vec::new();
-        let mut sum = 0_u64;
-        let mut memory = 0;
-        let remarks = read_rows(file, format, layout, |row| {
-            let Row { line, key, value, weight, .. } = row;
-            sum = sum.checked_add(weight).ok_or(Error::SumOverflow)?;
-            let path = assay_sum_trie::Path::of(&layout.spelling.bytes(key)?);
-            let stored = Value::of(&layout.spelling.bytes(value)?);
-            memory += size_of::<Leaf<Sourced<Value>>>() + stored.heap_len();
-            if layout.are_keys_kept {
-                memory += size_of::<String>() + key.len();
-            }
-            if layout.are_values_kept {
-                memory += value.len();
-            }
-            if leaves.len() == layout.max_rows {
-                return Err(Error::TooManyRows(layout.max_rows));
-            }
-            if memory > layout.max_memory || leaves.try_reserve(1).is_err() {
-                return Err(Error::OutOfMemory { rows: leaves.len() });
-            }
-            leaves.push(Leaf { path, value: Sourced { stored, line }, weight });
-            on_row(row);
-            Ok(())
-        })?;
-
-        leaves.sort_unstable_by_key(|leaf| leaf.path);
-        ensure_distinct(&leaves)?;
-        Ok(Self { format, leaves, remarks })
+        let mut collector = Collector::new(layout, on_row);
+        let remarks = read_rows(file, format, layout, |fields| collector.add(fields))?;
+        collector.finish(format, remarks)
     }
 
     /// What was left out or changed.
@@ -188,35 +170,14 @@ fn read_rows(
     file: impl Read,
     format: Format,
     layout: &Layout,
-    on_row: impl FnMut(Row<'_>) -> Result<()>,
+    on_row: impl FnMut(Fields<'_>) -> Result<()>,
 ) -> Result<Remarks> {
     let source = source::open(file)?;
     let names = layout.names(format == Format::Sum);
-    let weights = WeightReader::new(layout.scale);
-    if json_lines::is_json(&source.sample) {
-        return json_lines::read(source, names, weights, on_row);
+    if json::is_json(&source.sample) {
+        return json::read(source, layout, names, on_row);
     }
     let find = if layout.has_header { Header::find } else { Header::numbered };
-    let has_objects =
-        source.sample.split(|byte| *byte == source.lines.end).any(json_lines::is_json);
-    match find(&source.sample, source.lines, names) {
-        Ok(header) => csv::read(source, header, names, weights, on_row),
-        // That reader names the line that stands before the first object.
-        Err(_) if has_objects => json_lines::read(source, names, weights, on_row),
-        Err(error) => Err(error),
-    }
-}
-
-/// Names the first line whose key has come before. `leaves` must be sorted.
-fn ensure_distinct<Value>(leaves: &[Leaf<Sourced<Value>>]) -> Result<()> {
-    let repeated = leaves.chunk_by(|a, b| a.path == b.path).filter(|same| same.len() > 1);
-    let second_and_first_line = |same: &[Leaf<Sourced<Value>>]| {
-        let mut lines: Vec<_> = same.iter().map(|leaf| leaf.value.line).collect();
-        lines.sort_unstable();
-        (lines[1], lines[0])
-    };
-    match repeated.map(second_and_first_line).min() {
-        Some((line, first_line)) => Err(Error::DuplicateKey { first_line }.on_line(line)),
-        None => Ok(()),
-    }
+    let header = find(&source.sample, source.line_end, names)?;
+    csv::read(source, &header, layout, names, on_row)
 }

@@ -1,12 +1,15 @@
 //! CSV records with their lines. The `csv` crate splits them, and takes any quoting, so that is checked here.
 
-use super::{row::MAX_ROW_LEN, source::Lines};
-use crate::error::{Error, Result, TableFault};
+use super::row::MAX_ROW_LEN;
+use crate::{
+    error::{Error, Result, TableFault},
+    text,
+};
 use csv::{ByteRecord, Reader, ReaderBuilder};
 use std::io::{self, ErrorKind, Read};
 
 /// As many as a spreadsheet has.
-const MAX_COLUMNS: usize = 1 << 14;
+pub const MAX_COLUMNS: usize = 1 << 14;
 /// The longest row, with every byte a doubled quote and every column quoted.
 const MAX_WRITTEN_LEN: usize = 2 * MAX_ROW_LEN + 3 * MAX_COLUMNS;
 
@@ -14,7 +17,6 @@ pub struct Records<R> {
     reader: Reader<Recorder<R>>,
     fields: ByteRecord,
     delimiter: u8,
-    lines: Lines,
 }
 
 pub struct Record<'a> {
@@ -48,6 +50,11 @@ impl<'a> Record<'a> {
         self.has_quote && self.text.contains(['\r', '\n'])
     }
 
+    /// Whether a field starts with a byte-order mark.
+    pub fn has_byte_order_mark(&self) -> bool {
+        !self.text.is_ascii() && self.fields().any(|field| field.starts_with('\u{feff}'))
+    }
+
     /// Whether nothing but spaces stands in `column` and those after it.
     pub fn is_blank_from(&self, column: usize) -> bool {
         self.fields
@@ -57,12 +64,11 @@ impl<'a> Record<'a> {
 }
 
 impl<R: Read> Records<R> {
-    pub fn new(text: R, delimiter: u8, lines: Lines) -> Self {
-        let recorder =
-            Recorder { text, line_end: lines.end, kept: Vec::new(), start: 0, offset: 0, line: 1 };
+    pub fn new(text: R, delimiter: u8, line_end: u8) -> Self {
+        let recorder = Recorder { text, line_end, kept: Vec::new(), start: 0, offset: 0, line: 1 };
         let mut builder = ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(64 << 10);
-        Self { reader: builder.from_reader(recorder), fields: ByteRecord::new(), delimiter, lines }
+        Self { reader: builder.from_reader(recorder), fields: ByteRecord::new(), delimiter }
     }
 
     pub fn next(&mut self) -> Result<Option<Record<'_>>> {
@@ -85,12 +91,13 @@ impl<R: Read> Records<R> {
         let quoting = if has_quote { quoting_of(written, self.delimiter) } else { Quoting::Sound };
         let text = if self.fields.as_slice().len() > MAX_ROW_LEN {
             Err(too_long(written))
-        } else if quoting == Quoting::Open {
-            Err(TableFault::UnclosedQuote.into())
         } else {
-            text_of(&self.fields, self.lines)
+            text_of(&self.fields)
         };
         let text = text.map_err(|error| error.on_line(line))?;
+        if quoting == Quoting::Open {
+            return Err(TableFault::UnclosedQuote.on_line(line));
+        }
         let has_text_after_quote = quoting == Quoting::TextAfterQuote;
         let fields = &self.fields;
         Ok(Some(Record { line, written, has_text_after_quote, has_quote, text, fields }))
@@ -101,11 +108,11 @@ fn too_long(written: &[u8]) -> Error {
     Error::RowTooLong { limit: MAX_ROW_LEN, has_quote: written.contains(&b'"') }
 }
 
-fn text_of(fields: &ByteRecord, lines: Lines) -> Result<&str> {
+fn text_of(fields: &ByteRecord) -> Result<&str> {
     if fields.len() > MAX_COLUMNS {
         return Err(TableFault::TooManyColumns(MAX_COLUMNS).into());
     }
-    let text = lines.decoding.check(fields.as_slice())?;
+    let text = text::check(fields.as_slice())?;
     let mut ranges = (0..fields.len()).filter_map(|column| fields.range(column));
     if !ranges.all(|range| text.is_char_boundary(range.end)) {
         return Err(Error::NotUnicode);

@@ -2,23 +2,16 @@
 
 use crate::{
     error::{Result, TableFault},
-    text::Decoding,
+    text,
 };
 use std::io::{self, Cursor, Read};
 
 /// The header must lie within so many bytes.
 const SAMPLE_LEN: u64 = 64 << 10;
 
-/// What the start of a table tells of all its lines.
-#[derive(Clone, Copy)]
-pub struct Lines {
-    pub decoding: Decoding,
-    /// The byte that ends each.
-    pub end: u8,
-}
-
 pub struct Source<R> {
-    pub lines: Lines,
+    /// The byte that ends each line.
+    pub line_end: u8,
     pub sample: Vec<u8>,
     rest: R,
 }
@@ -30,15 +23,20 @@ pub fn open(mut file: impl Read) -> Result<Source<impl Read>> {
         [0x1f, 0x8b, ..] => return Err(TableFault::Compressed.into()),
         _ => {}
     }
-    let decoding = Decoding::for_start(&start);
-    let mut rest = decoding.reader(Cursor::new(start).chain(file));
+    let mut rest = text::reader(Cursor::new(start).chain(file));
     let sample = take(&mut rest, SAMPLE_LEN)?;
     let has_only_returns = sample.contains(&b'\r') && !sample.contains(&b'\n');
-    let end = if has_only_returns { b'\r' } else { b'\n' };
-    Ok(Source { lines: Lines { decoding, end }, sample, rest })
+    let line_end = if has_only_returns { b'\r' } else { b'\n' };
+    Ok(Source { line_end, sample, rest })
 }
 
 impl<R: Read> Source<R> {
+    /// Makes the sample longer by up to `len` bytes.
+    pub fn extend_sample(&mut self, len: usize) -> io::Result<()> {
+        self.sample.extend(take(&mut self.rest, len as u64)?);
+        Ok(())
+    }
+
     /// All of the text, as UTF-8.
     pub fn into_reader(self) -> impl Read {
         Cursor::new(self.sample).chain(self.rest)

@@ -3,7 +3,7 @@
 use super::{header::Header, records::Record};
 use crate::{
     decimal::is_digits,
-    error::{Error, Result, TableFault},
+    error::{Result, TableFault},
 };
 
 /// Where every row has every field, such a row has one too many. Where rows may end early, it has not.
@@ -25,7 +25,7 @@ impl SplitWeights {
             self.suspect.get_or_insert(record.line);
         }
         match self.suspect.filter(|_| self.has_short_row) {
-            Some(line) => Err(Error::from(TableFault::SplitWeight).on_line(line)),
+            Some(line) => Err(TableFault::SplitWeight.on_line(line)),
             None => Ok(()),
         }
     }

@@ -1,6 +1,10 @@
-//! From amounts as people write them to weights, exactly.
+//! From a table's amounts to weights, exactly, and in one number format.
 
-use super::rounding::{Remainders, Rounded, Rounding};
+use super::{
+    notation::{DecimalMark, fault_of},
+    rounding::{Remainders, Rounded, Rounding},
+    row::Fields,
+};
 use crate::{
     decimal::{Decimal, is_digits},
     error::{Error, Result, WeightFault},
@@ -9,38 +13,101 @@ use crate::{
 /// How an amount becomes a weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scale {
-    /// Each amount is multiplied by ten to this power. Stating it also says that `1.250` has a fraction.
+    /// Each amount is multiplied by ten to this power.
     pub decimals: Option<i8>,
     /// What to do with a fraction that is left. Without this it is refused.
     pub rounding: Option<Rounding>,
 }
 
-/// Reads a whole number below 2^64, with any spaces around it and perhaps a fraction of zero.
+/// Reads a whole number below 2^64, written as a table's amount may be.
 pub fn parse_weight(written: &str) -> Result<u64> {
-    WeightReader::new(Scale::default()).read(written)
+    let fields = Fields { line: 1, key: "", value: "", amount: written, is_json_number: false };
+    let mut reader = WeightReader::new(Scale::default(), None);
+    if !reader.settle_mark(&fields) {
+        return Err(ambiguous(written));
+    }
+    Ok(reader.read(&fields)?.rounded)
+}
+
+/// The error for an amount that each decimal mark gives another value.
+pub(super) fn ambiguous(written: &str) -> Error {
+    Error::InvalidWeight { text: written.into(), fault: WeightFault::Ambiguous }
+}
+
+/// A scaled amount.
+pub(super) struct Weight {
+    pub rounded: u64,
+    /// Close to what it was before rounding. This only serves to find totals.
+    pub unrounded: f64,
+}
+
+impl From<u64> for Weight {
+    fn from(whole: u64) -> Self {
+        Self { rounded: whole, unrounded: whole as f64 }
+    }
 }
 
 /// Reads the weights of one table.
 pub(super) struct WeightReader {
     scale: Scale,
-    /// The point or comma that has started a fraction so far.
-    separator: Option<char>,
+    /// The weight of the amount 1, if it has one.
+    unit: Option<u64>,
+    mark: Option<DecimalMark>,
+    /// The line that settled the mark.
+    shown_on: Option<u64>,
     remainders: Remainders,
 }
 
 impl WeightReader {
-    pub fn new(scale: Scale) -> Self {
-        Self { scale, separator: None, remainders: Remainders::default() }
+    pub fn new(scale: Scale, mark: Option<DecimalMark>) -> Self {
+        let places = u32::try_from(scale.decimals.unwrap_or(0)).ok();
+        let unit = places.and_then(|places| 10_u64.checked_pow(places));
+        Self { scale, unit, mark, shown_on: None, remainders: Remainders::default() }
     }
 
-    pub fn read(&mut self, written: &str) -> Result<u64> {
-        let text = written.trim();
-        if self.places() == 0
-            && let Ok(weight) = text.parse()
-        {
-            return Ok(weight);
+    /// Takes the table's mark from the first amount that is a number under only one of the two.
+    ///
+    /// Returns false for an amount such as `2.000`, which cannot be read until the mark is known.
+    pub fn settle_mark(&mut self, fields: &Fields<'_>) -> bool {
+        if self.mark.is_some() || fields.is_json_number || is_digits(fields.amount) {
+            return true;
         }
-        let weight = self.amount(text).and_then(|amount| self.weight_of(&amount));
+        let with_point = DecimalMark::Point.parse(fields.amount);
+        let with_comma = DecimalMark::Comma.parse(fields.amount);
+        self.mark = match (with_point, with_comma) {
+            (Some(_), None) => Some(DecimalMark::Point),
+            (None, Some(_)) => Some(DecimalMark::Comma),
+            (with_point, with_comma) => return with_point == with_comma,
+        };
+        self.shown_on = Some(fields.line);
+        true
+    }
+
+    pub fn is_mark_settled(&self) -> bool {
+        self.mark.is_some()
+    }
+
+    /// The mark to read an amount with. Until the table's is settled, both give the same.
+    pub fn mark_of(&self, fields: &Fields<'_>) -> DecimalMark {
+        self.mark.filter(|_| !fields.is_json_number).unwrap_or(DecimalMark::Point)
+    }
+
+    /// Reads an amount, once [`Self::settle_mark`] has passed it or the mark is settled.
+    pub fn read(&mut self, fields: &Fields<'_>) -> Result<Weight> {
+        let written = fields.amount;
+        if let (Ok(whole), Some(unit)) = (written.parse::<u64>(), self.unit)
+            && let Some(weight) = whole.checked_mul(unit)
+        {
+            return Ok(weight.into());
+        }
+        let mark = self.mark_of(fields);
+        let weight = match mark.parse(written) {
+            Some(amount) => self.weight_of(&amount),
+            None if mark.other().parse(written).is_some() => {
+                Err(WeightFault::OtherMark { mark, shown_on: self.shown_on })
+            }
+            None => Err(fault_of(written)),
+        };
         weight.map_err(|fault| Error::InvalidWeight { text: written.into(), fault })
     }
 
@@ -54,56 +121,18 @@ impl WeightReader {
         self.scale.decimals.unwrap_or(0).into()
     }
 
-    fn amount(&mut self, text: &str) -> Result<Decimal, WeightFault> {
-        let text = text.strip_prefix('+').unwrap_or(text);
-        let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
-        let amount = Decimal::from_digits(whole, fraction).ok_or_else(|| fault_of(text))?;
-        let Some(separator) = text[whole.len()..].chars().next() else { return Ok(amount) };
-
-        let may_group = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
-        if may_group && (separator == ',' || self.scale.decimals.is_none()) {
-            return Err(WeightFault::Ambiguous);
-        }
-        let matters = may_group || !amount.fraction().is_empty();
-        if matters && *self.separator.get_or_insert(separator) != separator {
-            return Err(WeightFault::OtherSeparator);
-        }
-        Ok(amount)
-    }
-
-    fn weight_of(&mut self, amount: &Decimal) -> Result<u64, WeightFault> {
+    fn weight_of(&mut self, amount: &Decimal) -> Result<Weight, WeightFault> {
         let scaled = amount.shifted(self.places());
         let whole: u64 = scaled.whole().ok_or(WeightFault::TooLarge)?;
         if scaled.fraction().is_empty() {
-            return Ok(whole);
+            return Ok(whole.into());
         }
         let rounding = self.scale.rounding.ok_or(WeightFault::Fractional)?;
         self.remainders.add(scaled.fraction(), rounding);
-        match rounding {
-            Rounding::Down => Ok(whole),
-            Rounding::Up => whole.checked_add(1).ok_or(WeightFault::TooLarge),
-        }
+        let rounded = match rounding {
+            Rounding::Down => whole,
+            Rounding::Up => whole.checked_add(1).ok_or(WeightFault::TooLarge)?,
+        };
+        Ok(Weight { rounded, unrounded: whole as f64 + scaled.approximate_fraction() })
     }
-}
-
-/// Why `text` is no amount.
-fn fault_of(text: &str) -> WeightFault {
-    let has_exponent = text.split_once(['e', 'E']).is_some_and(|(number, exponent)| {
-        is_number(number) && is_digits(exponent.trim_start_matches(['+', '-']))
-    });
-    if text.is_empty() {
-        WeightFault::Missing
-    } else if text.starts_with(['-', '\u{2212}', '(']) && text.contains(char::is_numeric) {
-        WeightFault::Negative
-    } else if has_exponent {
-        WeightFault::Exponent
-    } else {
-        WeightFault::NotANumber
-    }
-}
-
-/// Whether `text` is meant as a number, be it a weight or not.
-pub(super) fn is_number(text: &str) -> bool {
-    let unsigned = text.trim().trim_start_matches(['+', '-']);
-    unsigned.split(['.', ',']).all(is_digits)
 }

@@ -3,8 +3,10 @@
 use crate::{report::Report, terminal::note};
 use assay_client::{Error, Result};
 use assay_formats::{
-    WeightFault, quoted_list,
-    table::{Layout, Remarks, Rounding, Scale, Spelling, StoredValue, Table},
+    TableFault, WeightFault, quoted_list,
+    table::{
+        Condition, DecimalMark, Layout, Remarks, Rounding, Scale, Spelling, StoredValue, Table,
+    },
 };
 use assay_miner::Memory;
 use assay_snapshot::Rows;
@@ -33,6 +35,28 @@ pub struct Columns {
     /// Which way an amount goes that is still fractional [default: it is refused].
     #[arg(long, value_name = "WAY", value_parser = rounding_parser())]
     round: Option<Rounding>,
+    /// What starts a fraction; the other mark may group thousands [default: what the amounts show].
+    #[arg(long, value_name = "MARK", value_parser = mark_parser())]
+    decimal_mark: Option<DecimalMark>,
+    /// Read only the rows that have this value in this column. If repeated, all must hold.
+    #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = parse_condition)]
+    conditions: Vec<Condition>,
+    /// A row that is the sum of other rows is a real row, and counts [default: it is refused as a total].
+    #[arg(long)]
+    allow_sum_row: bool,
+    /// Keys that look alike are different keys [default: they are refused].
+    #[arg(long)]
+    exact_keys: bool,
+}
+
+fn mark_parser() -> impl TypedValueParser<Value = DecimalMark> {
+    PossibleValuesParser::new(["point", "comma"])
+        .map(|name| if name == "point" { DecimalMark::Point } else { DecimalMark::Comma })
+}
+
+fn parse_condition(text: &str) -> std::result::Result<Condition, &'static str> {
+    let (column, value) = text.split_once('=').ok_or("expected COLUMN=VALUE, such as asset=BTC")?;
+    Ok(Condition { column: column.into(), value: value.into() })
 }
 
 fn rounding_parser() -> impl TypedValueParser<Value = Rounding> {
@@ -77,10 +101,12 @@ impl Columns {
         source: Source<'_>,
         on_key: impl FnMut(&str),
     ) -> Result<Table<Value>> {
-        let has_weight_flags =
-            self.weight_column.is_some() || self.decimals.is_some() || self.round.is_some();
+        let has_weight_flags = self.weight_column.is_some()
+            || self.decimals.is_some()
+            || self.round.is_some()
+            || self.decimal_mark.is_some();
         if source.format == Format::Plain && has_weight_flags {
-            let cause = "a plain trie has no weights for --weight-column, --decimals or --round";
+            let cause = "a plain trie has no weights for --weight-column, --decimals, --decimal-mark or --round";
             return Err(Error::usage("Usage", cause));
         }
         let table = Table::open(source.file, source.format, &self.layout(&source), on_key);
@@ -89,11 +115,13 @@ impl Columns {
         Ok(table)
     }
 
-    /// As [`Self::read`], for a snapshot.
-    pub fn read_rows(&self, file: &Path, split: u8) -> Result<Rows> {
+    /// As [`Self::read`], for a snapshot of `asset`, which may be empty.
+    pub fn read_rows(&self, file: &Path, split: u8, asset: &str) -> Result<Rows> {
         let purpose = Purpose::Snapshot { split };
         let source = Source { file, format: Format::Sum, spelling: Spelling::Text, purpose };
-        let rows = Rows::open(file, &self.layout(&source)).map_err(|error| match error {
+        let mut layout = self.layout(&source);
+        layout.asset = (!asset.is_empty()).then(|| asset.into());
+        let rows = Rows::open(file, &layout).map_err(|error| match error {
             assay_snapshot::Error::Format(error) => with_advice(error),
             other => other.into(),
         })?;
@@ -112,6 +140,10 @@ impl Columns {
         layout.weight_column = self.weight_column.clone().unwrap_or(layout.weight_column);
         layout.has_header = !self.no_header;
         layout.scale = Scale { decimals: self.decimals, rounding: self.round };
+        layout.decimal_mark = self.decimal_mark;
+        layout.conditions = self.conditions.clone();
+        layout.allows_sum_row = self.allow_sum_row;
+        layout.are_keys_exact = self.exact_keys;
         let spare = Memory::available().0.saturating_sub(Memory::with_program(0).0);
         layout.max_memory = spare / source.purpose.memory_factor();
         layout.are_values_kept = matches!(source.purpose, Purpose::Snapshot { .. });
@@ -121,14 +153,24 @@ impl Columns {
 }
 
 fn with_advice(error: assay_formats::Error) -> Error {
-    use assay_formats::Error::{InvalidWeight, SumOverflow};
+    use assay_formats::Error::{InvalidTable, InvalidWeight, LookAlikeKey, SumOverflow};
     let advice = match error.cause() {
         InvalidWeight { fault: WeightFault::Fractional, .. } => {
             "--decimals N moves the point, and --round up or --round down deals with the rest"
         }
-        InvalidWeight { fault: WeightFault::Ambiguous, text } if text.contains('.') => {
-            "if that point does start one, --decimals says so"
+        InvalidWeight { fault: WeightFault::Ambiguous, .. } => {
+            "say what starts a fraction, with --decimal-mark point or --decimal-mark comma"
         }
+        InvalidTable(TableFault::TotalRow(_)) => {
+            "if it is a real row that happens to be their sum, --allow-sum-row counts it"
+        }
+        InvalidTable(TableFault::SeveralAssets { .. }) => {
+            "choose one asset's rows with --where COLUMN=VALUE, \
+             or remove the column if it does not name the asset"
+        }
+        InvalidTable(TableFault::NoMatch(_)) => "check --where",
+        InvalidTable(TableFault::LostCharacter(_)) => "--exact-keys takes the text as it is",
+        LookAlikeKey { .. } => "make one row of them, or give --exact-keys if they really differ",
         InvalidWeight { fault: WeightFault::TooLarge, .. } | SumOverflow => {
             "a lower --decimals does that, and a negative one divides"
         }
@@ -142,6 +184,9 @@ fn note_unread(remarks: &Remarks) {
         [] => {}
         [line] => note(format!("note: line {line} is taken as a title")),
         [first, .., last] => note(format!("note: lines {first} to {last} are taken as a title")),
+    }
+    if remarks.unselected_rows > 0 {
+        note(format!("note: --where leaves out {} of the rows", remarks.unselected_rows));
     }
     if !remarks.columns_in_place_of_values.is_empty() {
         let unread = quoted_list(&remarks.columns_in_place_of_values);
