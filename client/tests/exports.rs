@@ -43,7 +43,10 @@ fn a_row_that_would_be_lost_is_named() {
         ("Ann Lee, 1\nBo Yu, 2\nkey,weight\ncy,3\n", "line 1: this is a row above the header"),
         ("key\nann\nbo\nkey,weight\ncy,3\n", "line 4: the header comes again"),
         ("key,weight,note\nann,1,500\nbo,20\n", "line 2: the weight may run on"),
-        ("exported today\n{\"key\":\"a\",\"value\":\"b\",\"weight\":1}\n", "no header row"),
+        (
+            "exported today\n{\"key\":\"a\",\"value\":\"b\",\"weight\":1}\n",
+            "line 1: there is text before the JSON",
+        ),
     ] {
         let message = refusal(table, "", "InvalidTable");
         assert!(message.contains(cause), "{message}");

@@ -82,7 +82,8 @@ pub enum Error {
     },
     /// The bytes are not text.
     #[error(
-        "the text is not valid UTF-8, nor UTF-16 with a byte-order mark (BOM); save the file as UTF-8"
+        "the text is not valid UTF-8, nor UTF-16 with a byte-order mark (BOM), \
+         or it has control codes; save the file as UTF-8"
     )]
     NotUnicode,
     /// The text is not hex.

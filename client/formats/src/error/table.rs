@@ -126,6 +126,9 @@ pub enum TableFault {
          or one object that maps each key to its amount"
     )]
     JsonShape,
+    /// The file has no CSV header, and JSON after its first line.
+    #[error("there is text before the JSON; remove it")]
+    TextBeforeJson,
     /// A line's object is not a row, for this reason.
     #[error("{0}")]
     InvalidObject(String),

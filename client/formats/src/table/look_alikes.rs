@@ -70,7 +70,12 @@ pub fn plain_form(text: &str, is_case_ignored: bool) -> Cow<'_, str> {
         let visible = text.replace(is_invisible, "");
         ComposingNormalizer::new_nfkc().normalize(&visible).trim().to_owned().into()
     };
-    if is_case_ignored || is_hex(&plain) { plain.to_lowercase().into() } else { plain }
+    let may_have_capitals = !is_printable_ascii || text.bytes().any(|it| it.is_ascii_uppercase());
+    if (is_case_ignored || is_hex(&plain)) && may_have_capitals {
+        plain.to_lowercase().into()
+    } else {
+        plain
+    }
 }
 
 fn is_invisible(letter: char) -> bool {

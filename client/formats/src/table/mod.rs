@@ -23,7 +23,7 @@ mod weight;
 
 use crate::{
     data,
-    error::{Place, Result},
+    error::{Place, Result, TableFault},
 };
 use assay_sum_trie::{
     Batch, Change, Format, Leaf, MemoryTrie, Native, Root, Sha256, ValueHash, root_of,
@@ -178,6 +178,10 @@ fn read_rows(
         return json::read(source, layout, names, on_row);
     }
     let find = if layout.has_header { Header::find } else { Header::numbered };
-    let header = find(&source.sample, source.line_end, names)?;
-    csv::read(source, &header, layout, names, on_row)
+    let mut lines = source.sample.split(|byte| *byte == source.line_end);
+    match find(&source.sample, source.line_end, names) {
+        Ok(header) => csv::read(source, &header, layout, names, on_row),
+        Err(_) if lines.any(json::opens_json) => Err(TableFault::TextBeforeJson.on_line(1)),
+        Err(error) => Err(error),
+    }
 }

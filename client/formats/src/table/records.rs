@@ -114,7 +114,7 @@ fn text_of(fields: &ByteRecord) -> Result<&str> {
     }
     let text = text::check(fields.as_slice())?;
     let mut ranges = (0..fields.len()).filter_map(|column| fields.range(column));
-    if !ranges.all(|range| text.is_char_boundary(range.end)) {
+    if !text.is_ascii() && !ranges.all(|range| text.is_char_boundary(range.end)) {
         return Err(Error::NotUnicode);
     }
     Ok(text)

@@ -22,6 +22,11 @@ pub fn is_json(sample: &[u8]) -> bool {
     matches!(start[..], [b'{', b'"' | b'}'] | [b'[', b'{' | b'[' | b'"' | b']'])
 }
 
+/// Whether JSON starts on this line.
+pub fn opens_json(line: &[u8]) -> bool {
+    is_json(line) || matches!(line.trim_ascii(), b"{" | b"[")
+}
+
 pub fn read(
     mut source: Source<impl Read>,
     layout: &Layout,

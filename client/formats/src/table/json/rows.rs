@@ -61,6 +61,9 @@ impl<'a, OnRow: FnMut(Fields<'_>) -> Result<()>> RowReader<'a, OnRow> {
         &mut self,
         written: &'row str,
     ) -> Result<Option<Texts<'row>>, TableFault> {
+        if written.starts_with('\u{feff}') {
+            return Err(TableFault::ByteOrderMark);
+        }
         if !written.starts_with('{') || !written.ends_with('}') {
             return Err(TableFault::JsonShape);
         }
@@ -141,7 +144,7 @@ fn unquoted(written: &str) -> Result<Cow<'_, str>, TableFault> {
 pub fn invalid(error: serde_json::Error) -> TableFault {
     // The parser may have seen only one row, so its own count of lines would mislead.
     let cause = error.to_string().replace(&format!(" line {} ", error.line()), " ");
-    TableFault::InvalidObject(clip(&cause))
+    TableFault::InvalidObject(format!("the JSON cannot be read: {}", clip(&cause)))
 }
 
 /// An object's fields as they are written, since a parser would round a number and drop a repeated name.
