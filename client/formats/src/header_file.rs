@@ -5,9 +5,7 @@ use crate::{
     data::{self, Data, MAX_DATA_LEN},
     equihash::stated_params,
     error::{Error, Place, Result},
-    monero,
-    text::Decoding,
-    zcash,
+    monero, text, zcash,
 };
 use assay_header_chain::Hash;
 use assay_randomx::monero::HashingBlob;
@@ -62,13 +60,10 @@ pub fn read(path: &Path, parse: fn(Data) -> Result<RawHeader>) -> Result<Vec<(u6
 
 /// As [`read`], from any source of bytes.
 pub fn from_reader(
-    mut file: impl Read,
+    file: impl Read,
     parse: fn(Data) -> Result<RawHeader>,
 ) -> Result<Vec<(u64, RawHeader)>> {
-    let mut start = Vec::new();
-    file.by_ref().take(4).read_to_end(&mut start)?;
-    let decoding = Decoding::for_start(&start);
-    let mut text = BufReader::new(decoding.reader(start.chain(file)));
+    let mut text = BufReader::new(text::reader(file));
 
     let mut headers = Vec::new();
     let mut number = 0;
@@ -78,7 +73,7 @@ pub fn from_reader(
             let error = Error::RowTooLong { limit: MAX_DATA_LEN as usize, has_quote: false };
             return Err(error.on_line(number + 1));
         }
-        let lines = decoding.check(&piece).map_err(|error| error.on_line(number + 1))?;
+        let lines = text::check(&piece).map_err(|error| error.on_line(number + 1))?;
         // A carriage return alone ends a line too.
         for line in lines.trim_end().split('\r') {
             number += 1;

@@ -43,7 +43,9 @@ impl Rows {
                 rows.push([row.key, row.value, &amount]);
             }
         };
-        let table: Table = Table::open_with_rows(path, Format::Sum, layout, keep)?;
+        let mut layout = layout.clone();
+        layout.is_key_case_ignored = true;
+        let table: Table = Table::open_with_rows(path, Format::Sum, &layout, keep)?;
         if let Some(fault) = first_fault {
             return Err(fault);
         }

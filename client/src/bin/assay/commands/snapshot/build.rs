@@ -44,7 +44,7 @@ impl Build {
         let unit = Unit { asset: self.asset, decimals: self.columns.decimals() };
         let heading = Heading { label: self.label, unit };
         heading.check_limits()?;
-        let rows = self.columns.read_rows(&self.file, self.split)?;
+        let rows = self.columns.read_rows(&self.file, self.split, &heading.unit.asset)?;
         let rounding = rounding_report(rows.remarks());
         let secret = read_or_make_secret(&self.salt_file)?;
         let snapshot = Snapshot::build(rows, heading.clone(), self.split, &secret)?;
