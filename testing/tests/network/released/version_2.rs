@@ -89,9 +89,10 @@ fn start_monero_relay(node: &Node, client: &Client) {
     raw::as_root(node, pallet_monero_relay::Call::start { checkpoint });
 
     let (mut proof, block) = synthetic::proof(1_001, [0; 32], 2).unwrap();
+    let transactions = block.transactions.try_into().unwrap();
     let mut headers = Vec::new();
     for height in 1_001..=1_004 {
-        let header = builder.next(builder.tip().time + 120, block.merkle_root, block.transactions);
+        let header = builder.next(builder.tip().time + 120, block.merkle_root, transactions);
         headers.push(hex::encode(header.unwrap()));
         if height == proof.height {
             proof.block = builder.tip().id;
