@@ -37,7 +37,7 @@ function drawPaths(paths, top) {
   const svg = addShape(document.createElement("div"), "svg", {
     viewBox: `0 0 ${WIDTH} ${bottom + 30}`,
     role: "img",
-    "aria-label": `The way from your leaves up to the root, over as many as ${deepest} levels`,
+    "aria-label": `The way up to the total, over as many as ${deepest} levels`,
   });
   paths.forEach(({ levels, name }, place) => {
     const x = column * (place + 0.5);

@@ -5,22 +5,22 @@
 
 /** @type {(file: Record<string, unknown>) => Leaf} */
 const readLeaf = (file) => ({
-  path: readBytes(file.path, "path", 32),
-  value: readBytes(file.value_hash, "value_hash"),
-  weight: readWeight(file.weight, "weight"),
+  path: readBytes(file.path, 32),
+  value: readBytes(file.value_hash),
+  weight: readWeight(file.weight),
 });
 
 /** A compact file marks its empty side nodes in a mask. @type {(file: Record<string, unknown>, hasSums: boolean) => Digest[]} */
 function readSides(file, hasSums) {
-  const listed = readList(file.side_nodes, "side_nodes").map((side) => readDigest(side, "side_nodes", hasSums));
+  const listed = readList(file.side_nodes, MAX_DEPTH).map((side) => readDigest(side, hasSums));
   if (file.depth == null && file.empty_mask == null) return listed;
 
-  const depth = readSmallNumber(file.depth, "depth", 0, MAX_DEPTH);
-  const mask = readBytes(file.empty_mask, "empty_mask", Math.ceil(depth / 8));
+  const depth = readSmallNumber(file.depth, 0, MAX_DEPTH);
+  const mask = readBytes(file.empty_mask, Math.ceil(depth / 8));
   const marks = Array.from({ length: 8 * mask.length }, (_, index) => bitAt(mask, index));
   const spare = marks.splice(depth);
   const unmarked = marks.filter((isMarked) => !isMarked).length;
-  if (spare.includes(true) || unmarked !== listed.length || listed.some(isEmpty)) throw damaged("empty_mask");
+  if (spare.includes(true) || unmarked !== listed.length || listed.some(isEmpty)) throw new Damage();
   let taken = 0;
   return marks.map((isMarked) => (isMarked ? EMPTY : listed[taken++]));
 }
@@ -28,35 +28,35 @@ function readSides(file, hasSums) {
 /** The key that the file names, which must be the path's as text or as hex. @type {(key: unknown, path: number[]) => Key | null} */
 function confirmedKey(key, path) {
   if (key == null) return null;
-  const text = readText(key, "key");
-  const hasPath = (/** @type {number[]} */ bytes) => toHex(sha256(bytes)) === toHex(path);
+  const text = readText(key);
+  const hasPath = (/** @type {number[]} */ bytes) => areEqual(sha256(bytes), path);
   if (hasPath(utf8(text))) return { text, isHex: false };
-  const digits = text.replace(/0x|\s/gi, "");
-  if (/^([0-9a-f]{2})*$/i.test(digits) && hasPath(readBytes(digits, "key"))) return { text, isHex: true };
+  const bytes = fromHex(text);
+  if (bytes && hasPath(bytes)) return { text, isHex: true };
   throw new Refusal("The proof is not for the key that it names.");
 }
 
 /** The leaf that an absent path ends at, if any. @type {(value: unknown, path: number[], depth: number) => Leaf | null} */
 function readOtherLeaf(value, path, depth) {
   if (value == null) return null;
-  const other = readLeaf(readObject(value, "other_leaf"));
+  const other = readLeaf(readObject(value));
   const turns = Array.from({ length: MAX_DEPTH }, (_, index) => bitAt(other.path, index) === bitAt(path, index));
-  if (turns.indexOf(false) < depth) throw falseProof();
+  if (turns.indexOf(false) < depth) throw new Damage();
   return other;
 }
 
 /** Checks all that a proof file states, against its own root. @type {(file: Record<string, unknown>) => TrieProof} */
 function checkProofFile(file) {
-  const hasSums = readText(file.root, "root").length === 96;
-  const root = { digest: readDigest(file.root, "root", hasSums), hasSums };
-  const path = readBytes(file.path, "path", 32);
+  const hasSums = readBytes(file.root).length === 48;
+  const root = { digest: readDigest(file.root, hasSums), hasSums };
+  const path = readBytes(file.path, 32);
   const sides = readSides(file, hasSums);
   const leaf = file.member === true ? readLeaf(file) : null;
-  if (!leaf && (file.member !== false || file.value_hash != null || file.weight !== "0")) throw damaged("member");
-  if (leaf && file.other_leaf != null) throw damaged("other_leaf");
+  if (!leaf && (file.member !== false || file.value_hash != null || file.weight !== "0")) throw new Damage();
+  if (leaf && file.other_leaf != null) throw new Damage();
   const levels = climb(root, path, leaf ?? readOtherLeaf(file.other_leaf, path, sides.length), sides);
 
-  const closestTo = file.closest_to == null ? null : readBytes(file.closest_to, "closest_to", 32);
+  const closestTo = file.closest_to == null ? null : readBytes(file.closest_to, 32);
   if (closestTo) {
     const strays = levels.some(
       ({ side, turnsRight }, height) => !isEmpty(side) && turnsRight !== bitAt(closestTo, levels.length - 1 - height),
@@ -64,7 +64,7 @@ function checkProofFile(file) {
     if (strays || (!leaf && !isEmpty(root.digest))) throw new Refusal("Another leaf is closer to the proof's challenge.");
   }
 
-  const position = file.at_weight == null ? null : readWeight(file.at_weight, "at_weight");
+  const position = file.at_weight == null ? null : readWeight(file.at_weight);
   if (position !== null) {
     const start = levels.reduce((sum, { side, turnsRight }) => (turnsRight ? sum + side.sum : sum), 0n);
     const isCovered = leaf && position >= start && position < start + leaf.weight;

@@ -8,7 +8,7 @@ const MAX_SPLIT = 16;
 const MAX_AMOUNT_LENGTH = 256;
 
 /** Hashes each field after its length. @type {(...fields: number[][]) => number[]} */
-const hashFields = (...fields) => sha256(fields.flatMap((field) => [...bigEndian(BigInt(field.length), 4), ...field]));
+const hashFields = (...fields) => sha256(fields.flatMap((field) => bigEndian(BigInt(field.length), 4).concat(field)));
 
 /** The least weight that covers `amount`. @type {(amount: string, unit: Unit) => bigint} */
 function weightOf(amount, unit) {
@@ -29,8 +29,14 @@ function amountOf(weight, { decimals }) {
 
 /** @type {(value: unknown) => Unit} */
 function readUnit(value) {
-  const unit = readObject(value, "unit");
-  return { asset: readText(unit.asset, "asset"), decimals: readSmallNumber(unit.decimals, "decimals", -128, 127) };
+  const unit = readObject(value);
+  return { asset: readText(unit.asset), decimals: readSmallNumber(unit.decimals, -128, 127) };
+}
+
+/** A receipt's digests are bare hex, with no space or `0x`. @type {(value: unknown) => Digest} */
+function readSumDigest(value) {
+  if (readText(value).length !== 96) throw new Damage();
+  return readDigest(value, true);
 }
 
 /**
@@ -38,27 +44,24 @@ function readUnit(value) {
  * @type {(file: Record<string, unknown>) => Receipt}
  */
 function checkReceipt(file) {
-  const [key, value, amount, label] = ["key", "value", "amount", "label"].map((field) => readText(file[field], field));
+  const [key, value, amount, label] = ["key", "value", "amount", "label"].map((field) => readText(file[field]));
   const unit = readUnit(file.unit);
-  const salt = readBytes(file.salt, "salt", 32);
-  const root = { digest: readDigest(file.root, "root", true), hasSums: true };
-  const leaves = readList(file.leaves, "leaves").map((leaf) => readObject(leaf, "leaves"));
-  if (!key) throw damaged("key");
-  if (amount.length > MAX_AMOUNT_LENGTH || !/^\d+(\.\d+)?$/.test(amount)) throw damaged("amount");
-  if (leaves.length < 1 || leaves.length > MAX_SPLIT) throw damaged("leaves");
+  const salt = readBytes(file.salt, 32);
+  const root = { digest: readSumDigest(file.root), hasSums: true };
+  const leaves = readList(file.leaves, MAX_SPLIT).map(readObject);
+  if (!key || leaves.length === 0) throw new Damage();
+  if (amount.length > MAX_AMOUNT_LENGTH || !/^\d+(\.\d+)?$/.test(amount)) throw new Damage();
 
-  const weights = leaves.map((leaf) => readWeight(leaf.weight, "weight"));
+  const weights = leaves.map((leaf) => readWeight(leaf.weight));
   const weight = weights.reduce((sum, part) => sum + part);
-  if (weight !== weightOf(amount, unit)) {
-    throw new Refusal(`The receipt states ${amount}, but its leaves count ${amountOf(weight, unit)} in the total.`);
-  }
+  if (weight !== weightOf(amount, unit)) throw new Damage();
 
   const heading = [utf8(label), utf8(unit.asset), [unit.decimals & 0xff]];
   const row = hashFields(utf8("Assay snapshot row"), salt, ...heading, [leaves.length], utf8(value), utf8(amount));
   const climbs = leaves.map((leaf, place) => {
     // A path holds the key and the leaf's place, so no leaf serves two people, or one person twice.
     const path = hashFields(utf8("Assay snapshot leaf"), salt, utf8(key), [place]);
-    const sides = readList(leaf.side_nodes, "side_nodes").map((side) => readDigest(side, "side_nodes", true));
+    const sides = readList(leaf.side_nodes, MAX_DEPTH).map(readSumDigest);
     return { weight: weights[place], levels: climb(root, path, { path, value: row, weight: weights[place] }, sides) };
   });
   return { key, value, amount, unit, label, root, weight, climbs };

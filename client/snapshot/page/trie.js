@@ -9,12 +9,9 @@ const MAX_DEPTH = 256;
 /** @type {Digest} */
 const EMPTY = { hash: Array(32).fill(0), sum: 0n, count: 0n };
 
-/** @type {() => Refusal} */
-const falseProof = () => new Refusal("The file does not lead to its root, so it was changed or damaged.");
-
-/** @type {(value: unknown, field: string, hasSums: boolean) => Digest} */
-function readDigest(value, field, hasSums) {
-  const bytes = readBytes(value, field, hasSums ? 48 : 32);
+/** @type {(value: unknown, hasSums: boolean) => Digest} */
+function readDigest(value, hasSums) {
+  const bytes = readBytes(value, hasSums ? 48 : 32);
   const number = (/** @type {number} */ start) => BigInt(`0x0${toHex(bytes.slice(start, start + 8))}`);
   return { hash: bytes.slice(0, 32), sum: number(32), count: number(40) };
 }
@@ -34,7 +31,7 @@ const bitAt = (bits, index) => (bits[index >> 3] & (0x80 >> index % 8)) !== 0;
 
 /** @type {(preimage: number[], sum: bigint, count: bigint, hasSums: boolean) => Digest} */
 function digestOf(preimage, sum, count, hasSums) {
-  if (sum > MAX_WEIGHT || count > MAX_WEIGHT || (!hasSums && sum > 0n)) throw falseProof();
+  if (sum > MAX_WEIGHT || count > MAX_WEIGHT || (!hasSums && sum > 0n)) throw new Damage();
   const totals = hasSums ? [...bigEndian(sum, 8), ...bigEndian(count, 8)] : [];
   return { hash: sha256([...preimage, ...totals]), sum, count };
 }
@@ -46,7 +43,7 @@ function digestOf(preimage, sum, count, hasSums) {
  */
 function climb(root, path, leaf, sides) {
   const { hasSums } = root;
-  if (sides.length > MAX_DEPTH || (sides.length > 0 && isEmpty(sides[0]))) throw falseProof();
+  if (sides.length > 0 && isEmpty(sides[0])) throw new Damage();
   const levels = sides.map((side, height) => ({ side, turnsRight: bitAt(path, sides.length - 1 - height) }));
 
   let digest = leaf ? digestOf([0, ...leaf.path, ...leaf.value], leaf.weight, 1n, hasSums) : EMPTY;
@@ -55,6 +52,6 @@ function climb(root, path, leaf, sides) {
     const preimage = [1, ...bytesOf(left, hasSums), ...bytesOf(right, hasSums)];
     digest = digestOf(preimage, left.sum + right.sum, left.count + right.count, hasSums);
   }
-  if (rootHex({ digest, hasSums }) !== rootHex(root)) throw falseProof();
+  if (rootHex({ digest, hasSums }) !== rootHex(root)) throw new Damage();
   return levels;
 }

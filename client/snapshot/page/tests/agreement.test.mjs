@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { assay, open, receiptsIn, run, write } from "./support.mjs";
+import { assay, choose, open, receiptsIn, run, toneOf, write } from "./support.mjs";
 
 const RELEASED = new URL("../../../../testing/released/adf9aef/proofs/", import.meta.url);
 
@@ -36,23 +36,25 @@ function damaged(file, spared = []) {
   return copy;
 }
 
-const toneOf = (page, text, root) =>
-  page.evaluate(([text, root]) => {
-    document.getElementById("receipt").value = text;
-    document.getElementById("root").value = root;
-    document.querySelector("button").click();
-    return document.getElementById("result").className;
-  }, [text, root]);
-
-/** Counts the files that both accept, and those that both refuse. */
-async function compare(page, files, root, command, tally) {
-  for (const text of files.map((file) => JSON.stringify(file))) {
+/** Counts the texts that both accept, and those that both refuse. */
+async function compare(page, texts, entries, command, tally) {
+  for (const text of texts) {
     write("file.json", text);
-    const isValid = run(command).status === 0;
-    assert.equal(await toneOf(page, text, root), isValid ? "good" : "bad", text);
-    tally[isValid ? "valid" : "refused"]++;
+    const { status } = run(command);
+    assert.equal(await toneOf(page, text, entries), status === 0 ? "good" : "bad", text);
+    tally[status === 0 ? "valid" : "refused"]++;
   }
 }
+
+const textsOf = (files) => files.map((file) => JSON.stringify(file));
+
+/** The text of `file` once for each of its fields, with that field written twice. */
+const withRepeatedFields = (file) =>
+  [...JSON.stringify(file).matchAll(/"\w+":/g)].flatMap(({ 0: name, index, input }) => {
+    const value = input.slice(index + name.length).match(/^("[^"]*"|\w+)/)?.[0] ?? "[]";
+    const escapedName = `"\\u00${name.charCodeAt(1).toString(16)}${name.slice(2)}`;
+    return [name, escapedName].map((repeated) => `${input.slice(0, index)}${repeated}${value},${input.slice(index)}`);
+  });
 
 write("salt", "a secret that only this test uses");
 
@@ -70,19 +72,64 @@ test("receipts", async () => {
     const flags = `--split ${split} --decimals ${decimals} --round up --label Mäy --asset €`;
     const { root } = assay(`snapshot build rows.jsonl --out ${out} --salt-file salt ${flags}`);
     const receipts = receiptsIn(out).slice(0, 10).map((line) => JSON.parse(line));
-    const files = [...receipts, ...Array.from({ length: 120 }, () => damaged(pick(receipts)))];
-    await compare((await open(out)).page, files, root, `snapshot check file.json --root ${root}`, tally);
+    const { page } = await open(out);
+    for (const receipt of receipts) {
+      const copies = Array.from({ length: 120 / receipts.length }, () => damaged(receipt));
+      const command = `snapshot check file.json --key ${receipt.key} --root ${root} --decimals ${decimals} --asset €`;
+      await compare(page, textsOf([receipt, ...copies]), { root, decimals, asset: "€" }, command, tally);
+    }
   }
   assert.ok(tally.valid >= 38 && tally.refused > 600, JSON.stringify(tally));
 });
 
-/** The flags that state what a proof file says of `rows`. */
+function buildSmall() {
+  write("small.csv", "key,weight\nada,5\nbob,7\ncy,9\n");
+  const { root } = assay("snapshot build small.csv --out small --salt-file salt");
+  return { receipt: receiptsIn("small")[0], command: `snapshot check file.json --key ada --root ${root} --decimals 0` };
+}
+
+test("repeated fields, and other spellings of one receipt", async () => {
+  const { receipt, command } = buildSmall();
+  const { page } = await open("small");
+  const valid = [
+    receipt.replace("{", '{"price":1.5,"note":{"key":"a:b"},'),
+    receipt.replace('"ada"', '"\\u0061da"'),
+    receipt.replace('"salt":"', '"salt":"0x'),
+  ];
+  const refused = [
+    ...withRepeatedFields(JSON.parse(receipt)),
+    receipt.replace("{", '{"amount":"500",'),
+    ...["1.0", "1e0", '"1"'].map((version) => receipt.replace('"version":1', `"version":${version}`)),
+    ...["0.0", "-0"].map((decimals) => receipt.replace('"decimals":0', `"decimals":${decimals}`)),
+    receipt.replace('"root":"', '"root":"0x'),
+  ];
+  const tally = { valid: 0, refused: 0 };
+  await compare(page, [...valid, ...refused], {}, command, tally);
+  assert.deepEqual(tally, { valid: valid.length, refused: refused.length });
+});
+
+test("UTF-16 needs its byte-order mark", async () => {
+  const { receipt, command } = buildSmall();
+  const { page } = await open("small");
+  for (const [mark, isValid] of [["\ufeff", true], ["", false]]) {
+    const littleEndian = Buffer.from(mark + receipt, "utf16le");
+    for (const contents of [littleEndian, Buffer.from(littleEndian).swap16()]) {
+      const { tone, text } = await choose(page, "file.json", contents);
+      assert.equal(tone, isValid ? "good" : "bad");
+      assert.equal(text.includes("UTF-16 without a byte-order mark"), !isValid);
+      assert.equal(run(command).status === 0, isValid);
+    }
+  }
+});
+
+/** What a proof file says of `rows`, as the page's entries and as the command's flags. */
 function statementOf(file, rows) {
-  if (file.closest_to) return `--closest ${file.closest_to}`;
-  if (file.at_weight) return `--at-weight ${file.at_weight}`;
   const hash = (text) => createHash("sha256").update(text).digest("hex");
-  const [key, value] = rows.find(([key]) => hash(key) === file.path);
-  return `--key ${key} ${file.member ? `--value ${value}` : "--absent"}`;
+  const [key, value, weight] = rows.find(([key]) => hash(key) === file.path);
+  const hasSums = file.root.length === 96;
+  const stated = { root: file.root, key, ...(file.member && { value }), ...(file.member && hasSums && { weight }) };
+  const flags = Object.entries(stated).map(([name, text]) => `--${name} ${text}`);
+  return { entries: stated, flags: [...flags, ...(file.member ? [] : ["--absent"])].join(" ") };
 }
 
 test("trie proof files", async () => {
@@ -96,11 +143,12 @@ test("trie proof files", async () => {
     const weighted = kind.includes("plain") ? [] : ["--at-weight 300"];
     for (const question of [...keys, `--closest ${"5a".repeat(32)}`, ...weighted]) {
       const file = assay(`trie prove --file rows.csv ${question}${kind}`);
-      // The command takes the question from its flags, and takes a weight with a sign.
-      const asked = ["closest_to", "at_weight", ...(file.member ? [] : ["path"])];
-      const copies = Array.from({ length: 15 }, () => damaged(file, asked));
+      // The page also checks the challenge that a file states, and the command takes a weight with a sign.
+      const copies = Array.from({ length: 15 }, () => damaged(file, ["closest_to", "at_weight"]));
       const files = [file, ...copies.filter((copy) => !/"\+/.test(JSON.stringify(copy)))];
-      await compare(page, files, file.root, `trie verify file.json --root ${file.root} ${statementOf(file, rows)}`, tally);
+      const { entries, flags } = statementOf(file, rows);
+      const texts = [...textsOf(files), pick(withRepeatedFields(file))];
+      await compare(page, texts, entries, `trie verify file.json ${flags}`, tally);
     }
   }
   assert.ok(tally.valid >= 30 && tally.refused > 300, JSON.stringify(tally));
@@ -108,7 +156,7 @@ test("trie proof files", async () => {
   const elsewhere = { ...assay("trie prove --file rows.csv --at-weight 300"), at_weight: "0" };
   const farther = { ...assay(`trie prove --file rows.csv --closest ${"00".repeat(32)}`), closest_to: "ff".repeat(32) };
   const misnamed = { ...assay("trie prove --file rows.csv --key key3"), key: "key4" };
-  for (const file of [elsewhere, farther, misnamed]) assert.equal(await toneOf(page, JSON.stringify(file), ""), "bad");
+  for (const file of [elsewhere, farther, misnamed]) assert.equal(await toneOf(page, JSON.stringify(file)), "bad");
 });
 
 test("the release's trie proof files", async () => {
@@ -118,8 +166,7 @@ test("the release's trie proof files", async () => {
   for (const name of names) {
     const text = readFileSync(new URL(name, RELEASED), "utf8");
     for (const proof of name.endsWith("l") ? text.trimEnd().split("\n") : [text]) {
-      assert.equal(await toneOf(page, proof, ""), "plain", name);
-      assert.equal(await toneOf(page, proof, JSON.parse(proof).root), "good", name);
+      assert.equal(await toneOf(page, proof, { root: JSON.parse(proof).root }), "plain", name);
     }
   }
 });

@@ -21,7 +21,7 @@ after(async () => {
 });
 
 export const pathOf = (file) => join(folder, file);
-export const write = (file, contents) => writeFileSync(pathOf(file), contents);
+export const write = (file, contents) => writeFileSync(pathOf(file), contents, { mode: 0o600 });
 export const read = (file) => readFileSync(pathOf(file), "utf8");
 export const receiptsIn = (out) => read(`${out}/receipts.jsonl`).trimEnd().split("\n");
 
@@ -40,8 +40,8 @@ export function assay(command, ...more) {
 
 /** Opens a snapshot's page from disk on a phone's screen. `faults` gathers its requests, dialogs and errors. */
 export async function open(out) {
-  const page = await browser.newPage({ viewport: { width: 320, height: 640 } });
-  const address = pathToFileURL(pathOf(`${out}/check.html`)).href;
+  const page = await browser.newPage({ viewport: { width: 320, height: 640 }, permissions: ["clipboard-read", "clipboard-write"] });
+  const address = pathToFileURL(pathOf(`${out}/public/check.html`)).href;
   const faults = [];
   page.on("request", (request) => request.url() === address || faults.push(request.url()));
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
@@ -51,15 +51,54 @@ export async function open(out) {
   return { page, faults };
 }
 
+/** The tone of the whole result, its text, and each verdict's headline. */
 export async function verdictOn(page) {
   await page.locator("#result").waitFor();
-  const text = (await page.innerText("#result")).replace(/[\u2068\u2069]/g, "");
-  return { tone: await page.getAttribute("#result", "class"), text };
+  return {
+    tone: await page.getAttribute("#result", "class"),
+    text: await page.innerText("#result"),
+    headlines: await page.locator("article h2").allInnerTexts(),
+  };
 }
 
-export async function check(page, receipt, root = "") {
-  await page.fill("#receipt", receipt);
-  await page.fill("#root", root);
+export async function pressCheck(page) {
   await page.click("button");
   return verdictOn(page);
+}
+
+/** Fills the box, the root and any further fields, which are named by their ids. */
+export async function check(page, receipt, root = "", entries = {}) {
+  for (const [id, text] of Object.entries({ receipt, root, ...entries })) await page.fill(`#${id}`, text);
+  return pressCheck(page);
+}
+
+/** Pastes from the clipboard, after what the box holds. */
+export async function paste(page, text) {
+  await page.focus("#receipt");
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("Control+End");
+  await page.keyboard.press("Control+V");
+  return verdictOn(page);
+}
+
+/** Writes `file`, and chooses it in the browser's dialog. */
+export async function choose(page, file, contents) {
+  write(file, contents);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click("label[for=file]")]);
+  await chooser.setFiles(pathOf(file));
+  return verdictOn(page);
+}
+
+/** The tone of one check, without the waits of typing and clicking. */
+export const toneOf = (page, receipt, entries = {}) =>
+  page.evaluate((fields) => {
+    document.getElementById("form").reset();
+    for (const [id, text] of Object.entries(fields)) document.getElementById(id).value = text;
+    document.querySelector("button").click();
+    return document.getElementById("result").className;
+  }, { receipt, ...entries });
+
+export function assertRefused({ tone, text }, reason) {
+  assert.equal(tone, "bad", text);
+  assert.match(text, reason);
 }

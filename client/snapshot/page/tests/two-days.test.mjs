@@ -28,7 +28,7 @@ function build(asset, label, flags = ASSETS[asset].flags, out = `${asset}-${labe
 
 function checkByCommand(receipt, series, ...flags) {
   write("receipt.json", receipt);
-  return run(`snapshot check receipt.json --series ${series}`, ...flags);
+  return run(`snapshot check receipt.json --series ${series} --key ${JSON.parse(receipt).key}`, ...flags);
 }
 
 for (const [asset, { amounts, weights }] of Object.entries(ASSETS)) {
@@ -47,13 +47,14 @@ for (const [asset, { amounts, weights }] of Object.entries(ASSETS)) {
       assert.deepEqual([reply.key, reply.weight, reply.index], ["ada@example.com", weights[day], day]);
       assert.equal(reply.transactions.length, 2);
       const { page, faults } = await open(out);
-      const { tone, text } = await check(page, receipt, listed[day].root);
+      const { tone, text, headlines } = await check(page, receipt, listed[day].root);
       assert.equal(tone, "good");
-      assert.ok(text.includes(`Your ${amounts[day]} ${asset} is in the total`) && text.includes(root), text);
+      assert.deepEqual(headlines, [`“ada@example.com” has ${amounts[day]} ${asset} in the total`]);
+      assert.ok(text.includes(root), text);
 
       const understated = JSON.stringify({ ...JSON.parse(receipt), amount: "0.1" });
       assert.equal(checkByCommand(understated, series).reply.error.code, "AmountMismatch");
-      assert.match((await check(page, understated)).text, /Not confirmed\s+The receipt states 0.1/);
+      assert.match((await check(page, understated)).text, /Not confirmed\s+This receipt was changed or damaged/);
 
       write("sample.json", JSON.stringify(assay(`snapshot sample ${out} --count 20 --seed c0ffee`)));
       const checkSample = `snapshot check-sample sample.json --count 20 --seed c0ffee --series ${series}`;
@@ -65,7 +66,8 @@ for (const [asset, { amounts, weights }] of Object.entries(ASSETS)) {
     const [closed, stillThere] = days.map(({ out }) => receiptsIn(out).find((line) => line.includes("closed@")));
     assert.equal(stillThere, undefined);
     assert.equal(checkByCommand(closed, series).reply.index, 0);
-    assert.equal(run(`snapshot check receipt.json --root ${days[1].root}`).reply.error.code, "RootMismatch");
+    const unit = `--asset ${asset} --decimals ${days[1].decimals}`;
+    assert.equal(run(`snapshot check receipt.json --key closed@example.com --root ${days[1].root} ${unit}`).reply.error.code, "RootMismatch");
     const { page: secondPage } = await open(days[1].out);
     assert.match((await check(secondPage, closed)).text, /belongs to another snapshot/);
     assert.equal((await check(secondPage, closed, days[0].root)).tone, "plain");
@@ -78,16 +80,19 @@ test("a root is published in one unit, whatever a receipt says", async () => {
   const { out } = build("BTC", "2026-05-31", "--decimals 2 --round up", "coarse");
   const [receipt] = receiptsIn(out);
   const lie = (text) => text.replace(/"decimals": ?2/, '"decimals": 8');
-  write(`${out}/snapshot.json`, lie(read(`${out}/snapshot.json`)));
+  write(`${out}/public/snapshot.json`, lie(read(`${out}/public/snapshot.json`)));
   assert.equal(run(`snapshot publish ${out}`).reply.error.code, "UnreadableInput");
-  write(`${out}/check.html`, lie(read(`${out}/check.html`)));
+  write(`${out}/public/check.html`, lie(read(`${out}/public/check.html`)));
   assert.match((await check((await open(out)).page, receipt)).text, /another unit or label/);
 });
 
 test("every deposit comes back after the retention time", () => {
   const held = () => assay("account balance").held;
   const before = held();
-  const { out } = build("BTC", "2026-05-30");
+  // An asset without a series yet, so that one is opened with this retention time.
+  write("export.csv", "key,weight\nada@example.com,5\n");
+  const out = "brief";
+  assay(`snapshot build export.csv --out ${out} --salt-file salt --asset ZEC`);
   const { series } = assay(`snapshot publish ${out} --retention-days 0`);
   assert.notEqual(held(), before);
   assert.equal(assay("snapshot list --owner //Alice").series.at(-1).kept, "1");
