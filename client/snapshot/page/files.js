@@ -16,7 +16,10 @@ function checkFile(text) {
   if (!("leaves" in file || "side_nodes" in file)) throw "amount" in file ? new Damage() : new Refusal(NO_RECEIPT);
   const version = readSmallNumber(file.version, 0, Infinity);
   if (version !== 1) throw new Refusal(`The file has version ${version}, and this page reads version 1.`);
-  return "leaves" in file ? checkReceipt(file) : checkProofFile(file);
+  const isReceipt = "leaves" in file;
+  // The command ignores a receipt's unknown fields, even if they are repeated.
+  if (repeatedFields(text).some((name) => !isReceipt || RECEIPT_FIELDS.includes(name))) throw new Damage();
+  return isReceipt ? checkReceipt(file) : checkProofFile(file);
 }
 
 /** Takes the first reading of `object` that holds. @type {(object: Unwrapped, maxReadings: number) => Finding} */

@@ -6,6 +6,9 @@
 
 const MAX_SPLIT = 16;
 const MAX_AMOUNT_LENGTH = 256;
+const MAX_LABEL_BYTES = 128;
+const MAX_ASSET_BYTES = 32;
+const RECEIPT_FIELDS = "version key value amount unit asset decimals label root salt leaves weight side_nodes".split(" ");
 
 /** Hashes each field after its length. @type {(...fields: number[][]) => number[]} */
 const hashFields = (...fields) => sha256(fields.flatMap((field) => bigEndian(BigInt(field.length), 4).concat(field)));
@@ -50,6 +53,7 @@ function checkReceipt(file) {
   const root = { digest: readSumDigest(file.root), hasSums: true };
   const leaves = readList(file.leaves, MAX_SPLIT).map(readObject);
   if (!key || leaves.length === 0) throw new Damage();
+  if (utf8(label).length > MAX_LABEL_BYTES || utf8(unit.asset).length > MAX_ASSET_BYTES) throw new Damage();
   if (amount.length > MAX_AMOUNT_LENGTH || !/^\d+(\.\d+)?$/.test(amount)) throw new Damage();
 
   const weights = leaves.map((leaf) => readWeight(leaf.weight));

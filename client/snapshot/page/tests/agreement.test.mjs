@@ -92,7 +92,7 @@ test("repeated fields, and other spellings of one receipt", async () => {
   const { receipt, command } = buildSmall();
   const { page } = await open("small");
   const valid = [
-    receipt.replace("{", '{"price":1.5,"note":{"key":"a:b"},'),
+    receipt.replace("{", '{"price":1.5,"price":2,"note":{"key":"a:b"},'),
     receipt.replace('"ada"', '"\\u0061da"'),
     receipt.replace('"salt":"', '"salt":"0x'),
   ];

@@ -140,7 +140,7 @@ test("a photo or a flood of text is refused, and never laid out", async () => {
     [`{}${"\n".repeat(100_000)}`, /not a receipt/],
     [`{${" ".repeat(1_000_000)}x`, /not a receipt/],
     ["a\n".repeat(300_000), /too long/],
-    [`{"leaves":${"[".repeat(200_000)}`, /changed or damaged/],
+    [`{"leaves":${"[".repeat(200_000)}`, /cut short/],
     [`${ada}\n`.repeat(1000), /more than 20 receipts/],
     [changed({ value: "a b".repeat(2500) }).replaceAll(" ", "\n"), /changed or damaged/],
   ]) {
