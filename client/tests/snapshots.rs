@@ -1,8 +1,15 @@
-//! Snapshots without a chain. `client/snapshot/page/tests` takes them on chain and into a browser.
+//! Snapshots without a chain. The end-to-end tests publish them, and `client/snapshot/page/tests` tries the page.
 
-use assay_testing::{Client, Record, send_signal};
+use assay_testing::{Client, Record, program, send_signal};
 use serde_json::{Value, json};
-use std::{collections::BTreeSet, fs, os::unix::fs::PermissionsExt, thread, time::Duration};
+use std::{
+    collections::BTreeSet,
+    fs::{self, File},
+    os::unix::fs::{PermissionsExt, symlink},
+    process::Command,
+    thread,
+    time::Duration,
+};
 
 const EXPORT: &str =
     "key,value,weight\nalice,gold,2.5\nbob,gold,2.5\ncarol,,0\ndave,iron,0.000001\n";
@@ -27,6 +34,22 @@ fn built(flags: &str) -> (Client, String, Vec<Record>) {
     (client, root, receipts)
 }
 
+fn names_in(client: &Client, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(client.folder().join(folder)).unwrap();
+    let mut names =
+        Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+    names.sort();
+    names
+}
+
+/// Runs the command in an address space of 160 MiB, with its output in `file`, and returns its exit code.
+fn run_in_little_memory(client: &Client, arguments: &str, file: &str) -> Option<i32> {
+    let limited = format!("ulimit -v {} && exec \"$0\" {arguments} > {file}", 160 << 10);
+    let mut command = Command::new("sh");
+    command.args(["-c", &limited]).arg(program("assay")).current_dir(client.folder());
+    command.output().unwrap().status.code()
+}
+
 fn many_rows(count: u64) -> String {
     (0..count).fold("key,weight\n".into(), |text, row| {
         text + &format!("user-{row},{}\n", 1_000_000 + row)
@@ -37,7 +60,7 @@ fn many_rows(count: u64) -> String {
 fn the_bytes_of_version_1_stay_as_they_are() {
     let client = Client::offline();
     client.write("export.csv", EXPORT);
-    client.write("salt", "a secret that only this test uses");
+    client.write_secret("salt", "a secret that only this test uses");
     let root = build(&client, "out", "--decimals 6 --label May --asset XAU --split 3");
     assert_eq!(
         root.text("root"),
@@ -47,17 +70,18 @@ fn the_bytes_of_version_1_stay_as_they_are() {
 
 #[test]
 fn each_row_gets_a_receipt_for_its_exact_amount_in_the_files_order() {
-    for (flags, amounts, weights) in [
-        ("--decimals 6", ["2.5", "2.5", "0", "0.000001"], [2_500_000, 2_500_000, 0, 1]),
-        ("--round up --split 16", ["2.5", "2.5", "0", "0.000001"], [3, 3, 0, 1]),
-        ("--decimals -1 --round up --split 1", ["2.5", "2.5", "0", "0.000001"], [1, 1, 0, 1]),
-        ("--round down", ["2", "2", "0", "0"], [2, 2, 0, 0]),
+    let exact = ["2.5", "2.5", "0", "0.000001"];
+    for (decimals, flags, amounts, weights) in [
+        (6, "", exact, [2_500_000, 2_500_000, 0, 1]),
+        (0, "--round up --split 16", exact, [3, 3, 0, 1]),
+        (-1, "--round up --split 1", exact, [1, 1, 0, 1]),
+        (0, "--round down", ["2", "2", "0", "0"], [2, 2, 0, 0]),
     ] {
-        let (client, root, receipts) = built(flags);
+        let (client, root, receipts) = built(&format!("--decimals {decimals} {flags}"));
+        let check = format!("snapshot check receipt.json --root {root} --decimals {decimals}");
         for (row, key) in ["alice", "bob", "carol", "dave"].into_iter().enumerate() {
             client.write("receipt.json", receipts[row].0.to_string());
-            let checked =
-                client.json(&format!("snapshot check receipt.json --root {root} --key {key}"));
+            let checked = client.json(&format!("{check} --key {key}"));
             assert_eq!(checked.text("amount"), amounts[row], "{flags}");
             assert_eq!(checked.number::<u64>("weight"), weights[row]);
             assert_eq!(checked.number::<u64>("sum"), weights.iter().sum::<u64>());
@@ -73,7 +97,7 @@ fn a_build_repeats_however_the_file_was_saved_and_any_other_shares_no_salt() {
         |file| fs::metadata(client.folder().join(file)).unwrap().permissions().mode() & 0o777;
     assert_eq!((mode("salt"), mode("out/receipts.jsonl")), (0o600, 0o600));
 
-    client.write("salt", format!("\u{feff}{}\r\n", secret.trim()));
+    client.write_secret("salt", format!("\u{feff}{}\r\n", secret.trim()));
     client.write(
         "export.csv",
         "Weight;key;value\r\n0,000001;dave;iron\r\n0;carol;\r\n2,50;bob;gold\r\n2,5;alice;gold\r\n",
@@ -97,8 +121,9 @@ fn a_build_repeats_however_the_file_was_saved_and_any_other_shares_no_salt() {
     }
     let run =
         client.run("snapshot build export.csv --out new --salt-file new-salt --round up", &[]);
-    let printed =
-        String::from_utf8(run.output).unwrap() + &run.errors + &read(&client, "new/check.html");
+    let printed = String::from_utf8(run.output).unwrap()
+        + &run.errors
+        + &read(&client, "new/public/check.html");
     assert!(run.code == 0 && !printed.contains(read(&client, "new-salt").trim()));
 }
 
@@ -114,7 +139,7 @@ fn no_receipt_shows_a_neighbours_balance() {
         totals.filter(|it| *it as u64 == 1 && (1_000_000..1_000_300).contains(&(it >> 64))).count()
     };
     assert!(shown("1") > 100);
-    client.write("salt", "a secret that only this test uses");
+    client.write_secret("salt", "a secret that only this test uses");
     assert_eq!(shown("2"), 0);
 }
 
@@ -124,7 +149,7 @@ fn a_changed_receipt_is_refused_by_name() {
     let [alice, bob] = [&receipts[0].0, &receipts[1].0];
     let leaf = &alice["leaves"][0];
     let doubled = (2 * Record(leaf.clone()).number::<u64>("weight")) as f64 / 1e6;
-    let changes: [(Value, i32, &str); 11] = [
+    let changes: [(Value, i32, &str); 12] = [
         (json!({"amount": "2.4"}), 1, "AmountMismatch"),
         (json!({"amount": "25"}), 1, "AmountMismatch"),
         (json!({"amount": "2.4999999"}), 1, "RootMismatch"),
@@ -133,11 +158,12 @@ fn a_changed_receipt_is_refused_by_name() {
         (json!({"label": "June"}), 1, "RootMismatch"),
         (json!({"leaves": bob["leaves"], "salt": bob["salt"]}), 1, "RootMismatch"),
         (json!({"leaves": [leaf, leaf], "amount": doubled.to_string()}), 1, "RootMismatch"),
+        (json!({"label": "x".repeat(129)}), 1, "Malformed"),
         (json!({"leaves": []}), 1, "Malformed"),
         (json!({"amount": 2.5}), 1, "Malformed"),
         (json!({"version": 2}), 2, "UnknownVersion"),
     ];
-    let check = format!("snapshot check receipt.json --root {root}");
+    let check = format!("snapshot check receipt.json --root {root} --decimals 6 --key alice");
     for (change, exit_code, code) in changes {
         let mut receipt = alice.clone();
         receipt.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
@@ -145,9 +171,7 @@ fn a_changed_receipt_is_refused_by_name() {
         client.failure(&check, exit_code, code);
     }
     client.write("receipt.json", alice.to_string());
-    client.json(&format!("{check} --decimals 6"));
-    client.failure(&format!("{check} --decimals 8"), 1, "UnitMismatch");
-    client.failure(&format!("{check} --key bob"), 1, "ClaimMismatch");
+    client.json(&check);
     client.failure(&format!("snapshot check out/receipts.jsonl --root {root}"), 2, "InvalidJson");
 }
 
@@ -155,17 +179,19 @@ fn a_changed_receipt_is_refused_by_name() {
 fn a_sample_is_drawn_by_weight_and_holds_only_for_its_seed() {
     let client = Client::offline();
     client.write("export.csv", "key,weight\nheavy,900\nlight,100\nnothing,0\n");
-    client.write("salt", "a secret that only this test uses");
+    client.write_secret("salt", "a secret that only this test uses");
     let root = build(&client, "out", "").text("root").to_owned();
     let mut sample = client.json("snapshot sample out --count 1000 --seed 0102");
     client.write("sample.json", sample.0.to_string());
-    let check = |flags| format!("snapshot check-sample sample.json --root {root} {flags}");
+    let check =
+        |flags| format!("snapshot check-sample sample.json --root {root} --decimals 0 {flags}");
     let rows = client.json(&check("--count 1000 --seed 0102")).list("rows");
     let drawn = |key| rows.iter().filter(|row| row.text("key") == key).count();
     assert!((860..940).contains(&drawn("heavy")) && drawn("nothing") == 0);
 
     client.failure(&check("--count 1000 --seed 0103"), 1, "NotDrawn");
     client.failure(&check("--count 1001 --seed 0102"), 1, "NotDrawn");
+    client.failure(&check("--count 999 --seed 0102"), 1, "NotDrawn");
     let [heavy, light] =
         ["heavy", "light"].map(|key| rows.iter().position(|row| row.text("key") == key).unwrap());
     sample.0["rows"][light]["receipt"] = sample.0["rows"][heavy]["receipt"].clone();
@@ -179,8 +205,6 @@ fn a_build_loses_no_other_snapshot_and_refuses_what_a_chain_would() {
     let command = "snapshot build export.csv --out out --salt-file";
     client.failure(&format!("{command} salt --decimals 7"), 2, "FileExists");
     client.failure(&format!("{command} salt --label {}", "é".repeat(65)), 2, "Usage");
-    client.write("short", "hunter2\n");
-    client.failure(&format!("{command} short --decimals 6"), 2, "InvalidSaltFile");
     client.write("export.csv", "key,weight\na,1\n,2\n");
     assert!(client.message(&format!("{command} salt"), 2, "InvalidTable").contains("line 3"));
     client.write("export.csv", "key,weight\n");
@@ -213,18 +237,271 @@ fn an_interrupted_build_leaves_nothing_that_looks_complete() {
     }
     client.write("export.csv", many_rows(3));
     build(&client, "out", "");
-    assert_eq!(fs::read_dir(&out).unwrap().count(), 3);
+    assert_eq!(names_in(&client, "out"), ["public", "receipts.jsonl"]);
 }
 
 #[test]
 fn a_receipts_text_cannot_steer_a_terminal() {
     let client = Client::offline();
-    client.write("export.csv", "{\"key\":\"\\u001b[2Ja\\nb\\u0089\",\"weight\":1}");
+    client.write("export.csv", r#"{"key":"a","value":"\u001b[2Ja\nb\u0089\u202e𝄞","weight":1}"#);
     let root = build(&client, "out", "").text("root").to_owned();
-    let run = client.run(&format!("snapshot check out/receipts.jsonl --root {root}"), &[]);
-    assert!(
-        String::from_utf8(run.output).unwrap().contains(r#""\u{1b}[2Ja\nb\u{89}""#),
-        "{}",
-        run.errors
-    );
+    let sample = client.run("snapshot sample out --count 1 --seed 01", &[]).output;
+    assert!(sample.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n')));
+    for command in ["check out/receipts.jsonl --key a", "check-sample - --count 1 --seed 01"] {
+        let run = client.run(&format!("snapshot {command} --root {root} --decimals 0"), &sample);
+        let output = String::from_utf8(run.output).unwrap();
+        assert!(output.contains(r#""\u{1b}[2Ja\nb\u{89}\u{202e}𝄞""#), "{output}{}", run.errors);
+    }
+}
+
+#[test]
+fn a_check_needs_the_readers_own_key() {
+    let (client, root, receipts) = built("--decimals 6");
+    client.write("bob.json", receipts[1].0.to_string());
+    let check = format!("snapshot check bob.json --root {root} --decimals 6");
+    for message in [
+        client.message(&check, 2, "Usage"),
+        client.message("snapshot check bob.json --series 0 --submit", 2, "Usage"),
+        client.message(&format!("{check} --key alice"), 1, "ClaimMismatch"),
+    ] {
+        assert!(message.contains("--key") && message.contains("\"bob\""), "{message}");
+    }
+    assert_eq!(client.json(&format!("{check} --key bob")).text("amount"), "2.5");
+}
+
+#[test]
+fn a_root_is_checked_only_with_its_whole_unit() {
+    let client = Client::offline();
+    client.write("export.csv", "key,weight\nada,100\n");
+    let root = build(&client, "out", "--asset BTC").text("root").to_owned();
+    client.write("sample", client.run("snapshot sample out --count 3 --seed 01", &[]).output);
+    for command in ["check out/receipts.jsonl --key ada", "check-sample sample --count 3 --seed 01"]
+    {
+        let check = format!("snapshot {command} --root {root}");
+        for (flags, missing) in [
+            ("", "give --decimals and --asset as"),
+            (" --decimals 0", "give --asset as"),
+            (" --asset BTC", "give --decimals as"),
+        ] {
+            let message = client.message(&format!("{check}{flags}"), 2, "Usage");
+            assert!(message.contains(missing), "{message}");
+            assert!(message.contains("0 decimals and the asset \"BTC\""), "{message}");
+        }
+        for unit in
+            ["--decimals 8 --asset BTC", "--decimals 0 --asset ETH", "--decimals 0 --asset="]
+        {
+            client.failure(&format!("{check} {unit}"), 1, "UnitMismatch");
+        }
+        let checked = client.json(&format!("{check} --decimals 0 --asset BTC"));
+        assert_eq!((checked.text("total"), checked.flag("unit_checked")), ("100", true));
+
+        let elsewhere =
+            format!("snapshot {command} --root {} --decimals 0 --asset BTC", "01".repeat(48));
+        assert!(client.message(&elsewhere, 1, "RootMismatch").contains(&root));
+    }
+}
+
+#[test]
+fn a_salt_that_others_can_read_or_guess_is_refused() {
+    let client = Client::offline();
+    client.write("export.csv", EXPORT);
+    let command = "snapshot build export.csv --decimals 6 --out out --salt-file salt";
+    for salt in [
+        "hunter2\n".into(),
+        "\0".repeat(32),
+        "0".repeat(64) + "\n",
+        format!("0x{:064}", 1),
+        "00000000-0000-0000-0000-000000000000".into(),
+        "A".repeat(43) + "=",
+    ] {
+        client.write_secret("salt", salt);
+        client.failure(command, 2, "InvalidSaltFile");
+    }
+    client.write("salt", "a secret that only this test uses");
+    for mode in [0o640, 0o604] {
+        fs::set_permissions(client.folder().join("salt"), fs::Permissions::from_mode(mode))
+            .unwrap();
+        assert!(client.message(command, 2, "ExposedSecret").contains("--salt-file"));
+    }
+    assert_eq!(names_in(&client, "."), ["export.csv", "salt"]);
+}
+
+#[test]
+fn nothing_private_goes_into_a_public_folder() {
+    let (client, root, _) = built("--decimals 6");
+    let path = |name: &str| client.folder().join(name);
+    assert_eq!(Record::parse(&read(&client, "out/public/snapshot.json")).text("root"), root);
+    symlink(path("out/public"), path("link")).unwrap();
+    fs::create_dir(path("hosted")).unwrap();
+    for name in names_in(&client, "out/public") {
+        fs::copy(path("out/public").join(&name), path("hosted").join(&name)).unwrap();
+    }
+    let before = names_in(&client, ".");
+
+    for (out, salt, blamed) in [
+        ("out/public", "salt", "--out"),
+        ("out/public/june/btc", "salt", "--out"),
+        ("link/june", "salt", "--out"),
+        ("hosted/june", "salt", "--out"),
+        ("missing/../out/public/june", "salt", "--out"),
+        ("site/public", "salt", "--out"),
+        ("new", "new/public/salt", "--salt-file"),
+        ("new", "out/public/salt", "--salt-file"),
+        ("new", "link/salt", "--salt-file"),
+        ("new", "hosted/salt", "--salt-file"),
+    ] {
+        let command =
+            format!("snapshot build export.csv --decimals 6 --out {out} --salt-file {salt}");
+        assert!(client.message(&command, 2, "ExposedSecret").starts_with(blamed), "{command}");
+    }
+    assert_eq!(names_in(&client, "."), before);
+    assert_eq!(names_in(&client, "out"), ["public", "receipts.jsonl"]);
+    for public in ["out/public", "hosted"] {
+        assert_eq!(names_in(&client, public), ["check.html", "snapshot.json"]);
+    }
+
+    client.write("out/public/export.csv", EXPORT);
+    let again = "snapshot build export.csv --decimals 6 --out out --salt-file salt";
+    assert!(client.message(again, 2, "ExposedSecret").contains("export.csv"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sample_is_not_written_into_a_public_folder() {
+    let (client, ..) = built("--decimals 6");
+    let file = File::create(client.folder().join("out/public/sample.json")).unwrap();
+    let run = client.command("snapshot sample out --count 1 --seed 01").stdout(file).output();
+    assert_eq!(run.unwrap().status.code(), Some(2));
+    assert_eq!(read(&client, "out/public/sample.json"), "");
+}
+
+#[test]
+fn a_folder_with_its_page_beside_the_receipts_opens_and_a_rebuild_separates_them() {
+    let (client, root, _) = built("--decimals 6");
+    let sample = || client.json("snapshot sample out --count 5 --seed 01");
+    let expected = sample();
+    let out = client.folder().join("out");
+    for name in names_in(&client, "out/public") {
+        fs::rename(out.join("public").join(&name), out.join(&name)).unwrap();
+    }
+    fs::remove_dir(out.join("public")).unwrap();
+    assert_eq!(sample(), expected);
+
+    let other = "snapshot build export.csv --decimals 7 --out out --salt-file salt";
+    client.failure(other, 2, "FileExists");
+    assert_eq!(build(&client, "out", "--decimals 6").text("root"), root);
+    assert_eq!(names_in(&client, "out"), ["public", "receipts.jsonl"]);
+}
+
+#[test]
+fn a_folder_that_has_lost_a_receipt_is_not_published() {
+    let (client, ..) = built("--decimals 6");
+    let whole = read(&client, "out/receipts.jsonl");
+    let [alice, bob, carol, dave] = Vec::from_iter(whole.lines())[..] else { panic!("{whole}") };
+    for (lines, cause) in [
+        (&[][..], "0 of the root's 8 leaves"),
+        // Her amount is 0, so the sum would not miss her.
+        (&[alice, bob, dave], "6 of the root's 8 leaves"),
+        (&[alice, bob, bob, dave], "line 3: it repeats"),
+        (&[alice, bob, carol, &dave[..100]], "line 4"),
+        (&[alice, bob, carol, &dave.replace("iron", "gold")], "line 4"),
+        (&[alice, &"x".repeat(9 << 20)], "line 2: a row is over the limit of 8 MiB"),
+    ] {
+        client.write("out/receipts.jsonl", lines.join("\n"));
+        let message = client.message("snapshot publish out", 2, "UnreadableInput");
+        assert!(message.contains(cause), "{message}");
+    }
+
+    client.write("out/receipts.jsonl", &whole);
+    let manifest = read(&client, "out/public/snapshot.json");
+    client
+        .write("out/public/snapshot.json", manifest.replace("\"decimals\": 6", "\"decimals\": 8"));
+    assert!(client.message("snapshot publish out", 2, "UnreadableInput").contains("units of"));
+}
+
+#[test]
+fn a_sample_is_read_however_it_was_saved_and_refused_if_it_is_not_whole() {
+    let (client, root, _) = built("--decimals 6");
+    let sample = client.json("snapshot sample out --count 5 --seed 01").0;
+    let check =
+        format!("snapshot check-sample sample --count 5 --seed 01 --root {root} --decimals 6");
+    let drawn = Vec::from_iter(sample["rows"].as_array().unwrap().iter().map(|row| {
+        let Record(receipt) = Record(row.clone()).get("receipt");
+        Record(
+            json!({"key": receipt["key"], "value": receipt["value"], "amount": receipt["amount"]}),
+        )
+    }));
+    let rows = &sample["rows"];
+    let marked = format!("\u{feff}{sample:#}\n").replace('\n', "\r\n");
+    for contents in [
+        Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes)),
+        marked.into(),
+        format!(r#"{{"rows":{rows},"note":[1],"version":1}}"#).into(),
+    ] {
+        client.write("sample", contents);
+        assert_eq!(client.json(&check).list("rows"), drawn);
+    }
+
+    for (contents, exit_code, code) in [
+        (format!(r#"{{"version":1,"rows":{rows}"#), 1, "Malformed"),
+        (format!(r#"{{"version":1,"rows":{rows},"rows":[]}}"#), 1, "Malformed"),
+        (format!(r#"{{"rows":{rows}}}"#), 1, "Malformed"),
+        (format!("{sample}{sample}"), 1, "Malformed"),
+        (format!(r#"{{"rows":{rows},"version":2}}"#), 2, "UnknownVersion"),
+        (r#"{"version":1,"rows":[]}"#.into(), 1, "NotDrawn"),
+    ] {
+        client.write("sample", contents);
+        client.failure(&check, exit_code, code);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_heavy_row_with_a_long_value_is_sampled_in_little_memory() {
+    let client = Client::offline();
+    let value = "v".repeat(1_000_000);
+    client.write("export.csv", format!("key,value,weight\nheavy,{value},1000000\nlight,,0\n"));
+    let root = build(&client, "out", "").text("root").to_owned();
+    let run = |arguments: &str, file| run_in_little_memory(&client, arguments, file);
+
+    assert_eq!(run("snapshot sample out --count 1100 --seed 01 --json", "refusal"), Some(2));
+    let refusal = Record::parse(&read(&client, "refusal")).get("error");
+    assert_eq!(refusal.text("code"), "InputTooLarge");
+    assert!(refusal.text("message").contains("--count"));
+
+    let draw = "--count 40 --seed 01";
+    assert_eq!(run(&format!("snapshot sample out {draw}"), "sample"), Some(0));
+    let check = format!("snapshot check-sample sample {draw} --root {root} --decimals 0 --json");
+    assert_eq!(run(&check, "checked"), Some(0));
+    let rows = Record::parse(&read(&client, "checked")).list("rows");
+    assert!(rows.len() == 40 && rows.iter().all(|row| row.text("value") == value));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_huge_field_in_a_sample_is_refused_in_little_memory() {
+    let client = Client::offline();
+    let key = "k".repeat(100 << 20);
+    client.write("sample", format!(r#"{{"version":1,"rows":[{{"receipt":{{"key":"{key}"}}}}]}}"#));
+    let check = "snapshot check-sample sample --count 1 --seed 01 --series 0 --index 0 --json";
+    assert_eq!(run_in_little_memory(&client, check, "refusal"), Some(2));
+    assert_eq!(Record::parse(&read(&client, "refusal")).get("error").text("code"), "InputTooLarge");
+}
+
+#[test]
+fn a_build_that_fails_after_its_receipts_leaves_nothing_that_looks_complete() {
+    let client = Client::offline();
+    client.write("export.csv", EXPORT);
+    // No file can take the place of a folder, so the page cannot be written.
+    let obstacle = client.folder().join("out/public/check.html");
+    fs::create_dir_all(&obstacle).unwrap();
+    let command = "snapshot build export.csv --decimals 6 --out out --salt-file salt";
+    client.failure(command, 3, "UnwritableOutput");
+    assert_eq!(receipts(&client, "out").len(), 4);
+    for reader in ["snapshot publish out", "snapshot sample out --count 1 --seed 01"] {
+        assert!(client.message(reader, 2, "UnreadableInput").contains("no complete snapshot"));
+    }
+    fs::remove_dir(obstacle).unwrap();
+    client.json(command);
+    client.json("snapshot sample out --count 1 --seed 01");
 }

@@ -1,6 +1,14 @@
 //! Why a snapshot cannot be built, or a receipt is refused.
 
-use std::{io, path::PathBuf};
+use crate::{receipt::MAX_RECEIPT_LEN, sample::MAX_SAMPLE_LEN};
+use assay_formats::quoted_list;
+use assay_sum_trie::Root;
+use std::{
+    fmt::Display,
+    io,
+    path::{Path, PathBuf},
+    slice,
+};
 
 /// The result of anything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -42,6 +50,18 @@ pub enum Error {
     /// The secret has fewer bytes than this.
     #[error("the salt file has fewer than {0} bytes, so its secret could be guessed")]
     ShortSecret(usize),
+    /// The secret is all zeros, or as plain as that.
+    #[error("the salt file only repeats a few characters, so its secret could be guessed")]
+    RepetitiveSecret,
+    /// A private file would be in a folder that is there to be hosted.
+    #[error("{public:?} is a public folder, which must hold no receipt or salt")]
+    InPublicFolder {
+        /// That folder.
+        public: PathBuf,
+    },
+    /// The public folder has this file, which a build does not put there.
+    #[error("{0:?} would be hosted with the snapshot's page")]
+    StrayPublicFile(PathBuf),
     /// Writing to this folder would lose the receipts that it has.
     #[error("{0:?} holds another snapshot")]
     FolderTaken(PathBuf),
@@ -82,8 +102,33 @@ pub enum Error {
     #[error("the file holds several JSON objects; give one")]
     SeveralObjects,
     /// The receipt or the sample states another root.
-    #[error("it belongs to another snapshot, with another root")]
-    OtherSnapshot,
+    #[error("it belongs to another snapshot, whose root is {}", hex::encode(stated.to_bytes()))]
+    OtherSnapshot {
+        /// Its own root.
+        stated: Root,
+    },
+    /// The receipt is somebody else's.
+    #[error("the receipt is for the key {}", quoted_list(slice::from_ref(stated)))]
+    OtherKey {
+        /// Its own key.
+        stated: String,
+    },
+    /// A receipt, in a folder or in a sample, is longer than any that a build writes.
+    #[error("a row is over the limit of {} MiB", MAX_RECEIPT_LEN >> 20)]
+    ReceiptTooLarge,
+    /// A sample's file is too long.
+    #[error("the sample is over the limit of {} MiB", MAX_SAMPLE_LEN >> 20)]
+    SampleTooLarge,
+    /// The drawn rows would not fit in a sample's file.
+    #[error(
+        "the sample would take {} MiB, and the limit is {} MiB",
+        file_len.div_ceil(1 << 20),
+        MAX_SAMPLE_LEN >> 20
+    )]
+    TooManyDraws {
+        /// The bytes that they would take.
+        file_len: u64,
+    },
     /// The amount is not the leaves' weights in the unit.
     #[error("the receipt states {stated}, but its leaves count {counted} in the total")]
     AmountMismatch {
@@ -114,7 +159,13 @@ pub enum Error {
     /// No row has any weight.
     #[error("the snapshot's sum is 0, so no row can be drawn by weight")]
     NothingToDraw,
-    /// The sample has another number of rows.
+    /// The sample has too many rows.
+    #[error("the sample has more than {expected} rows")]
+    ExtraRows {
+        /// The auditor's number.
+        expected: usize,
+    },
+    /// The sample has too few rows.
     #[error("the sample has {found} rows, and not {expected}")]
     OtherCount {
         /// Its own.
@@ -136,6 +187,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn damaged(path: &Path, cause: impl Display) -> Self {
+        Self::DamagedFolder { path: path.into(), cause: cause.to_string() }
+    }
+
     pub(crate) fn check_range(
         what: &'static str,
         found: usize,

@@ -28,12 +28,7 @@ impl Heading {
 
     /// Refuses a receipt's heading that is not the `published` one.
     pub fn check_against(&self, published: &Self) -> Result<()> {
-        if self.unit != published.unit {
-            return Err(Error::OtherUnit {
-                stated: self.unit.clone(),
-                published: published.unit.clone(),
-            });
-        }
+        self.unit.check_against(&published.unit)?;
         if self.label != published.label {
             return Err(Error::OtherLabel {
                 stated: self.label.clone(),
@@ -41,6 +36,11 @@ impl Heading {
             });
         }
         Ok(())
+    }
+
+    /// Whether both name the same balances. Other decimals only spell their amounts differently.
+    pub fn has_same_subject(&self, other: &Self) -> bool {
+        self.label == other.label && self.unit.asset == other.unit.asset
     }
 }
 
@@ -54,6 +54,13 @@ pub struct Unit {
 }
 
 impl Unit {
+    pub(crate) fn check_against(&self, published: &Self) -> Result<()> {
+        if self != published {
+            return Err(Error::OtherUnit { stated: self.clone(), published: published.clone() });
+        }
+        Ok(())
+    }
+
     /// The amount that `weight` stands for.
     pub fn amount_of(&self, weight: u64) -> Decimal {
         Decimal::from(weight).shifted(-i16::from(self.decimals))

@@ -4,8 +4,9 @@ use crate::error::{Error, Result};
 use assay_formats::text;
 use assay_sum_trie::{Digest, Format};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
+use std::fmt::Display;
 
-const VERSION: u64 = 1;
+pub const VERSION: u64 = 1;
 const DIGEST_LEN: usize = Format::Sum.digest_len();
 /// A message may quote a field, which can be as long as the file.
 const MAX_CAUSE_LEN: usize = 200;
@@ -17,24 +18,45 @@ pub fn parse<T: DeserializeOwned>(what: &'static str, contents: &[u8]) -> Result
         version: u64,
     }
 
-    let malformed = |cause: String| Error::Malformed {
-        what,
-        cause: cause.chars().take(MAX_CAUSE_LEN).collect(),
-    };
     let text = text::decode(contents)?;
     let mut objects = serde_json::Deserializer::from_str(&text).into_iter::<Versioned>();
-    let first = objects.next().ok_or_else(|| malformed("the file is empty".into()))?;
-    let found = first.map_err(|error| malformed(error.to_string()))?.version;
-    if found != VERSION {
-        return Err(assay_formats::Error::UnknownVersion { found, known: VERSION }.into());
-    }
+    let first = objects.next().ok_or_else(|| malformed(what, "the file is empty"))?;
+    check_version(first.map_err(|error| malformed(what, error))?.version)?;
     match objects.next() {
         Some(Ok(_)) => return Err(Error::SeveralObjects),
-        Some(Err(error)) => return Err(malformed(error.to_string())),
+        Some(Err(error)) => return Err(malformed(what, error)),
         None => {}
     }
     let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text));
-    parsed.map_err(|error| malformed(error.to_string()))
+    parsed.map_err(|error| malformed(what, error))
+}
+
+pub fn check_version(found: u64) -> Result<()> {
+    if found != VERSION {
+        return Err(assay_formats::Error::UnknownVersion { found, known: VERSION }.into());
+    }
+    Ok(())
+}
+
+pub fn malformed(what: &'static str, cause: impl Display) -> Error {
+    Error::Malformed { what, cause: cause.to_string().chars().take(MAX_CAUSE_LEN).collect() }
+}
+
+/// One line of JSON in printable ASCII, so that no row's text can steer a terminal that shows it.
+pub fn to_ascii(value: &impl Serialize) -> serde_json::Result<String> {
+    let json = serde_json::to_string(value)?;
+    let mut ascii = String::with_capacity(json.len());
+    // Any other character stands within a string, where its escape means the same.
+    for character in json.chars() {
+        if matches!(character, ' '..='~') {
+            ascii.push(character);
+        } else {
+            let mut units = [0; 2];
+            let units = character.encode_utf16(&mut units);
+            ascii.extend(units.iter().map(|unit| format!("\\u{unit:04x}")));
+        }
+    }
+    Ok(ascii)
 }
 
 /// The `version` field, which [`parse`] checks before any other.

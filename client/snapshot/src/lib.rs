@@ -14,12 +14,13 @@
 //! layout.scale.decimals = Some(8);
 //! let rows = Rows::open(&export, &layout)?;
 //!
-//! let heading = Heading { label: "May 31".into(), unit: Unit { asset: "BTC".into(), decimals: 8 } };
+//! let unit = Unit { asset: "BTC".into(), decimals: 8 };
+//! let heading = Heading { label: "May 31".into(), unit: unit.clone() };
 //! let secret = Secret::new(b"32 random bytes, kept in a file.")?;
 //! let snapshot = Snapshot::build(rows, heading, 2, &secret)?;
 //!
 //! let receipt = snapshot.receipt(0)?;
-//! assert_eq!(receipt.check(&snapshot.root())?.weight, 250_000_000);
+//! assert_eq!(receipt.check("alice@example.com", &snapshot.root(), &unit)?.weight, 250_000_000);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -35,13 +36,12 @@ mod receipt;
 mod rows;
 mod salts;
 mod sample;
-mod spool;
 
 pub use build::{MAX_SPLIT, Snapshot};
 pub use error::{Error, Result};
-pub use folder::{Folder, Manifest};
+pub use folder::{Folder, Manifest, Receipts, check_private};
 pub use heading::{Heading, MAX_ASSET_LEN, MAX_LABEL_LEN, Unit};
 pub use receipt::{CheckedReceipt, MAX_AMOUNT_LEN, Receipt, ReceiptLeaf};
 pub use rows::Rows;
 pub use salts::Secret;
-pub use sample::{DrawnRow, MAX_SAMPLE_LEN, MAX_SAMPLE_ROWS, Sample};
+pub use sample::{Draws, MAX_SAMPLE_LEN, MAX_SAMPLE_ROWS, Sample, SampledRow};

@@ -7,13 +7,15 @@ use crate::{
     json::{self, Version},
     leaves::{Row, leaves_of},
 };
-use assay_formats::{Decimal, Hex};
+use assay_formats::{Decimal, Hex, data::MAX_DATA_LEN};
 use assay_sum_trie::{Claim, Digest, Leaf, Native, Proof, Root, Witness};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The most characters in an amount.
 pub const MAX_AMOUNT_LEN: usize = 256;
+/// The most bytes of JSON for one receipt. The longest row of a table fits with every character escaped.
+pub const MAX_RECEIPT_LEN: u64 = MAX_DATA_LEN;
 
 /// All that one person needs to find their row under a root. Nothing in it is checked yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,18 +66,30 @@ pub struct CheckedReceipt {
 impl Receipt {
     /// Reads the contents of a file.
     pub fn parse(contents: &[u8]) -> Result<Self> {
-        json::parse("receipt", contents)
+        let receipt: Self = json::parse("receipt", contents)?;
+        receipt.check_heading_limits()?;
+        Ok(receipt)
     }
 
-    /// The label and the unit that it states. The root does not show that all other rows have the same, so
-    /// [hold them against](Heading::check_against) the published ones.
+    /// The label and the unit that it states.
     pub fn heading(&self) -> Heading {
         Heading { label: self.label.clone(), unit: self.unit.clone() }
     }
 
-    /// Checks that its leaves are under `root`, and that they weigh its amount, rounded up to its unit.
-    pub fn check(&self, root: &Root) -> Result<CheckedReceipt> {
-        let malformed = |cause: &str| Error::Malformed { what: "receipt", cause: cause.into() };
+    /// Checks that the total of `root`, which was published in `unit`, counts its amount for `key`.
+    pub fn check(&self, key: &str, root: &Root, unit: &Unit) -> Result<CheckedReceipt> {
+        let checked = self.check_proofs(root)?;
+        // The root does not show that all other rows are in this receipt's unit.
+        self.unit.check_against(unit)?;
+        if self.key != key {
+            return Err(Error::OtherKey { stated: self.key.clone() });
+        }
+        Ok(checked)
+    }
+
+    /// Checks that its leaves are under `root`, and that they weigh its amount, rounded up to its own unit.
+    pub(crate) fn check_proofs(&self, root: &Root) -> Result<CheckedReceipt> {
+        let malformed = |cause: &str| json::malformed("receipt", cause);
         let amount = Some(&self.amount).filter(|amount| amount.len() <= MAX_AMOUNT_LEN);
         let amount = amount.and_then(|amount| Decimal::parse(amount));
         let amount = amount.ok_or_else(|| malformed("amount: expected a decimal number"))?;
@@ -85,8 +99,9 @@ impl Receipt {
         if self.key.is_empty() {
             return Err(malformed("key: it is empty"));
         }
+        self.check_heading_limits()?;
         if self.root != *root {
-            return Err(Error::OtherSnapshot);
+            return Err(Error::OtherSnapshot { stated: self.root });
         }
 
         let weight = self.leaves.iter().try_fold(0_u64, |sum, leaf| sum.checked_add(leaf.weight));
@@ -114,6 +129,11 @@ impl Receipt {
             let start = to_the_left.map(|(_, side)| side.sum).fold(0, u64::saturating_add);
             start..start.saturating_add(leaf.weight)
         })
+    }
+
+    /// Messages quote the label and the asset, so neither may be as long as a file.
+    fn check_heading_limits(&self) -> Result<()> {
+        self.heading().check_limits().map_err(|error| json::malformed("receipt", error))
     }
 
     fn trie_leaves(&self) -> Vec<Leaf> {

@@ -9,8 +9,11 @@ use crate::{
 use assay_formats::text;
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
+use std::collections::BTreeSet;
 
 const MIN_SECRET_LEN: usize = 16;
+/// Zeros have fewer in any spelling, such as with `0x`, with dashes or in Base64. Random text never does.
+const MIN_DISTINCT_BYTES: usize = 4;
 
 /// A publisher's secret. Whoever has it and a table can tell whose each leaf is.
 pub struct Secret(Vec<u8>);
@@ -22,6 +25,9 @@ impl Secret {
             text::from_bytes(contents).map_or(contents.into(), |text| Vec::from(text.trim()));
         if bytes.len() < MIN_SECRET_LEN {
             return Err(Error::ShortSecret(MIN_SECRET_LEN));
+        }
+        if BTreeSet::from_iter(&bytes).len() < MIN_DISTINCT_BYTES {
+            return Err(Error::RepetitiveSecret);
         }
         Ok(Self(bytes))
     }

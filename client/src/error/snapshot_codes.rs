@@ -10,8 +10,12 @@ impl From<assay_snapshot::Error> for Error {
             NoRows | EmptyKey { .. } => Self::usage("InvalidTable", error),
             AmountTooLong { .. } => Self::usage("InvalidWeight", error),
             OutOfRange { .. } => Self::usage("Usage", error),
-            ShortSecret(_) => Self::usage("InvalidSaltFile", error)
+            ShortSecret(_) | RepetitiveSecret => Self::usage("InvalidSaltFile", error)
                 .advising("name a file that does not exist, and a secret is made for it"),
+            InPublicFolder { .. } => Self::usage("ExposedSecret", error),
+            StrayPublicFile(_) => {
+                Self::usage("ExposedSecret", error).advising("move it out of that folder")
+            }
             FolderTaken(_) => {
                 Self::usage("FileExists", error).advising("give each snapshot its own --out")
             }
@@ -23,12 +27,20 @@ impl From<assay_snapshot::Error> for Error {
             Stopped => Self::local("Interrupted", error),
             SeveralObjects => Self::usage("InvalidJson", error)
                 .advising("a receipt is one line of receipts.jsonl"),
-            OtherSnapshot | FalseReceipt => Self::refused("RootMismatch", error),
+            OtherSnapshot { .. } | FalseReceipt => Self::refused("RootMismatch", error),
+            OtherKey { .. } => {
+                Self::refused("ClaimMismatch", error).advising("--key names another")
+            }
+            ReceiptTooLarge | SampleTooLarge => Self::usage("InputTooLarge", error),
+            TooManyDraws { .. } => Self::usage("InputTooLarge", error)
+                .advising("draw several samples, each with a lower --count and its own --seed"),
             AmountMismatch { .. } => Self::refused("AmountMismatch", error),
             OtherUnit { .. } => Self::refused("UnitMismatch", error),
             OtherLabel { .. } => Self::refused("ClaimMismatch", error),
             NothingToDraw => Self::refused("PositionOutOfRange", error),
-            OtherCount { .. } | NotDrawn => Self::refused("NotDrawn", error),
+            OtherCount { .. } | ExtraRows { .. } => Self::refused("NotDrawn", error)
+                .advising("--count is the number that was asked for"),
+            NotDrawn => Self::refused("NotDrawn", error),
             InSample { number, cause } => {
                 let cause = Self::from(*cause);
                 Self { message: format!("row {number} of the sample: {}", cause.message), ..cause }

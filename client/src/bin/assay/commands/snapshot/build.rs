@@ -1,6 +1,6 @@
 //! `snapshot build`.
 
-use super::heading_report;
+use super::{heading_report, naming};
 use crate::{
     commands::table_arguments::{Columns, rounding_report},
     interrupt::stop_on_signal,
@@ -8,7 +8,7 @@ use crate::{
     terminal::{note, progress},
 };
 use assay_client::{Error, Result, write_secret};
-use assay_formats::data;
+use assay_formats::secret;
 use assay_snapshot::{Folder, Heading, MAX_SPLIT, Secret, Snapshot, Unit};
 use std::{
     ops::ControlFlow,
@@ -19,7 +19,7 @@ use std::{
 pub struct Build {
     /// CSV or JSON Lines, with a key and an amount in each row.
     file: PathBuf,
-    /// The folder for receipts.jsonl, check.html and snapshot.json.
+    /// The folder for receipts.jsonl, which is private. The page and snapshot.json go to DIR/public.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The secret that salts derive from. It is made if it is missing; keep it, and show it to nobody.
@@ -31,7 +31,7 @@ pub struct Build {
     /// What the amounts are of, such as BTC.
     #[arg(long, value_name = "NAME", default_value = "")]
     asset: String,
-    /// Spread each balance at random over this many leaves, so that no receipt shows a neighbour's.
+    /// Spread each balance at random over this many leaves. With 1, a receipt shows its neighbour's balance.
     #[arg(long, value_name = "N", default_value = "2")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_SPLIT)))]
     split: u8,
@@ -44,6 +44,7 @@ impl Build {
         let unit = Unit { asset: self.asset, decimals: self.columns.decimals() };
         let heading = Heading { label: self.label, unit };
         heading.check_limits()?;
+        check_places(&self.out, &self.salt_file)?;
         let rows = self.columns.read_rows(&self.file, self.split)?;
         let rounding = rounding_report(rows.remarks());
         let secret = read_or_make_secret(&self.salt_file)?;
@@ -64,6 +65,15 @@ impl Build {
     }
 }
 
+/// Runs before anything is written, so that a refusal leaves no new salt behind.
+fn check_places(out: &Path, salt_file: &Path) -> Result<()> {
+    Folder::check_place(out).map_err(|error| naming("--out", error))?;
+    if salt_file != Path::new("-") {
+        Folder::check_salt_place(out, salt_file).map_err(|error| naming("--salt-file", error))?;
+    }
+    Ok(())
+}
+
 fn read_or_make_secret(path: &Path) -> Result<Secret> {
     if path != Path::new("-") && !path.exists() {
         let mut random = [0; 32];
@@ -73,5 +83,6 @@ fn read_or_make_secret(path: &Path) -> Result<Secret> {
             "note: {path:?} has a new secret, without which this build cannot be repeated"
         ));
     }
-    Ok(Secret::new(&data::read_bounded(path)?)?)
+    let contents = secret::read(path).map_err(|error| naming("--salt-file", error))?;
+    Ok(Secret::new(&contents)?)
 }

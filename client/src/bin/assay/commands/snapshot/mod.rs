@@ -2,19 +2,16 @@
 
 mod build;
 mod check;
+mod publish;
+mod sample;
 mod series;
+mod trusted;
 
-use super::{account_argument::Account, arguments::Hex};
-use crate::{
-    options::Options,
-    report::{Report, print_document},
-    terminal::progress,
-};
-use assay_client::Result;
-use assay_formats::data;
+use super::account_argument::Account;
+use crate::{options::Options, report::Report};
+use assay_client::{Error, Result};
 use assay_sdk::SeriesId;
-use assay_snapshot::{Folder, Heading, Sample};
-use std::path::PathBuf;
+use assay_snapshot::Heading;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -22,14 +19,14 @@ Examples:
       --asset BTC --label 2026-05-31 --salt-file salt.txt --out may-31
   assay snapshot publish may-31
   assay snapshot list 0
-  assay snapshot check receipt.json --series 0";
+  assay snapshot check receipt.json --series 0 --key ada@example.com";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Write a table's receipts, and the page that checks them. No node is needed.
     Build(build::Build),
     /// Put a snapshot's root on chain.
-    Publish(series::Publish),
+    Publish(publish::Publish),
     /// List the snapshots of a series, or without one all series.
     List {
         series: Option<SeriesId>,
@@ -40,29 +37,13 @@ pub enum Command {
     /// Check that a receipt's amount is in a snapshot's total.
     Check(check::Check),
     /// Write rows that are drawn by weight, with their proofs, to standard output. No node is needed.
-    Sample {
-        /// The folder that `build` wrote.
-        dir: PathBuf,
-        #[command(flatten)]
-        draw: Draw,
-    },
+    Sample(sample::MakeSample),
     /// Check that a sample has the rows that your seed draws.
-    CheckSample(check::CheckSample),
+    CheckSample(sample::CheckSample),
     /// Delete the oldest snapshot of a series after its retention time, and get its deposit back.
     Prune { series: SeriesId, index: u32 },
     /// Delete a series that has no snapshots, and get its deposit back.
     Close { series: SeriesId },
-}
-
-/// An auditor's choice.
-#[derive(clap::Args)]
-pub struct Draw {
-    /// The number of rows.
-    #[arg(long, value_name = "N")]
-    count: usize,
-    /// Bytes that the auditor chose after the root was published.
-    #[arg(long, value_name = "HEX", value_parser = data::from_hex)]
-    seed: Hex,
 }
 
 impl Command {
@@ -73,13 +54,7 @@ impl Command {
             Self::List { series: Some(id), .. } => series::list_snapshots(options, id).await,
             Self::List { series: None, owner } => series::list(options, owner).await,
             Self::Check(check) => check.run(options).await,
-            Self::Sample { dir, draw } => {
-                let folder = Folder::open(&dir)?;
-                let bar = progress(folder.manifest().rows, "receipts");
-                let sample = Sample::draw(&folder, &draw.seed, draw.count, || bar.inc(1))?;
-                bar.finish_and_clear();
-                print_document(&sample)
-            }
+            Self::Sample(sample) => sample.run(),
             Self::CheckSample(check) => check.run(options).await,
             Self::Prune { series, index } => series::prune(options, series, index).await,
             Self::Close { series } => series::close(options, series).await,
@@ -94,4 +69,11 @@ fn heading_report(Heading { label, unit }: &Heading, sum: u64) -> Report {
         .amount("total", unit.amount_of(sum))
         .quoted("asset", &unit.asset)
         .with("decimals", unit.decimals)
+}
+
+/// Says which argument or stream an error is about.
+fn naming(subject: &str, error: impl Into<Error>) -> Error {
+    let mut error = error.into();
+    error.message = format!("{subject}: {}", error.message);
+    error
 }
