@@ -486,6 +486,10 @@ fn a_huge_field_in_a_sample_is_refused_in_little_memory() {
     let check = "snapshot check-sample sample --count 1 --seed 01 --series 0 --index 0 --json";
     assert_eq!(run_in_little_memory(&client, check, "refusal"), Some(2));
     assert_eq!(Record::parse(&read(&client, "refusal")).get("error").text("code"), "InputTooLarge");
+
+    File::create(client.folder().join("sample")).unwrap().set_len((1 << 30) + 1).unwrap();
+    let check = check.trim_end_matches(" --json");
+    assert!(client.message(check, 2, "InputTooLarge").contains("1024 MiB"));
 }
 
 #[test]

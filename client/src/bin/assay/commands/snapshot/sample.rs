@@ -10,7 +10,7 @@ use crate::{
 };
 use assay_client::{Error, Result};
 use assay_formats::data;
-use assay_snapshot::{Draws, Folder, Sample, SampledRow, check_private};
+use assay_snapshot::{Draws, Folder, MAX_SAMPLE_LEN, Sample, SampledRow, check_private};
 use indicatif::ProgressBar;
 use serde_json::json;
 use std::{
@@ -91,6 +91,9 @@ impl CheckSample {
         let file = File::open(&self.sample).map_err(|error| {
             Error::usage("UnreadableInput", format!("{:?}: {error}", self.sample))
         })?;
+        if file.metadata().is_ok_and(|file| file.len() > MAX_SAMPLE_LEN) {
+            return Err(assay_snapshot::Error::SampleTooLarge.into());
+        }
         Ok(Sample::read(file, seed, *count)?)
     }
 }
