@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { climb, sha256 } from "./trie.js";
 
+const MAX_SPLIT = 16;
+
 export interface Unit {
   asset: string;
   decimals: number;
@@ -43,8 +45,14 @@ function weightOf(amount: string, unit: Unit): bigint {
   return (digits + divisor - 1n) / divisor;
 }
 
-/** Throws unless the published total counts the receipt's whole amount. */
-export function checkReceipt(receipt: Receipt, { root, label, unit }: Published): void {
+/** Throws unless the published total counts the receipt's whole amount for `key`, which is the reader's own. */
+export function checkReceipt(receipt: Receipt, key: string, { root, label, unit }: Published): void {
+  assert.equal(receipt.key, key, "the receipt is for another key");
+  // BigInt would also read hex and signs.
+  assert.match(receipt.amount, /^\d+(\.\d+)?$/, "the amount is not a decimal number");
+  // Without leaves no proof would be checked, and with very many a place would come twice.
+  assert.ok(receipt.leaves.length >= 1 && receipt.leaves.length <= MAX_SPLIT, "there are no leaves, or too many");
+
   const salt = Buffer.from(receipt.salt, "hex");
   const decimals = Uint8Array.of(unit.decimals);
   const split = Uint8Array.of(receipt.leaves.length);

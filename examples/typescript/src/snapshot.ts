@@ -16,7 +16,7 @@ const [table, salt, out] = ["export.csv", "salt", "out"].map((name) => join(fold
 writeFileSync(table, "email,btc\nada@example.com,1.25\nbob@example.com,0.5\n");
 const columns = ["--key-column", "email", "--weight-column", "btc", "--decimals", "8"];
 assay("snapshot", "build", table, ...columns, "--asset", "BTC", "--label", "May", "--salt-file", salt, "--out", out);
-const built: Published = JSON.parse(readFileSync(join(out, "snapshot.json"), "utf8"));
+const built: Published = JSON.parse(readFileSync(join(out, "public", "snapshot.json"), "utf8"));
 const lines = readFileSync(join(out, "receipts.jsonl"), "utf8").trim().split("\n");
 rmSync(folder, { recursive: true });
 
@@ -28,7 +28,7 @@ const unit = { asset: hex(Buffer.from(built.unit.asset)), decimals: built.unit.d
 const { series } = await send(api.tx.snapshots.open(YEAR_IN_SECONDS), "snapshots.Opened");
 const { index } = await send(api.tx.snapshots.publish(series, root, label, unit), "snapshots.Published");
 
-// Each person has only their receipt, and the chain.
+// Each person has only their key, their receipt, and the chain.
 const stored = (await api.query.snapshots.snapshots<Option<Struct>>(series, index)).unwrap();
 const storedUnit = stored.getT<Struct>("unit");
 const published: Published = {
@@ -36,9 +36,11 @@ const published: Published = {
   label: stored.getT<Bytes>("label").toUtf8(),
   unit: { asset: storedUnit.getT<Bytes>("asset").toUtf8(), decimals: storedUnit.getT<i8>("decimals").toNumber() },
 };
-for (const line of lines) {
-  const receipt: Receipt = JSON.parse(line);
-  checkReceipt(receipt, published);
-  assert.throws(() => checkReceipt({ ...receipt, amount: "2" }, published), /not under the root/);
+for (const [row, key] of ["ada@example.com", "bob@example.com"].entries()) {
+  const receipt: Receipt = JSON.parse(lines[row]);
+  checkReceipt(receipt, key, published);
+  assert.throws(() => checkReceipt(receipt, "eve@example.com", published), /another key/);
+  assert.throws(() => checkReceipt({ ...receipt, amount: "2" }, key, published), /not under the root/);
+  assert.throws(() => checkReceipt({ ...receipt, amount: "0", leaves: [] }, key, published), /no leaves/);
   console.log("Receipt of", receipt.key, "for", receipt.amount, published.unit.asset);
 }
