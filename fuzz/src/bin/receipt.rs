@@ -5,10 +5,9 @@
 use assay_snapshot::{Receipt, Sample};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = Receipt::parse(bytes).and_then(|receipt| receipt.check(&receipt.root));
-    if let Ok(sample) = Sample::parse(bytes)
-        && let Some(first) = sample.rows.first()
-    {
-        let _ = sample.check(&first.receipt.root, &[0], sample.rows.len());
+    if let Ok(receipt) = Receipt::parse(bytes) {
+        let _ = receipt.check(&receipt.key, &receipt.root, &receipt.unit);
     }
+    // The corpus has a sample of this seed and count.
+    let _ = Sample::read(bytes, &[0], 2);
 });

@@ -20,6 +20,7 @@ mod relays;
 mod released_commands;
 mod released_proofs;
 mod sending;
+mod snapshots;
 mod squatting;
 mod tries;
 mod upgrade;

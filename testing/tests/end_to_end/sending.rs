@@ -6,7 +6,7 @@ use assay_testing::{Client, Node, Record};
 use sp_keyring::Sr25519Keyring::{Alice, One};
 use std::{collections::BTreeSet, thread};
 
-const SUBMIT_LEAVES: &str = "snapshot check out/receipts.jsonl --series 0 --submit";
+const SUBMIT_LEAVES: &str = "snapshot check out/receipts.jsonl --series 0 --key ada --submit";
 
 /// Publishes a snapshot of one row, whose receipt takes eight transactions to submit.
 fn publish_eight_leaves(client: &Client) {
