@@ -28,8 +28,8 @@ pub fn from_bytes(contents: &[u8]) -> Result<String> {
     Ok(text)
 }
 
-/// A file as UTF-8. Each piece must then pass [`check`], so that damage is found with its line.
-pub(crate) fn reader<R: Read>(file: R) -> impl Read + use<R> {
+/// A file as UTF-8. The caller must still check that it is valid, and can then say where it is not.
+pub fn reader<R: Read>(file: R) -> impl Read + use<R> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
 }
 

@@ -19,6 +19,7 @@ mod raw;
 mod relays;
 mod released_proofs;
 mod sending;
+mod snapshots;
 mod squatting;
 mod start_up;
 mod tries;

@@ -93,7 +93,7 @@ test("every deposit comes back after the retention time", () => {
   write("export.csv", "key,weight\nada@example.com,5\n");
   const out = "brief";
   assay(`snapshot build export.csv --out ${out} --salt-file salt --asset ZEC`);
-  const { series } = assay(`snapshot publish ${out} --retention-days 0`);
+  const { series } = assay(`snapshot publish ${out} --new-series --retention-days 0`);
   assert.notEqual(held(), before);
   assert.equal(assay("snapshot list --owner //Alice").series.at(-1).kept, "1");
   assert.equal(run(`snapshot publish ${out} --series ${series} --signer //Bob`).reply.error.code, "NotOwner");

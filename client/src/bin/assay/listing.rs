@@ -3,6 +3,7 @@
 use crate::{
     item::show_json,
     report::{Report, unwritable},
+    terminal::{EscapingFormatter, print_line},
 };
 use assay_client::{Error, Result};
 use indicatif::ProgressBar;
@@ -40,14 +41,15 @@ impl Listing<'_> {
     fn print_lines(self, items: impl Iterator<Item = Result<Value>>) -> Result<Report> {
         for item in items {
             let line = show_json(&item?);
-            self.bar.suspend(|| writeln!(io::stdout(), "{line}")).map_err(unwritable)?;
+            self.bar.suspend(|| print_line(&line)).map_err(unwritable)?;
         }
         Ok(self.rest)
     }
 
     /// A failure joins the items before it in the same object.
     fn print_json(self, items: impl Iterator<Item = Result<Value>>) -> io::Result<Report> {
-        let mut serializer = serde_json::Serializer::new(io::stdout());
+        let mut serializer =
+            serde_json::Serializer::with_formatter(io::stdout(), EscapingFormatter);
         let mut object = serializer.serialize_map(None)?;
         let stream =
             Stream { items: RefCell::new(items), failure: RefCell::new(None), bar: self.bar };

@@ -1,6 +1,7 @@
 //! Writing to a terminal: lines that cannot steer it, and progress.
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::ser::Formatter;
 use std::{
     borrow::Cow,
     fmt::Display,
@@ -17,8 +18,20 @@ pub fn print_line(line: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{}", escape_controls(line))
 }
 
+/// Compact JSON for a stream, with the same characters escaped as in a line.
+pub struct EscapingFormatter;
+
+impl Formatter for EscapingFormatter {
+    fn write_string_fragment<W>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()>
+    where
+        W: ?Sized + Write,
+    {
+        writer.write_all(escape_controls(fragment).as_bytes())
+    }
+}
+
 /// Spells out the characters that steer a terminal or reorder text. JSON keeps its meaning.
-pub fn escape_controls(text: &str) -> Cow<'_, str> {
+fn escape_controls(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return text.into();
     }
