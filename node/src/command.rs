@@ -113,6 +113,7 @@ fn on_database<Work: Future<Output = Result<()>>>(
     work: impl FnOnce(Configuration, Base) -> Work,
 ) -> Result<()> {
     cli.create_runner(command)?.async_run(|mut config| {
+        Engine::global().self_test().map_err(|fault| fault.to_string())?;
         let (base, tasks) = Base::open(&mut config)?;
         Ok::<_, sc_cli::Error>((work(config, base), tasks))
     })

@@ -63,7 +63,7 @@ impl NewChainSpecCmd {
         self.check_validators()?;
         self.check_balances()?;
         if !self.local {
-            self.ensure_no_development_account()?;
+            self.ensure_no_development_key()?;
         }
         let spec = chain_spec::builder()?
             .with_name(&self.name)
@@ -76,15 +76,19 @@ impl NewChainSpecCmd {
         Ok(writeln!(io::stdout(), "{}", spec.as_json(true)?)?)
     }
 
-    /// The sudo account is among those with a balance.
-    fn ensure_no_development_account(&self) -> Result<(), String> {
-        let sr25519 = Sr25519Keyring::iter().map(Sr25519Keyring::to_account_id);
-        let ed25519 = Ed25519Keyring::iter().map(Ed25519Keyring::to_account_id);
-        let has_balance = |known: &AccountId| self.balances.iter().any(|(who, _)| who == known);
-        match sr25519.chain(ed25519).find(has_balance) {
-            Some(account) => Err(format!(
-                "everyone knows the key of the development account {account}; \
-                 for a test chain, give --local"
+    fn ensure_no_development_key(&self) -> Result<(), String> {
+        // The sudo account is among those with a balance.
+        let mut keys: Vec<&[u8]> = self.balances.iter().map(|(who, _)| who.as_ref()).collect();
+        for SessionKeys { aura, grandpa } in &self.validators {
+            keys.push(aura.as_ref());
+            keys.push(grandpa.as_ref());
+        }
+        let sr25519 = Sr25519Keyring::iter().map(Sr25519Keyring::to_raw_public);
+        let ed25519 = Ed25519Keyring::iter().map(Ed25519Keyring::to_raw_public);
+        match sr25519.chain(ed25519).find(|known| keys.contains(&&known[..])) {
+            Some(key) => Err(format!(
+                "everyone knows the secret of the development key {}; for a test chain, give --local",
+                AccountId::new(key)
             )),
             None => Ok(()),
         }

@@ -14,11 +14,15 @@ use std::{
     os::unix::fs::{DirBuilderExt, MetadataExt},
     path::{Path, PathBuf},
     sync::OnceLock,
+    time::Duration,
 };
 use tempfile::NamedTempFile;
 
 /// `Content_Checksum_flag` in the fifth byte of a frame; see section 3.1.1.1.1 of RFC 8878.
 const CHECKSUM_FLAG: u8 = 0b100;
+
+/// An older entry without a checksum may have been damaged on disk since it was written.
+const MAX_UNSEALED_AGE: Duration = Duration::from_secs(30 * 60);
 
 /// `None` if the cache cannot be used.
 static FOLDER: OnceLock<Option<PathBuf>> = OnceLock::new();
@@ -41,7 +45,7 @@ pub fn executor<H: HostFunctions>() -> WasmExecutor<H> {
 /// Keeps the runtimes that were compiled so far for later starts. A failure costs one more compilation.
 pub fn seal() {
     let Some(Some(folder)) = FOLDER.get() else { return };
-    for entry in unsealed_entries(folder) {
+    for entry in unsealed_entries(folder).filter(|entry| is_fresh(entry)) {
         if let Err(error) = add_checksum(&entry) {
             log::debug!("{entry:?} is not kept: {error}");
         }
@@ -99,6 +103,11 @@ fn unsealed_entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
 fn children(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten();
     entries.filter_map(Result::ok).map(|entry| entry.path())
+}
+
+fn is_fresh(entry: &Path) -> bool {
+    let written = entry.metadata().and_then(|metadata| metadata.modified());
+    written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < MAX_UNSEALED_AGE))
 }
 
 fn has_checksum(entry: &Path) -> bool {

@@ -45,6 +45,8 @@ pub struct JobMiner {
     fees: Balance,
     first_nonce: u64,
     unsent: Vec<Share>,
+    /// The last nonce of each batch whose answer was lost, and which may yet turn up in a block.
+    unconfirmed: Vec<u64>,
     failures: u32,
 }
 
@@ -98,6 +100,7 @@ impl JobMiner {
             fees: 0,
             first_nonce: unused_nonce(),
             unsent: Vec::new(),
+            unconfirmed: Vec::new(),
             failures: 0,
         })
     }
@@ -167,12 +170,8 @@ impl JobMiner {
             let state = self.chain.latest().await?;
             let worker = state.worker(self.id, account).await?;
             self.job = state.job(self.id).await?;
-            let paid_shares = worker.map_or(0, |worker| worker.shares);
-            if paid_shares > self.others_shares + self.accepted {
-                if !self.allows_loss {
-                    return Err(Error::Overtaken);
-                }
-                self.others_shares = paid_shares - self.accepted;
+            if let Some(worker) = worker {
+                self.count_surplus(worker)?;
             }
             if let Some(refusal) = state.why_no_shares(&self.job, worker) {
                 return Ok(Ending::JobOver(refusal));
@@ -183,13 +182,29 @@ impl JobMiner {
                 on_event(Event::BatchSent(self.totals()));
             } else if stop.is_requested() {
                 return Ok(Ending::Stopped);
+            } else {
+                // Shares that wait for a longer batch must not hide a fault that lets no more come.
+                self.unsent.extend(self.miner.take()?);
             }
         }
         Ok(Ending::GoalReached)
     }
 
+    /// Puts shares that the chain has paid for, and this run has not counted, down to their sender.
+    fn count_surplus(&mut self, worker: Worker) -> Result<()> {
+        let surplus = worker.shares.saturating_sub(self.others_shares + self.accepted);
+        if self.unconfirmed.contains(&worker.last_nonce) {
+            self.accepted += surplus;
+        } else if surplus == 0 || self.allows_loss {
+            self.others_shares += surplus;
+        } else {
+            return Err(Error::Overtaken);
+        }
+        Ok(())
+    }
+
     fn missing_shares(&self) -> u64 {
-        (self.goal - self.accepted).min(self.job.shares_left())
+        self.goal.saturating_sub(self.accepted).min(self.job.shares_left())
     }
 
     fn full_batch_len(&self) -> usize {
@@ -265,7 +280,10 @@ impl JobMiner {
                 self.failures += 1;
                 sleep(RETRY_PAUSE).await;
             }
-            Err(error) => return Err(error.into()),
+            Err(error) => {
+                self.unconfirmed.extend(shares.last().map(|share| share.nonce));
+                return Err(error.into());
+            }
         }
         Ok(())
     }

@@ -114,6 +114,21 @@ async fn a_batch_that_got_through_before_the_node_went_away_counts_and_is_not_se
 }
 
 #[tokio::test]
+async fn a_batch_that_a_restarted_node_learns_of_late_is_not_taken_for_a_rivals() {
+    let node = node_with_job();
+    node.then(|_| Fate::IsCutOff(1)).then(|chain| {
+        let sent = &chain.offered[0];
+        let last_share = sent.len() - (8 + 1 + Params::N48K5.solution_len());
+        let last_nonce = u64::from_le_bytes(sent[last_share..][..8].try_into().unwrap());
+        chain.answer("JobsApi_worker", Some(Worker { shares: 2, last_nonce }));
+        refuse(jobs::Error::StaleNonce)(chain)
+    });
+    let mut miner = start(&node, 2).await;
+    assert_eq!(miner.run(&Stop::default(), |_| {}).await.unwrap(), Ending::GoalReached);
+    assert_eq!(miner.totals().accepted, 2);
+}
+
+#[tokio::test]
 async fn a_batch_that_was_lost_with_the_node_or_in_a_full_pool_is_sent_again() {
     let node = node_with_job();
     node.then(|_| Fate::IsCutOff(1)).then(|_| Fate::Ends("dropped")).then(accept(2));

@@ -62,6 +62,10 @@ impl State {
         if self.storage(grandpa.current_set_id(), ()).await? != Some(set_id) {
             return Ok(None);
         }
+        // A forced change takes its id at once, and its voters only after its delay.
+        if self.storage(grandpa.pending_change(), ()).await?.is_some() {
+            return Ok(None);
+        }
         let authorities = self.storage(grandpa.authorities(), ()).await?;
         Ok(authorities.map(|list| list.0.iter().map(|(key, _weight)| key.0).collect()))
     }

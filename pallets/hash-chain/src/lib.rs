@@ -125,7 +125,8 @@ pub mod pallet {
         fn integrity_test() {
             let iterations = T::MaxIterations::get();
             let dearest = Self::weight_of(MAX_SEGMENTS, iterations, iterations);
-            let len = u64::from(MAX_SEGMENTS) * size_of::<Segment>() as u64;
+            // No segment is empty.
+            let len = u64::from(MAX_SEGMENTS.min(iterations)) * size_of::<Segment>() as u64;
             let fits = assay_pallet_common::fits_extrinsic::<T>(dearest, len);
             assert!(fits, "MaxIterations does not fit an extrinsic");
         }

@@ -3,6 +3,7 @@
 use crate::{node_commands::node, raw};
 use assay_runtime::config::UNIT;
 use assay_testing::{Node, Record};
+use sp_core::{Pair, sr25519};
 use sp_keyring::{
     Ed25519Keyring,
     Sr25519Keyring::{Alice, Bob, Charlie},
@@ -39,10 +40,12 @@ fn a_new_chain_has_its_validator_balances_and_sudo_key() {
 #[test]
 fn a_specification_is_raw_and_live_and_a_wrong_list_is_named() {
     let root = hex::encode([7; 32]);
-    let live = format!("--id ours --validator ALICE,ALICE_ED --sudo {root} --balance {root}=5");
-    for known in ["BOB", "ALICE_ED"] {
-        let error = new_chain_spec(&format!("{live} --balance {known}=5")).unwrap_err();
-        assert!(error.contains("everyone knows the key"), "{error}");
+    let aura = sr25519::Pair::from_seed(&[1; 32]).public();
+    let grandpa = hex::encode([2; 32]);
+    let live = format!("--id ours --validator {aura},{grandpa} --sudo {root} --balance {root}=5");
+    for known in ["--balance BOB=5", "--balance ALICE_ED=5", "--validator ALICE,ALICE_ED"] {
+        let error = new_chain_spec(&format!("{live} {known}")).unwrap_err();
+        assert!(error.contains("everyone knows the secret"), "{error}");
     }
     let spec = new_chain_spec(&live);
     let spec = Record::parse(&spec.unwrap());
