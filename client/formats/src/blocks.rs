@@ -6,10 +6,11 @@ use assay_equihash::zcash::{HEADER_LEN, INPUT_LEN, MIN_VERSION, SOLUTION_PREFIX}
 use assay_randomx::monero::{HashingBlob, hashing_blob_of};
 
 /// The header of a Zcash block.
-pub fn zcash_header(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn zcash_header(bytes: Vec<u8>) -> Vec<u8> {
     let is_block = bytes.get(HEADER_LEN..).is_some_and(starts_transactions);
     if is_block && second_zcash_header(&bytes).is_none() {
-        bytes.truncate(HEADER_LEN);
+        // A copy, since a truncated vector would keep the whole block's memory.
+        return bytes[..HEADER_LEN].into();
     }
     bytes
 }

@@ -1,4 +1,4 @@
-//! Files of another chain's headers or blocks, one a line.
+//! Files of another chain's headers or blocks. Each is a line of hex, or a node's reply.
 
 use crate::{
     blocks::starts_transactions,
@@ -12,13 +12,18 @@ use crate::{
 use assay_header_chain::Hash;
 use assay_randomx::monero::HashingBlob;
 use assay_zcash::ParsedHeader;
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use std::{
+    collections::HashSet,
     io::{BufRead, BufReader, Read},
     path::Path,
 };
 
 /// The most headers in a file: over 30 days of either chain.
 pub const MAX_HEADERS: usize = 200_000;
+
+const TOO_LONG: Error = Error::RowTooLong { limit: MAX_DATA_LEN as usize, has_quote: false };
 
 /// A header as a relay takes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +46,8 @@ impl RawHeader {
         let params = stated_params(&bytes);
         let len = ParsedHeader::len_for(params);
         if bytes.get(len..).is_some_and(starts_transactions) {
-            bytes.truncate(len);
+            // A copy, since a truncated vector would keep the whole block's memory.
+            bytes = bytes[..len].into();
         }
         let ParsedHeader { id, parent, time, .. } = ParsedHeader::parse(params, &bytes)?;
         Ok(Self { id, parent, time, bytes })
@@ -55,7 +61,7 @@ impl RawHeader {
     }
 }
 
-/// Reads a file, or with `-` standard input. Gives each header after the number of its line.
+/// Reads a file, or with `-` standard input. Gives each header once, after the number of the line where it first starts.
 pub fn read(path: &Path, parse: fn(Data) -> Result<RawHeader>) -> Result<Vec<(u64, RawHeader)>> {
     from_reader(data::open(path)?, parse).map_err(|error| error.at(Place::of(path)))
 }
@@ -71,26 +77,71 @@ pub fn from_reader(
     let mut text = BufReader::new(decoding.reader(start.chain(file)));
 
     let mut headers = Vec::new();
-    let mut number = 0;
-    let mut piece = Vec::new();
-    while text.by_ref().take(MAX_DATA_LEN + 1).read_until(b'\n', &mut piece)? > 0 {
-        if piece.len() as u64 > MAX_DATA_LEN {
-            let error = Error::RowTooLong { limit: MAX_DATA_LEN as usize, has_quote: false };
-            return Err(error.on_line(number + 1));
-        }
-        let lines = decoding.check(&piece).map_err(|error| error.on_line(number + 1))?;
-        // A carriage return alone ends a line too.
-        for line in lines.trim_end().split('\r') {
-            number += 1;
-            if !line.trim().is_empty() {
-                let header = Data::from_text(line).and_then(parse);
-                headers.push((number, header.map_err(|error| error.on_line(number))?));
-            }
-        }
-        if headers.len() > MAX_HEADERS {
+    let mut ids = HashSet::new();
+    let mut entries = 0;
+    let mut line = 1;
+    loop {
+        let gap = read_while(&mut text, u8::is_ascii_whitespace);
+        line += count_line_ends(&gap.map_err(|error| error.on_line(line))?);
+        let start = line;
+        let on_line = |error: Error| error.on_line(start);
+        let Some(entry) = read_entry(&mut text).map_err(on_line)? else { break };
+        line += count_line_ends(&entry);
+        entries += 1;
+        if entries > MAX_HEADERS {
             return Err(Error::TooManyRows(MAX_HEADERS));
         }
-        piece.clear();
+
+        let entry = decoding.check(&entry).map_err(on_line)?;
+        if !entry.trim().is_empty() {
+            let header = Data::from_text(entry).and_then(parse).map_err(on_line)?;
+            if ids.insert(header.id) {
+                headers.push((start, header));
+            }
+        }
     }
     if headers.is_empty() { Err(Error::NoHeaders) } else { Ok(headers) }
+}
+
+/// Reads one JSON value, on however many lines, or else the rest of the line.
+fn read_entry(text: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
+    match text.fill_buf()?.first() {
+        None => Ok(None),
+        Some(b'{' | b'"') => read_json(text).map(Some),
+        Some(_) => read_while(text, |byte| !matches!(byte, b'\r' | b'\n')).map(Some),
+    }
+}
+
+fn read_json(text: &mut impl BufRead) -> Result<Vec<u8>> {
+    let mut bounded = text.take(MAX_DATA_LEN);
+    match Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(&mut bounded)) {
+        Ok(value) => Ok(value.get().into()),
+        Err(_) if bounded.limit() == 0 => Err(TOO_LONG),
+        Err(error) => Err(Error::invalid_json(format!(
+            "the JSON that starts here cannot be read: {error} of it"
+        ))),
+    }
+}
+
+fn read_while(text: &mut impl BufRead, is_wanted: impl Fn(&u8) -> bool) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    loop {
+        let buffer = text.fill_buf()?;
+        let len = buffer.iter().take_while(|byte| is_wanted(byte)).count();
+        if len == 0 {
+            return Ok(bytes);
+        }
+        bytes.extend_from_slice(&buffer[..len]);
+        text.consume(len);
+        if bytes.len() as u64 > MAX_DATA_LEN {
+            return Err(TOO_LONG);
+        }
+    }
+}
+
+/// A carriage return alone ends a line too.
+fn count_line_ends(bytes: &[u8]) -> u64 {
+    let ends = bytes.iter().filter(|byte| matches!(byte, b'\r' | b'\n')).count();
+    let pairs = bytes.windows(2).filter(|pair| pair == b"\r\n").count();
+    (ends - pairs) as u64
 }

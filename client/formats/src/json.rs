@@ -69,8 +69,10 @@ pub fn decode<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
 
 /// What a JSON-RPC reply or notice carries. Anything else is taken to be that already.
 pub fn content_of(message: &Value) -> Result<&Value> {
-    if !message["error"].is_null() {
-        return Err(Error::invalid_json(format!("the reply is an error: {}", message["error"])));
+    let error = &message["error"];
+    if !error.is_null() {
+        let words = error["message"].as_str().map_or_else(|| error.to_string(), String::from);
+        return Err(Error::invalid_json(format!("the reply is an error: {words:?}")));
     }
     Ok(message.get("result").or(message.get("params")).unwrap_or(message))
 }
