@@ -1,98 +1,121 @@
-//! HTTP to another chain's node, with TLS and a login.
+//! HTTP to another chain's node, with TLS, a proxy and a login.
 
 use crate::{
+    address::Address,
     error::{Error, Result},
     login::{Credentials, Login},
 };
 use http_auth::{PasswordClient, PasswordParams, basic::encode_credentials};
 use serde_json::Value;
 use std::{
+    fmt::Display,
+    io::ErrorKind,
     sync::{Arc, Mutex, PoisonError},
+    thread,
     time::Duration,
 };
+use tokio::sync::oneshot;
 use ureq::{
-    Agent,
-    http::{StatusCode, Uri, header},
+    Agent, ProxyProtocol,
+    http::{Response, StatusCode, Uri, header},
     tls::{Certificate, RootCerts, TlsConfig},
 };
 
-/// The largest Zcash block is 4 MB as hex.
+/// The largest Zcash transaction is 4 MB as hex, and a verbose reply says most of it again.
 const MAX_REPLY_LEN: u64 = 32 << 20;
 /// A Digest nonce belongs to one connection, and a second challenge can come if that has just been replaced.
 const MAX_CHALLENGES: usize = 2;
+/// The most characters of a source's words that a message shows.
+const MAX_QUOTE_LEN: usize = 200;
+
+/// A reply that has been read to its end.
+pub type Reply = Response<Vec<u8>>;
 
 /// Where a source is, and how to log in. Its clones share one connection.
 #[derive(Clone)]
 pub struct Daemon {
-    url: String,
+    address: Address,
     agent: Agent,
     login: Option<Login>,
-    timeout: Duration,
-    /// Zebra sends no challenge, so a Basic login must come unasked.
-    pub(crate) logs_in_unasked: bool,
+    allows_login_in_clear: bool,
+    pub(crate) timeout: Duration,
+    /// Zebra sends no challenge. It wants a Basic login unasked, and closes the connection at a wrong one.
+    pub(crate) is_zebra: bool,
     /// The answer to the last challenge. It is locked for a whole request, since Digest counts them.
     challenge: Arc<Mutex<Option<PasswordClient>>>,
 }
 
 impl Daemon {
     /// The node at an `http://` or `https://` URL. TLS trusts the system's roots, or those in `SSL_CERT_FILE`.
+    ///
+    /// Unless the node is on loopback, requests go through any proxy that `ALL_PROXY`, `HTTPS_PROXY` or `HTTP_PROXY` names.
     pub fn new(url: &str) -> Result<Self> {
-        let uri: Uri = url.parse().map_err(|_| Error::InvalidUrl)?;
-        let has_no_login = uri.authority().is_some_and(|host| !host.as_str().contains('@'));
-        let tls = match uri.scheme_str().filter(|_| has_no_login) {
-            Some("http") => TlsConfig::default(),
-            Some("https") => tls_with_system_roots(),
-            _ => return Err(Error::InvalidUrl),
-        };
-        // A redirect or a proxy would take the login to another host.
-        let config = Agent::config_builder().max_redirects(0).proxy(None);
+        let address = Address::parse(url)?;
+        let proxy = address.proxy()?;
+        let proxy_has_tls = proxy.as_ref().is_some_and(|it| it.protocol() == ProxyProtocol::Https);
+        let needs_tls = address.has_tls() || proxy_has_tls;
+        let config = Agent::config_builder()
+            // A redirect would take the login to another host.
+            .max_redirects(0)
+            .proxy(proxy)
+            .http_status_as_error(false)
+            .tls_config(if needs_tls { tls_with_system_roots() } else { TlsConfig::default() });
         Ok(Self {
-            url: url.trim_end_matches('/').into(),
-            agent: config.http_status_as_error(false).tls_config(tls).build().into(),
+            address,
+            agent: config.build().into(),
             login: None,
+            allows_login_in_clear: false,
             timeout: Duration::from_secs(120),
-            logs_in_unasked: false,
+            is_zebra: false,
             challenge: Arc::default(),
         })
     }
 
     /// Logs in by Basic or by Digest, as the node asks. The login is checked for its form at once.
+    ///
+    /// Basic shows the password, so it goes only over TLS or to loopback.
     pub fn with_login(self, login: Login) -> Result<Self> {
-        login.credentials()?;
-        Ok(Self { login: Some(login), ..self })
+        Ok(Self { login: Some(login.checked()?), ..self })
     }
 
-    /// Sets the limit on each request. It starts as two minutes.
+    /// Lets a Basic login go to another host without TLS.
+    pub fn allowing_login_in_clear(self) -> Self {
+        Self { allows_login_in_clear: true, ..self }
+    }
+
+    /// Sets the limit on each request, and on the wait for a rate limit to lift. It starts as two minutes.
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
     }
 
-    /// Posts JSON to `path`, and gives the JSON that comes back.
-    pub(crate) async fn post(&self, path: &'static str, body: &Value) -> Result<Value> {
+    /// Posts JSON to the URL, or to `path` under it.
+    pub(crate) async fn post(&self, path: Option<&str>, body: &Value) -> Result<Reply> {
         let daemon = self.clone();
+        let uri = self.address.with_path(path)?;
         let body = body.to_string();
-        let request = tokio::task::spawn_blocking(move || daemon.post_blocking(path, &body));
-        request.await.map_err(Error::unavailable)?
+        let (sender, reply) = oneshot::channel();
+        // A runtime waits for its own blocking tasks when it ends, so a source that hangs would keep the program alive.
+        let request = move || _ = sender.send(daemon.post_blocking(&uri, &body));
+        thread::Builder::new().spawn(request).map_err(Error::unavailable)?;
+        reply.await.map_err(Error::unavailable)?
     }
 
-    fn post_blocking(&self, path: &str, body: &str) -> Result<Value> {
-        let url = format!("{}{path}", self.url);
+    fn post_blocking(&self, uri: &Uri, body: &str) -> Result<Reply> {
         let mut challenge = self.challenge.lock().unwrap_or_else(PoisonError::into_inner);
         for _ in 0..=MAX_CHALLENGES {
             let credentials = self.login.as_ref().map(Login::credentials).transpose()?;
-            let request = self.agent.post(&url).config().timeout_global(Some(self.timeout));
+            let request = self.agent.post(uri).config().timeout_global(Some(self.timeout));
             let mut request = request.build().content_type("application/json");
-            if let Some(value) = self.authorization(&url, credentials.as_ref(), &mut challenge)? {
+            if let Some(value) = self.authorization(uri, credentials.as_ref(), &mut challenge)? {
                 request = request.header(header::AUTHORIZATION, value);
             }
-            let (head, reply) = request.send(body).map_err(Error::unavailable)?.into_parts();
+            let response = request.send(body).map_err(|error| self.cause_of_no_reply(&error))?;
+            let (head, reply) = response.into_parts();
             // Only a reply that was read to its end leaves its connection open.
             let reply = reply.into_with_config().limit(MAX_REPLY_LEN).read_to_vec();
-            let reply = reply.map_err(Error::unavailable)?;
+            let reply = reply.map_err(|error| Error::Unavailable(self.quote(error)))?;
             if head.status != StatusCode::UNAUTHORIZED {
-                let no_json =
-                    |_| Error::unavailable(format!("HTTP {}, with no whole JSON", head.status));
-                return serde_json::from_slice(&reply).map_err(no_json);
+                return Ok(Reply::from_parts(head, reply));
             }
 
             let offers = head.headers.get_all(header::WWW_AUTHENTICATE).into_iter();
@@ -108,23 +131,71 @@ impl Daemon {
 
     fn authorization(
         &self,
-        url: &str,
+        uri: &Uri,
         credentials: Option<&Credentials>,
         challenge: &mut Option<PasswordClient>,
     ) -> Result<Option<String>> {
         let Some(Credentials { user, password }) = credentials else { return Ok(None) };
-        let Some(challenge) = challenge else {
-            return Ok(self.logs_in_unasked.then(|| encode_credentials(user, password)));
-        };
-        let uri: Uri = url.parse().map_err(|_| Error::InvalidUrl)?;
-        let request = PasswordParams {
-            username: user,
-            password,
-            uri: uri.path(),
-            method: "POST",
-            body: None,
-        };
-        challenge.respond(&request).map(Some).map_err(|_| Error::LoginRefused)
+        match challenge {
+            Some(PasswordClient::Digest(digest)) => {
+                let target = uri.path_and_query().map_or("/", |target| target.as_str());
+                let request = PasswordParams {
+                    username: user,
+                    password,
+                    uri: target,
+                    method: "POST",
+                    body: None,
+                };
+                digest.respond(&request).map(Some).map_err(|_| Error::LoginRefused)
+            }
+            None if !self.is_zebra => Ok(None),
+            _ if self.address.is_confidential() || self.allows_login_in_clear => {
+                Ok(Some(encode_credentials(user, password)))
+            }
+            _ => Err(Error::LoginInClear),
+        }
+    }
+
+    fn cause_of_no_reply(&self, error: &ureq::Error) -> Error {
+        use ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+        if let ureq::Error::Io(error) = error {
+            let tls_error = error.get_ref().and_then(|inner| inner.downcast_ref());
+            if let Some(rustls::Error::InvalidCertificate(fault)) = tls_error {
+                return Error::UntrustedCertificate(self.quote(fault));
+            }
+            let is_closed = matches!(error.kind(), UnexpectedEof | ConnectionReset | BrokenPipe);
+            // Zebra has no TLS, so with TLS it is another server that has closed the connection.
+            if is_closed && self.is_zebra && !self.address.has_tls() {
+                return Error::ClosedWithoutReply;
+            }
+        }
+        Error::Unavailable(self.quote(error))
+    }
+
+    /// A source's words for a message: short, safe on a terminal, and without any secret that they repeat.
+    pub(crate) fn quote(&self, words: impl Display) -> String {
+        let mut words = words.to_string();
+        for secret in self.address.secrets() {
+            words = words.replace(secret, "***");
+        }
+        if let Some(Ok(Credentials { user, password })) =
+            self.login.as_ref().map(Login::credentials)
+        {
+            words = words.replace(&encode_credentials(&user, &password), "***");
+            if !password.is_empty() {
+                words = words.replace(&password, "***");
+            }
+        }
+
+        let mut quote = String::new();
+        for letter in words.trim().chars().take(MAX_QUOTE_LEN) {
+            match letter {
+                '\t' | '\n' | '\r' => quote.push(' '),
+                '"' | '\'' | '\\' => quote.push(letter),
+                _ => quote.extend(letter.escape_debug()),
+            }
+        }
+        quote
     }
 }
 

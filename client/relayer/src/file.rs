@@ -1,12 +1,16 @@
 //! Submitting the headers of a file.
 
 use crate::{
+    batch::BatchLimit,
     error::{Error, Result},
     source::status_of,
 };
 use assay_formats::header_file::RawHeader;
 use assay_header_chain::{Error as ChainError, Height};
-use assay_sdk::{Balance, Sender, State, relays::Relay};
+use assay_sdk::{
+    Balance, Sender, State,
+    relays::{Relay, max_batch_bytes},
+};
 use std::iter::once;
 
 /// The most hashes that one request asks about.
@@ -28,12 +32,15 @@ pub struct Submitted {
 }
 
 /// Sends those of a file's `headers` that the relay lacks, in their order. They may be of several branches.
+///
+/// If one is invalid, those before it are still sent, and the error names its line.
 pub async fn submit_headers<R: Relay>(
     sender: &mut Sender,
     headers: &[Line],
     mut on_progress: impl FnMut(Submitted),
 ) -> Result<Submitted> {
     let mut submitted = Submitted::default();
+    let mut limit = BatchLimit::default();
     for branch in headers.chunk_by(|(_, parent), (_, child)| child.parent == parent.id) {
         let state = sender.chain().latest().await?;
         let final_height = status_of::<R>(&state).await?.final_height;
@@ -47,10 +54,18 @@ pub async fn submit_headers<R: Relay>(
 
         while !rest.is_empty() {
             let state = sender.chain().latest().await?;
-            let limit = R::batch_limit(&state, height.saturating_add(1)).await?;
-            let (batch, later) = rest.split_at(rest.len().min(limit.max(1) as usize));
+            let allowed = R::batch_limit(&state, height.saturating_add(1)).await?;
+            let lengths = rest.iter().take(allowed as usize).map(|(_, header)| header.bytes.len());
+            let (batch, later) = rest.split_at(limit.count(lengths, max_batch_bytes(&state)?));
             let call = R::submit(batch.iter().map(|(_, header)| header.bytes.clone()).collect());
-            let outcome = sender.submit(&call).await.map_err(|error| at(batch, error))?;
+            let outcome = match sender.submit(&call).await {
+                Ok(outcome) => outcome,
+                Err(error) if limit.halve_after::<R>(batch.len(), &error) => {
+                    submitted.fees += error.receipt().map_or(0, |receipt| receipt.fee);
+                    continue;
+                }
+                Err(error) => return Err(at(batch, error)),
+            };
 
             submitted.sent += batch.len() as u64;
             submitted.fees += outcome.receipt.fee;

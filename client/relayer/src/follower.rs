@@ -1,18 +1,26 @@
 //! Keeping a relay level with a source.
 
 use crate::{
+    batch::BatchLimit,
     error::{Error, Result},
     source::{Source, network_of, status_of},
 };
 use assay_formats::header_file::RawHeader;
 use assay_header_chain::{Error as ChainError, Hash, Height, MAX_SECONDS_AHEAD, Status};
-use assay_sdk::{Balance, Endpoint, Rejection, Sender, Signer, State, Stop, relays::Relay};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use assay_sdk::{
+    Balance, Endpoint, Rejection, Sender, Signer, State, Stop,
+    relays::{Relay, max_batch_bytes},
+};
+use std::time::{Duration, UNIX_EPOCH};
 
 /// The failures in a row after which a follower that is to end gives up.
 const MAX_FAILURES_ONCE: u32 = 4;
 /// The longest pause after a failure.
 const MAX_PAUSE: Duration = Duration::from_secs(30);
+/// The most blocks by which a source may be below the relay, and still count as level with it.
+const MAX_SOURCE_LAG: u32 = 10;
+/// The most batches that are paid for while the relay's tip stands still. An honest source causes one for a tie.
+const MAX_IDLE_BATCHES: u32 = 3;
 
 /// Where a relay and its source stand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +40,15 @@ impl Progress {
     /// The blocks by which the relay is behind the source.
     pub fn lag(&self) -> u32 {
         self.source_height.saturating_sub(self.relay.height)
+    }
+
+    /// A source that is far below the relay cannot show that the relay is up to date.
+    fn check_source_is_level(&self) -> Result<()> {
+        let Self { ref relay, source_height, .. } = *self;
+        if source_height < relay.final_height.max(relay.height.saturating_sub(MAX_SOURCE_LAG)) {
+            return Err(Error::SourceLags { source_height, relay_height: relay.height });
+        }
+        Ok(())
     }
 }
 
@@ -59,11 +76,24 @@ pub struct Follower<S> {
 #[derive(Default)]
 struct Run {
     sender: Option<Sender>,
-    /// Fetched while the last batch waited for its block.
-    next_batch: Vec<RawHeader>,
+    /// Consecutive headers that have been fetched, and not yet accepted.
+    unsent: Vec<RawHeader>,
+    limit: BatchLimit,
+    /// The last header of the last batch that the relay accepted.
+    last_accepted: Option<Hash>,
+    /// The batches that were paid for since the relay's tip last moved.
+    idle_batches: u32,
     progress: Option<Progress>,
     sent: u64,
     fees: Balance,
+}
+
+/// Where the unsent headers join the relay.
+struct Gap {
+    state: State,
+    /// The height of their parent.
+    height: Height,
+    source_height: Height,
 }
 
 impl<S: Source> Follower<S> {
@@ -73,7 +103,8 @@ impl<S: Source> Follower<S> {
         Self { source, endpoint, signer, tip: 0, interval, ends_at_tip: false }
     }
 
-    /// Ends once the relay has the source's tip, or after a few failures in a row.
+    /// Ends once the relay has the source's tip, or after a few failures in a row. A source that is far below the
+    /// relay is a failure too.
     pub fn once(self) -> Self {
         Self { ends_at_tip: true, ..self }
     }
@@ -89,12 +120,18 @@ impl<S: Source> Follower<S> {
     }
 
     /// Follows until `stop`, and gives what it last saw. It outlasts any failure that can pass.
+    ///
+    /// A stop waits for a batch that has been sent, and never for the source.
     pub async fn run(&self, stop: &Stop, mut on_event: impl FnMut(Event<'_>)) -> Result<Progress> {
         let mut run = Run::default();
         let mut failures = 0;
         while !stop.is_requested() {
-            let pause = match self.round(&mut run, &mut on_event).await {
-                Ok(true) if self.ends_at_tip => break,
+            let pause = match self.round(&mut run, stop, &mut on_event).await {
+                Err(Error::Chain(assay_sdk::Error::Stopped)) => break,
+                Ok(true) if self.ends_at_tip => {
+                    run.progress.as_ref().map(Progress::check_source_is_level).transpose()?;
+                    break;
+                }
                 Ok(is_level) => {
                     failures = 0;
                     if is_level { self.interval } else { Duration::ZERO }
@@ -102,23 +139,26 @@ impl<S: Source> Follower<S> {
                 Err(error) => {
                     failures += 1;
                     let gives_up = self.ends_at_tip && failures == MAX_FAILURES_ONCE;
-                    if gives_up || !self.can_pass(&error) {
+                    if gives_up || !self.can_pass(&error, &run) {
                         return Err(error);
                     }
                     on_event(Event::Retrying(&error));
                     MAX_PAUSE.min(Duration::from_millis(125) * (1 << failures.min(10)))
                 }
             };
-            sleep(pause, stop).await;
+            let _ = tokio::time::timeout(pause, requested(stop)).await;
         }
-        run.progress.ok_or(assay_sdk::Error::Stopped.into())
+        let progress = run.progress.ok_or(assay_sdk::Error::Stopped)?;
+        Ok(Progress { sent: run.sent, fees: run.fees, ..progress })
     }
 
-    fn can_pass(&self, error: &Error) -> bool {
+    fn can_pass(&self, error: &Error, run: &Run) -> bool {
         match error {
             Error::Unavailable(_) | Error::Absent(_) | Error::SourceChanged => true,
-            Error::UnexpectedAnswer(_) => true,
-            Error::UnreadableLogin { .. } | Error::InvalidLogin => true,
+            Error::UnexpectedAnswer(_) | Error::RateLimited(_) => true,
+            Error::UnreadableLogin(_) | Error::InvalidLogin => true,
+            // If the source has answered before, a tunnel to it may be down, or its certificate due for renewal.
+            Error::ClosedWithoutReply | Error::UntrustedCertificate(_) => run.progress.is_some(),
             Error::Refused(ChainError::TimeInFuture) => true,
             // The right node may come back to that address.
             Error::OtherNetwork { .. } => !self.ends_at_tip,
@@ -134,42 +174,111 @@ impl<S: Source> Follower<S> {
     }
 
     /// Sends one batch, or tells that the relay has all that the source does. A failure drops the connection.
-    async fn round(&self, run: &mut Run, on_event: &mut impl FnMut(Event<'_>)) -> Result<bool> {
+    async fn round(
+        &self,
+        run: &mut Run,
+        stop: &Stop,
+        on_event: &mut impl FnMut(Event<'_>),
+    ) -> Result<bool> {
         let mut sender = match run.sender.take() {
             Some(sender) => sender,
-            None => self.connect().await?,
+            None => unless_stopped(stop, self.connect()).await?,
         };
+        let gap = unless_stopped(stop, self.find_gap(&sender, run, on_event)).await?;
+        if let Some(gap) = &gap {
+            self.send_batch(&mut sender, gap, run, stop, on_event).await?;
+        }
+        run.sender = Some(sender);
+        Ok(gap.is_none())
+    }
+
+    /// Leaves in `run.unsent` the next headers that the relay lacks. `None` if it lacks none.
+    async fn find_gap(
+        &self,
+        sender: &Sender,
+        run: &mut Run,
+        on_event: &mut impl FnMut(Event<'_>),
+    ) -> Result<Option<Gap>> {
         let state = sender.chain().latest().await?;
         let relay = status_of::<S::Relay>(&state).await?;
         self.check_network(&relay).await?;
         let source_height = self.source.height().await?;
         let shared = self.last_shared(&state, &relay, source_height).await?;
 
+        if run.progress.as_ref().is_some_and(|last| last.relay.hash != relay.hash) {
+            run.idle_batches = 0;
+        }
         let progress = Progress { relay, source_height, sent: run.sent, fees: run.fees };
         on_event(Event::Progress(run.progress.insert(progress)));
-        let shared = shared.filter(|(height, _)| *height < source_height);
-        if let Some((height, hash)) = shared {
-            let mut batch = std::mem::take(&mut run.next_batch);
-            if batch.first().is_none_or(|first| first.parent != hash) {
-                batch = self.fetch(&state, height, source_height).await?;
-            }
-            if batch.first().is_none_or(|first| first.parent != hash) {
-                return Err(Error::SourceChanged);
-            }
+        let Some((height, hash)) = shared.filter(|(height, _)| *height < source_height) else {
+            return Ok(None);
+        };
 
-            let len = batch.len() as u32;
-            let call = S::Relay::submit(batch.into_iter().map(|header| header.bytes).collect());
-            let (outcome, next_batch) =
-                tokio::join!(sender.submit(&call), self.fetch(&state, height + len, source_height));
-            let receipt =
-                outcome.as_ref().map_or_else(|error| error.receipt(), |it| Some(it.receipt));
-            run.fees += receipt.map_or(0, |receipt| receipt.fee);
-            outcome?;
-            run.sent += u64::from(len);
-            run.next_batch = next_batch.unwrap_or_default();
+        let follows = |headers: &[RawHeader]| headers.first().is_some_and(|it| it.parent == hash);
+        if !follows(&run.unsent) {
+            run.unsent = self.fetch(&state, height, source_height).await?;
         }
-        run.sender = Some(sender);
-        Ok(shared.is_none())
+        if !follows(&run.unsent) {
+            return Err(Error::SourceChanged);
+        }
+
+        // The search took the source's word for its hashes. Only the relay can say which headers it has.
+        let ids = run.unsent.iter().map(|header| header.id).collect();
+        let known = S::Relay::last_known(&state, ids, height).await?;
+        let known = known.map_or(0, |known| known.index + 1);
+        run.unsent.drain(..run.unsent.len().min(known as usize));
+        if run.unsent.is_empty() {
+            return Err(Error::unexpected("its headers are not those of its hashes"));
+        }
+        Ok(Some(Gap { state, height: height + known, source_height }))
+    }
+
+    /// Sends the first of `run.unsent`. If that is all of them, it fetches more while they wait for their block.
+    async fn send_batch(
+        &self,
+        sender: &mut Sender,
+        gap: &Gap,
+        run: &mut Run,
+        stop: &Stop,
+        on_event: &mut impl FnMut(Event<'_>),
+    ) -> Result<()> {
+        if run.idle_batches == MAX_IDLE_BATCHES {
+            return Err(Error::NothingGained(MAX_IDLE_BATCHES));
+        }
+        let lengths = run.unsent.iter().map(|header| header.bytes.len());
+        let len = run.limit.count(lengths, max_batch_bytes(&gap.state)?);
+        let (batch, rest) = run.unsent.split_at(len);
+        let call = S::Relay::submit(batch.iter().map(|header| header.bytes.clone()).collect());
+        let fetch_more = async {
+            if !rest.is_empty() {
+                return Ok(Vec::new());
+            }
+            self.fetch(&gap.state, gap.height + len as u32, gap.source_height).await
+        };
+        let (outcome, more) = tokio::join!(sender.submit(&call), unless_stopped(stop, fetch_more));
+
+        let error = match outcome {
+            Ok(outcome) => {
+                // A long fork takes several batches to win, and the relay bounds its length.
+                let continues_branch = run.last_accepted == Some(batch[0].parent);
+                run.idle_batches += u32::from(!continues_branch);
+                run.last_accepted = Some(batch[len - 1].id);
+                run.fees += outcome.receipt.fee;
+                run.sent += len as u64;
+                run.unsent.drain(..len);
+                run.unsent.extend(more.unwrap_or_default());
+                return Ok(());
+            }
+            Err(error) => error,
+        };
+        run.fees += error.receipt().map_or(0, |receipt| receipt.fee);
+        let may_pass_later = error.pallet_error().is_some_and(S::Relay::may_pass_later);
+        if !may_pass_later && run.limit.halve_after::<S::Relay>(len, &error) {
+            on_event(Event::Retrying(&error.into()));
+            return Ok(());
+        }
+        run.idle_batches += u32::from(error.receipt().is_some());
+        Err(error.into())
     }
 
     async fn connect(&self) -> Result<Sender> {
@@ -241,10 +350,16 @@ impl<S: Source> Follower<S> {
     }
 }
 
-async fn sleep(pause: Duration, stop: &Stop) {
-    const STEP: Duration = Duration::from_millis(50);
-    let started = Instant::now();
-    while started.elapsed() < pause && !stop.is_requested() {
-        tokio::time::sleep(STEP).await;
+/// Drops `work` as soon as a stop is requested.
+async fn unless_stopped<T>(stop: &Stop, work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::select! {
+        result = work => result,
+        () = requested(stop) => Err(assay_sdk::Error::Stopped.into()),
+    }
+}
+
+async fn requested(stop: &Stop) {
+    while !stop.is_requested() {
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
 }

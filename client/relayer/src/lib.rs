@@ -1,7 +1,6 @@
 //! Carries Zcash's and Monero's headers to a chain's relays, and proves their transactions.
 //!
-//! A [`Source`] is a node of the other chain: Zebra, zcashd or monerod. Nothing that it says is trusted, but for a
-//! checkpoint.
+//! A [`Source`] is a node of the other chain: Zebra or monerod. Nothing that it says is trusted, but for a checkpoint.
 //!
 //! ```no_run
 //! use assay_relayer::{Daemon, Follower, Source, ZcashSource};
@@ -23,6 +22,9 @@
 //! # }
 //! ```
 
+mod address;
+mod batch;
+mod checkpoint;
 mod daemon;
 mod error;
 mod file;
@@ -34,6 +36,7 @@ mod rpc;
 mod source;
 mod zcash;
 
+pub use checkpoint::CHECKPOINT_DEPTH;
 pub use daemon::Daemon;
 pub use error::{Error, Result};
 pub use file::{Submitted, submit_headers};

@@ -1,12 +1,18 @@
 //! monerod as a source. Every request here works on a restricted node.
 
 use crate::{
+    checkpoint::check_depth_at,
     daemon::Daemon,
     error::{Error, Result},
-    rpc::{Dialect, ask},
+    rpc::Dialect,
     source::Source,
 };
-use assay_formats::{Hex, data::Data, header_file::RawHeader, monero::parse_difficulty};
+use assay_formats::{
+    Hex,
+    data::{Data, array_from_hex},
+    header_file::RawHeader,
+    monero::parse_difficulty,
+};
 use assay_header_chain::{Error as ChainError, Hash, Height};
 use assay_monero::{
     Checkpoint, Detail, HISTORY, Header, Network, Proof, Seed, Transaction, merkle,
@@ -17,7 +23,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
-const DIALECT: Dialect = Dialect { path: "/json_rpc", busy: &[-9], absent: &[-2, -5] };
+const DIALECT: Dialect = Dialect { path: Some("/json_rpc"), busy: &[-9], absent: &[-2, -5] };
 /// A whole history at once is near 1 MB, and long replies are the ones that get cut short.
 const HEADERS_PER_REQUEST: u32 = 250;
 
@@ -67,7 +73,8 @@ struct PrunedTransaction {
     in_pool: bool,
     block_height: Option<Height>,
     pruned_as_hex: Hex<Vec<u8>>,
-    prunable_hash: Hex<Hash>,
+    /// It means nothing for version 1, so it is decoded only once the version is known.
+    prunable_hash: String,
 }
 
 impl MoneroSource {
@@ -77,7 +84,7 @@ impl MoneroSource {
     }
 
     async fn call<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T> {
-        DIALECT.call(&self.daemon, method, params).await
+        DIALECT.call(&self.daemon, method, params, Ok).await
     }
 
     /// Asks again for whatever a reply leaves out.
@@ -102,13 +109,14 @@ impl MoneroSource {
 
     /// The block at `height`, and its header.
     async fn block(&self, height: Height) -> Result<(Vec<u8>, RawHeader)> {
-        let block: Block = self.call("get_block", json!({"height": height})).await?;
-        let Hex(bytes) = block.blob;
-        let header = RawHeader::monero(Data::Bytes(bytes.clone()))?;
-        if block.block_header.height != height || block.block_header.hash.0 != header.id {
-            return Err(Error::unexpected("a block is not that of its height and hash"));
-        }
-        Ok((bytes, header))
+        let check = |Block { blob: Hex(bytes), block_header }| {
+            let header = RawHeader::monero(Data::Bytes(bytes.clone())).map_err(unreadable_block)?;
+            if block_header.height != height || block_header.hash.0 != header.id {
+                return Err(Error::unexpected("a block is not that of its height and hash"));
+            }
+            Ok((bytes, header))
+        };
+        DIALECT.call(&self.daemon, "get_block", json!({"height": height}), check).await
     }
 
     async fn known_network(&self) -> Result<Network> {
@@ -150,7 +158,11 @@ impl Source for MoneroSource {
 
     async fn network(&self) -> Result<String> {
         let Info { nettype, .. } = self.call("get_info", json!({})).await?;
-        Ok(if nettype == "fakechain" { "regtest".into() } else { nettype })
+        Ok(match nettype.as_str() {
+            "fakechain" => "regtest".into(),
+            known if Network::named(known).is_some() => nettype,
+            unknown => self.daemon.quote(unknown),
+        })
     }
 
     async fn height(&self) -> Result<Height> {
@@ -178,6 +190,7 @@ impl Source for MoneroSource {
 
     async fn checkpoint(&self, height: Height) -> Result<Checkpoint> {
         let network = self.known_network().await?;
+        check_depth_at(self, &network.name, height).await?;
         let history = self.history(&network, height).await?;
         let mut seeds = Vec::new();
         for height in network.final_seed_heights(height) {
@@ -190,10 +203,18 @@ impl Source for MoneroSource {
 
     async fn prove(&self, txid: Hash) -> Result<Proof> {
         let request = json!({"txs_hashes": [Hex(txid)], "prune": true, "split": true});
-        let Transactions { txs } = ask(&self.daemon, "/get_transactions", &request, Ok).await?;
-        let found = txs.first().ok_or_else(|| Error::absent("no transaction has that id"))?;
+        let Transactions { txs } =
+            DIALECT.post(&self.daemon, "/get_transactions", &request).await?;
+        let found =
+            txs.first().ok_or_else(|| Error::Absent("no transaction has that id".into()))?;
         let height = found.block_height.filter(|_| !found.in_pool).ok_or(Error::NotMined)?;
-        let transaction = Transaction::from_pruned(&found.pruned_as_hex.0, found.prunable_hash.0)?;
+        let Hex(pruned) = &found.pruned_as_hex;
+        // A transaction starts with its version.
+        if pruned.starts_with(&[1]) {
+            return Err(Error::UnsupportedTransaction);
+        }
+        let prunable = array_from_hex(&found.prunable_hash).map_err(Error::unexpected)?;
+        let transaction = Transaction::from_pruned(pruned, prunable)?;
 
         let unprovable = || Error::unexpected("the transaction is not in the block that it names");
         let (block, header) = self.block(height).await?;
@@ -203,6 +224,16 @@ impl Source for MoneroSource {
         let siblings = siblings.ok_or_else(unprovable)?;
         let proof = Proof { height, block: header.id, index: index as u32, siblings, transaction };
         if proof.verify(&detail_of(&header)?) == Ok(txid) { Ok(proof) } else { Err(unprovable()) }
+    }
+}
+
+/// A damaged block may come whole next time, but a block from after a hard fork will never be readable.
+fn unreadable_block(error: assay_formats::Error) -> Error {
+    const HARD_FORK: assay_monero::Error =
+        assay_monero::Error::Blob(assay_randomx::Error::UnsupportedMoneroVersion);
+    match error {
+        assay_formats::Error::Monero(HARD_FORK) => error.into(),
+        damage => Error::unexpected(damage),
     }
 }
 

@@ -30,7 +30,8 @@ pub trait Source {
     /// The headers at `heights`, each the parent of the next. It may give only the first of them.
     async fn headers(&self, heights: RangeInclusive<Height>) -> Result<Vec<RawHeader>>;
 
-    /// A checkpoint at `height`, with no more history than that needs.
+    /// A checkpoint at `height`, with no more history than that needs. Except on `regtest`, the block must be
+    /// [`CHECKPOINT_DEPTH`](crate::CHECKPOINT_DEPTH) blocks deep.
     async fn checkpoint(&self, height: Height) -> Result<<Self::Relay as Relay>::Checkpoint>;
 
     /// The proof of a transaction, which has been checked against its block's header.

@@ -1,6 +1,7 @@
-//! Zebra and zcashd as sources.
+//! Zebra as a source.
 
 use crate::{
+    checkpoint::{check_depth, check_depth_at},
     daemon::Daemon,
     error::{Error, Result},
     rpc::Dialect,
@@ -12,9 +13,17 @@ use assay_sdk::relays::Zcash;
 use assay_zcash::{Checkpoint, Network, ParsedHeader, Proof, Transaction, merkle};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use std::ops::RangeInclusive;
+use std::{
+    collections::HashMap,
+    ops::RangeInclusive,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::UNIX_EPOCH,
+};
 
-const DIALECT: Dialect = Dialect { path: "/", busy: &[-28, -10, -9], absent: &[-1, -5, -8] };
+const DIALECT: Dialect = Dialect { path: None, busy: &[-28, -10, -9], absent: &[-1, -5, -8] };
+
+/// The most headers that are kept from requests that failed part of the way.
+const MAX_KEPT_HEADERS: usize = 20_000;
 
 /// Each network, after the hash of its first block.
 const NETWORKS: [(&str, &str); 3] = [
@@ -24,12 +33,18 @@ const NETWORKS: [(&str, &str); 3] = [
 ];
 
 /// A Zcash node.
-pub struct ZcashSource(Daemon);
+pub struct ZcashSource {
+    daemon: Daemon,
+    /// A run of headers is read from its end, so a part of it cannot be sent. It is kept for the next try.
+    kept: Mutex<HashMap<Hash, RawHeader>>,
+}
 
 #[derive(Deserialize)]
 struct RawTransaction {
     hex: Hex<Vec<u8>>,
     blockhash: Option<Hex<Hash>>,
+    /// False on a side chain, whose blocks Zebra does not serve.
+    in_active_chain: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -42,16 +57,35 @@ struct Block {
 
 impl ZcashSource {
     async fn call<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T> {
-        DIALECT.call(&self.0, method, params).await
+        DIALECT.call(&self.daemon, method, params, Ok).await
     }
 
     async fn header(&self, id: Hash) -> Result<RawHeader> {
-        let Hex(bytes) = self.call("getblockheader", json!([Hex(id), false])).await?;
-        let header = RawHeader::zcash(Data::Bytes(bytes))?;
-        if header.id != id {
-            return Err(Error::unexpected("a header is not that of its hash"));
+        let check = |Hex(bytes)| {
+            let header = RawHeader::zcash(Data::Bytes(bytes)).map_err(Error::unexpected)?;
+            if header.id != id {
+                return Err(Error::unexpected("a header is not that of its hash"));
+            }
+            Ok(header)
+        };
+        DIALECT.call(&self.daemon, "getblockheader", json!([Hex(id), false]), check).await
+    }
+
+    async fn kept_or_fetched(&self, id: Hash) -> Result<RawHeader> {
+        if let Some(header) = self.kept().get(&id) {
+            return Ok(header.clone());
         }
+        let header = self.header(id).await?;
+        let mut kept = self.kept();
+        if kept.len() == MAX_KEPT_HEADERS {
+            kept.clear();
+        }
+        kept.insert(id, header.clone());
         Ok(header)
+    }
+
+    fn kept(&self) -> MutexGuard<'_, HashMap<Hash, RawHeader>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -59,8 +93,8 @@ impl Source for ZcashSource {
     type Relay = Zcash;
 
     fn new(mut daemon: Daemon) -> Self {
-        daemon.logs_in_unasked = true;
-        Self(daemon)
+        daemon.is_zebra = true;
+        Self { daemon, kept: Mutex::default() }
     }
 
     /// An unknown network is named after the last 16 digits of its first block's hash.
@@ -84,10 +118,11 @@ impl Source for ZcashSource {
         let mut id = self.hash_at(*heights.end()).await?;
         let mut headers = Vec::new();
         for _ in heights {
-            let header = self.header(id).await?;
+            let header = self.kept_or_fetched(id).await?;
             id = header.parent;
             headers.push(header);
         }
+        self.kept().clear();
         headers.reverse();
         Ok(headers)
     }
@@ -95,13 +130,17 @@ impl Source for ZcashSource {
     async fn checkpoint(&self, height: Height) -> Result<Checkpoint> {
         let name = self.network().await?;
         let network = Network::named(&name).ok_or(Error::UnknownNetwork(name))?;
+        check_depth_at(self, &network.name, height).await?;
         let headers = self.headers(network.history_start(height)..=height).await?;
-        zcash_checkpoint(network, height, &headers)
+        checkpoint_of(network, height, &headers)
     }
 
     async fn prove(&self, txid: Hash) -> Result<Proof> {
         let raw: RawTransaction = self.call("getrawtransaction", json!([Hex(txid), 1])).await?;
         let Hex(id) = raw.blockhash.ok_or(Error::NotMined)?;
+        if raw.in_active_chain == Some(false) {
+            return Err(Error::NotMined);
+        }
         let block: Block = self.call("getblock", json!([Hex(id), 1])).await?;
         if block.confirmations.is_some_and(i64::is_negative) {
             return Err(Error::NotMined);
@@ -131,11 +170,22 @@ impl Source for ZcashSource {
 
 /// A checkpoint at the last of `headers`, whose height is `height`. Those that it does not need are only checked to
 /// lead to it.
+///
+/// Except on `regtest`, the block must be old enough to be [`CHECKPOINT_DEPTH`](crate::CHECKPOINT_DEPTH) blocks deep.
 pub fn zcash_checkpoint(
     network: Network,
     height: Height,
     headers: &[RawHeader],
 ) -> Result<Checkpoint> {
+    let last = headers.last().ok_or(ChainError::TooLittleHistory)?;
+    let age = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(last.time);
+    let blocks_above = network.eras.at(height).and_then(|era| age.checked_div(era.spacing.into()));
+    let blocks_above = blocks_above.ok_or(ChainError::InvalidNetwork)?;
+    check_depth(&network.name, height, u32::try_from(blocks_above + 1).unwrap_or(u32::MAX))?;
+    checkpoint_of(network, height, headers)
+}
+
+fn checkpoint_of(network: Network, height: Height, headers: &[RawHeader]) -> Result<Checkpoint> {
     if !headers.is_sorted_by(|parent, child| child.parent == parent.id) {
         return Err(ChainError::NotConsecutive.into());
     }

@@ -44,6 +44,16 @@ pub trait Relay {
 
     /// Whether a batch that was refused so can pass later, or be made anew.
     fn may_pass_later(error: &runtime::Error) -> bool;
+
+    /// Whether this refusal may be the fault of one header, so that those before it would pass.
+    fn blames_a_header(error: &runtime::Error) -> bool;
+}
+
+/// The most bytes of headers to put in one batch. A relay's own limit counts headers, and may be more than a block holds.
+pub fn max_batch_bytes(state: &State) -> Result<usize> {
+    let length = state.constant(runtime::constants().system().block_length())?;
+    // A tenth is left for the rest of the transaction, and for the block's inherents.
+    Ok(length.max.normal as usize / 10 * 9)
 }
 
 /// The Zcash relay.
@@ -107,6 +117,19 @@ macro_rules! relay {
                     error,
                     runtime::Error::$variant(Refusal::TimeInFuture | Refusal::UnknownParent)
                         | runtime::Error::RandomX(random_x::Error::KeyNotYetUsable)
+                )
+            }
+
+            fn blames_a_header(error: &runtime::Error) -> bool {
+                type Refusal = runtime::$pallet::Error;
+                !matches!(
+                    error,
+                    runtime::Error::$variant(
+                        Refusal::NotStarted
+                            | Refusal::UnknownParent
+                            | Refusal::ForkTooDeep
+                            | Refusal::ForkTooLong
+                    ) | runtime::Error::RandomX(random_x::Error::KeyNotYetUsable)
                 )
             }
         }

@@ -25,19 +25,41 @@ impl From<assay_relayer::Error> for Error {
         const GIVE_LOGIN: &str = "give it through --cookie FILE or ASSAY_SOURCE_LOGIN";
         match error {
             InvalidUrl => Self::usage("InvalidUrl", error),
-            InvalidLogin | UnreadableLogin { .. } => Self::usage("InvalidLogin", error),
+            InvalidProxy(_) => Self::usage("InvalidProxy", error),
+            InvalidLogin | UnreadableLogin(_) => Self::usage("InvalidLogin", error),
+            LoginInClear => Self::usage("LoginInClear", error)
+                .advising("use https:// or a tunnel to loopback, or give --allow-login-in-clear"),
             LoginRefused => Self::usage("LoginRefused", error).advising(GIVE_LOGIN),
+            ClosedWithoutReply => Self::usage("LoginRefused", error).advising(
+                "give --cookie the file that Zebra writes anew at each start, ~/.cache/zebra/.cookie",
+            ),
+            UntrustedCertificate(_) => Self::local("UntrustedCertificate", error).advising(
+                "SSL_CERT_FILE can name one to trust, which must name the host; the one that \
+                 monerod makes for itself does not, so give monerod --rpc-ssl-certificate",
+            ),
+            Denied { .. } => Self::local("SourceDenied", error),
+            RateLimited(_) => {
+                Self::local("RateLimited", error).advising("a longer --timeout waits longer")
+            }
+            SourceLags { .. } => Self::local("SourceLags", error),
             Unavailable(_) => Self::local("SourceUnreachable", error),
             Absent(_) => Self::usage("NotAtSource", error),
             UnknownNetwork(_) => Self::usage("UnknownNetwork", error),
             OtherNetwork { .. } => Self::usage("OtherNetwork", error),
             SourcesDisagree => Self::refused("SourcesDisagree", error),
+            ShallowCheckpoint { .. } => {
+                Self::refused("ShallowCheckpoint", error).advising("take a block at a lower --height")
+            }
+            NothingGained(_) => {
+                Self::refused("NothingGained", error).advising("follow another source")
+            }
+            UnsupportedTransaction => Self::refused("UnsupportedTransaction", error),
             NotMined => Self::refused("NotMined", error),
             NotStarted => {
                 Self::refused("NotStarted", error).advising("`assay relay start` sets one")
             }
             Diverged(_) => Self::refused("ForkTooDeep", error)
-                .advising("if the source is right, `assay relay start` replaces the checkpoint"),
+                .advising("if the source is right, `assay relay start --replace` sets a new checkpoint"),
             FromLine { line, cause } => {
                 let cause = Self::from(*cause);
                 Self { message: format!("from line {line} on: {}", cause.message), ..cause }

@@ -1,7 +1,7 @@
 //! The arguments that the `relay` commands share.
 
 use crate::options::Options;
-use assay_client::Result;
+use assay_client::{Error, Result};
 use assay_relayer::{Daemon, Login, Source};
 use std::{env, path::PathBuf};
 
@@ -12,21 +12,36 @@ pub enum Chain {
 }
 
 #[derive(clap::Args)]
-pub struct SourceLogin {
+pub struct SourceArguments {
+    /// The JSON-RPC of Zebra or monerod [default: the URL in ASSAY_SOURCE_URL, where other users cannot see its key].
+    #[arg(long, value_name = "URL")]
+    from: Option<String>,
     /// A file with the source's USER:PASSWORD, such as its cookie [default: the text in ASSAY_SOURCE_LOGIN].
     #[arg(long, visible_alias = "login-file", value_name = "FILE")]
     cookie: Option<PathBuf>,
+    /// Send the password to another host over http://, where anyone on the way can read it.
+    #[arg(long)]
+    allow_login_in_clear: bool,
 }
 
-impl SourceLogin {
-    pub fn source<S: Source>(&self, url: &str, options: &Options) -> Result<S> {
-        let text = env::var("ASSAY_SOURCE_LOGIN").ok().filter(|login| !login.is_empty());
-        let mut daemon = daemon(url, options)?;
-        if let Some(login) = self.cookie.clone().map(Login::File).or(text.map(Login::Text)) {
+impl SourceArguments {
+    pub fn open<S: Source>(&self, options: &Options) -> Result<S> {
+        let url = self.from.clone().or_else(|| variable("ASSAY_SOURCE_URL"));
+        let url = url.ok_or_else(|| Error::usage("Usage", "give the source as --from URL"))?;
+        let mut daemon = daemon(&url, options)?;
+        let file = self.cookie.clone().map(Login::File);
+        if let Some(login) = file.or_else(|| variable("ASSAY_SOURCE_LOGIN").map(Login::Text)) {
             daemon = daemon.with_login(login)?;
+        }
+        if self.allow_login_in_clear {
+            daemon = daemon.allowing_login_in_clear();
         }
         Ok(S::new(daemon))
     }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 /// A source that gets no login.

@@ -1,7 +1,7 @@
 //! `relay follow`.
 
 use super::{
-    arguments::{Chain, SourceLogin},
+    arguments::{Chain, SourceArguments},
     report_of,
 };
 use crate::{
@@ -18,11 +18,8 @@ use std::{future::pending, net::SocketAddr, time::Duration};
 #[derive(clap::Args)]
 pub struct Follow {
     chain: Chain,
-    /// The JSON-RPC of Zebra, zcashd or monerod.
-    #[arg(long, value_name = "URL")]
-    from: String,
     #[command(flatten)]
-    login: SourceLogin,
+    source: SourceArguments,
     /// End at the source's tip.
     #[arg(long)]
     once: bool,
@@ -43,7 +40,7 @@ impl Follow {
     }
 
     async fn follow<S: Source>(&self, options: &Options) -> Result<Report> {
-        let source: S = self.login.source(&self.from, options)?;
+        let source: S = self.source.open(options)?;
         let signer = options.signer()?;
         let tip = options.tip(&options.connect().await?)?;
         let follower = Follower::new(source, options.endpoint()?, signer);

@@ -1,8 +1,9 @@
 //! `relay`: following Zcash and Monero, and confirming their transactions.
 
 mod arguments;
+mod check;
 mod follow;
-mod proofs;
+mod prove;
 mod start;
 
 use crate::{options::Options, report::Report, terminal::progress};
@@ -19,26 +20,26 @@ Examples:
   assay relay start monero --from http://127.0.0.1:18081 --height 3500000
   assay relay follow monero --from http://127.0.0.1:18081
   assay relay prove zcash --from http://127.0.0.1:8232 --cookie .cookie --txid HEX --output 0 > proof.json
-  assay relay check zcash proof.json --confirmations 10";
+  assay relay check zcash proof.json";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Set a relay's checkpoint, through sudo. This replaces all that it had.
+    /// Set a relay's checkpoint, through sudo.
     Start(start::Start),
     /// Send a node's headers to the relay, until stopped.
     Follow(follow::Follow),
     /// Send the headers of a file.
     Submit {
         chain: Chain,
-        /// A file or `-`, with a header or a block on each line: hex, or a node's reply.
+        /// A file or `-`, with headers or blocks: each a line of hex, or a node's reply.
         file: PathBuf,
     },
     /// Show where a relay stands.
     Status { chain: Chain },
     /// Write the proof of a transaction to standard output.
-    Prove(proofs::Prove),
-    /// Ask the relay whether a proof's transaction is in its best chain, and how deep.
-    Check(proofs::Check),
+    Prove(prove::Prove),
+    /// Ask the relay whether a proof's transaction is confirmed: in a final block of mainnet, under a recent tip.
+    Check(check::Check),
 }
 
 impl Command {

@@ -1,7 +1,7 @@
 //! `relay start`.
 
 use super::{
-    arguments::{Chain, SourceLogin, daemon},
+    arguments::{Chain, SourceArguments, daemon},
     status,
 };
 use crate::{
@@ -11,21 +11,21 @@ use crate::{
 };
 use assay_client::{Error, Result};
 use assay_formats::header_file::{self, RawHeader};
-use assay_relayer::{MoneroSource, Source, ZcashSource, zcash_checkpoint};
+use assay_relayer::{MoneroSource, Source, ZcashSource, network_of, zcash_checkpoint};
 use assay_sdk::relays::{Relay, Zcash};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Start {
     chain: Chain,
-    /// The JSON-RPC of Zebra, zcashd or monerod, which tells the network too.
-    #[arg(long, value_name = "URL", required_unless_present = "headers")]
-    from: Option<String>,
-    /// The checkpoint's height. It is final at once, so take a block that is well buried.
+    /// The checkpoint's height. It is final at once, so the block must be 30 deep, except on regtest.
     #[arg(long)]
     height: u32,
+    /// Replace a relay that is running. It forgets all its headers.
+    #[arg(long)]
+    replace: bool,
     #[command(flatten)]
-    login: SourceLogin,
+    source: SourceArguments,
     /// A second node, which must give the same checkpoint. It gets no login.
     #[arg(long, value_name = "URL", conflicts_with = "headers")]
     compare: Option<String>,
@@ -67,8 +67,7 @@ impl Start {
         configure: impl Fn(S) -> S,
         options: &Options,
     ) -> Result<Report> {
-        let source =
-            configure(self.login.source(self.from.as_deref().unwrap_or_default(), options)?);
+        let source = configure(self.source.open(options)?);
         let checkpoint = match &self.compare {
             Some(url) => {
                 let other = configure(S::new(daemon(url, options)?));
@@ -76,7 +75,7 @@ impl Start {
             }
             None => source.checkpoint(self.height).await?,
         };
-        start::<S::Relay>(checkpoint, options).await
+        self.start::<S::Relay>(checkpoint, options).await
     }
 
     async fn start_from_file(&self, path: &Path, options: &Options) -> Result<Report> {
@@ -84,13 +83,26 @@ impl Start {
         let network = network.ok_or_else(|| Error::usage("Usage", "give --network"))?;
         let lines = header_file::read(path, RawHeader::zcash)?;
         let headers: Vec<_> = lines.into_iter().map(|(_, header)| header).collect();
-        start::<Zcash>(zcash_checkpoint(network, self.height, &headers)?, options).await
+        self.start::<Zcash>(zcash_checkpoint(network, self.height, &headers)?, options).await
     }
-}
 
-async fn start<R: Relay>(checkpoint: R::Checkpoint, options: &Options) -> Result<Report> {
-    let mut sender = options.sender().await?;
-    let outcome = sender.submit(&R::start(checkpoint)).await.advise(sudo_advice)?;
-    let report = status::<R>(sender.chain()).await.map_err(|error| error.after(outcome.receipt))?;
-    Ok(report.receipt(outcome.receipt))
+    async fn start<R: Relay>(
+        &self,
+        checkpoint: R::Checkpoint,
+        options: &Options,
+    ) -> Result<Report> {
+        let mut sender = options.sender().await?;
+        if let Some(running) = R::status(&sender.chain().latest().await?).await?
+            && !self.replace
+        {
+            let (network, height) = (network_of(&running), running.height);
+            let message = format!("the relay already follows {network}, and is at height {height}");
+            return Err(Error::refused("AlreadyStarted", message)
+                .advising("--replace discards all that it has"));
+        }
+        let outcome = sender.submit(&R::start(checkpoint)).await.advise(sudo_advice)?;
+        let report =
+            status::<R>(sender.chain()).await.map_err(|error| error.after(outcome.receipt))?;
+        Ok(report.receipt(outcome.receipt))
+    }
 }
