@@ -272,8 +272,7 @@ impl<S: Source> Follower<S> {
             Err(error) => error,
         };
         run.fees += error.receipt().map_or(0, |receipt| receipt.fee);
-        let may_pass_later = error.pallet_error().is_some_and(S::Relay::may_pass_later);
-        if !may_pass_later && run.limit.halve_after::<S::Relay>(len, &error) {
+        if run.limit.halve_after::<S::Relay>(len, &error) {
             on_event(Event::Retrying(&error.into()));
             return Ok(());
         }
