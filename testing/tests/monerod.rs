@@ -148,7 +148,9 @@ fn a_real_payment_is_confirmed_across_a_seed_change_until_its_block_is_orphaned(
     mine(&daemon, 2);
     client.write("proof.json", client.run(&proving, &[]).output);
     follow();
-    let checked = client.json("relay check monero proof.json --submit");
+    let check = "relay check monero proof.json --network regtest --max-age 200000";
+    client.failure(check, 1, "NotFinal");
+    let checked = client.json(&format!("{check} --confirmations 2 --submit"));
     assert_eq!(
         (checked.text("txid"), checked.number("height"), checked.number("confirmations")),
         (&txid[..], 91, 2)
@@ -158,23 +160,32 @@ fn a_real_payment_is_confirmed_across_a_seed_change_until_its_block_is_orphaned(
     daemon.call("flush_txpool", json!({}));
     mine(&daemon, 3);
     assert_eq!(follow().text("hash"), daemon.tip().text("hash"));
-    client.failure("relay check monero proof.json", 1, "NotInBestChain");
+    client.failure(check, 1, "NotInBestChain");
 
     // A checkpoint can be anywhere, and proves its own coinbase.
     let tip = daemon.tip();
-    client.json(&format!("relay start {from} --height 93 --seed-epoch 64 --seed-lag 16"));
+    client.json(&format!("relay start {from} --height 93 --seed-epoch 64 --seed-lag 16 --replace"));
     let proving = format!("relay prove {from} --txid {}", tip.text("miner_tx_hash"));
     client.write("proof.json", client.run(&proving, &[]).output);
-    assert_eq!(client.json("relay check monero proof.json").0["confirmations"], 1);
+    assert_eq!(client.json(check).0["confirmations"], 1);
+    let genesis =
+        daemon.call("get_block_header_by_height", json!({"height": 0})).get("block_header");
+    let proving = format!("relay prove {from} --txid {}", genesis.text("miner_tx_hash"));
+    client.failure(&proving, 1, "UnsupportedTransaction");
 
     mine(&daemon, 3);
     drop((wallet, daemon));
     ["own", "other"].into_iter().for_each(|name| make_certificate(client.folder(), name));
+    let with_its_own_certificate = Program::daemon(client.folder(), port, "");
+    let error = follow_securely(&client, port, "user:secret", "own.pem").get("error");
+    assert!(error.text("message").contains("--rpc-ssl-certificate"), "{error:?}");
+    drop(with_its_own_certificate);
+
     let secure = " --restricted-rpc --rpc-login=user:secret --rpc-ssl-private-key=own.key --rpc-ssl-certificate=own.pem";
     let _daemon = Program::daemon(client.folder(), port, secure);
     let code =
         |login, trusted| follow_securely(&client, port, login, trusted).get("error").get("code").0;
     assert_eq!(code("user:wrong", "own.pem"), "LoginRefused");
-    assert_eq!(code("user:secret", "other.pem"), "SourceUnreachable");
+    assert_eq!(code("user:secret", "other.pem"), "UntrustedCertificate");
     assert_eq!(follow_securely(&client, port, "user:secret", "own.pem").0["height"], 96);
 }

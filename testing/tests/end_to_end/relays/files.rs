@@ -1,18 +1,14 @@
 //! Headers and proofs from files, and the demo's.
 
-use super::zcash_daemon::{Block, Miner, txid};
+use super::zcash_daemon::{Block, Miner, lines, txid};
 use assay_formats::relay_proof::ProofFile;
 use assay_testing::{Client, Node};
 use assay_zcash::{Proof, Transaction, merkle, synthetic::payment};
 use std::{env, fs, path::Path};
 
-fn lines(blocks: &[Block]) -> String {
-    blocks.iter().map(|block| hex::encode(&block.header) + "\n").collect()
-}
-
 fn start(client: &Client, history: &[Block]) {
     client.write("history.txt", lines(history));
-    client.json("relay start zcash --headers history.txt --network regtest --height 111");
+    client.json("relay start zcash --headers history.txt --network regtest --height 111 --replace");
 }
 
 #[test]
@@ -28,17 +24,25 @@ fn a_file_may_have_blocks_forks_and_old_headers_however_it_was_saved() {
         [lines(&history), lines(&best), lines(&fork[..3]), hex::encode(whole_block)].concat();
 
     let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let saved: [Vec<u8>; 5] = [
+    let saved: [Vec<u8>; 7] = [
         clean.clone().into(),
         format!("\u{feff}0x{}", clean.to_uppercase().replace('\n', " \r\n\r\n")).into(),
         clean.replace('\n', "\r").into(),
         clean.lines().map(|line| format!("{{\"result\":\"{line}\"}}\n")).collect::<String>().into(),
+        clean
+            .lines()
+            .map(|line| format!("{{\n  \"result\": \"{line}\"\n}}"))
+            .collect::<String>()
+            .into(),
+        clean.lines().map(|line| format!("{line}\n{line}\n")).collect::<String>().into(),
         utf16,
     ];
     for contents in saved {
         start(&client, &history);
         client.write("headers.txt", contents);
+        let blocks_before = node.height();
         let submitted = client.json("relay submit zcash headers.txt");
+        assert_eq!(node.height(), blocks_before + 2, "one transaction for each branch");
         assert_eq!((submitted.text("hash"), submitted.number("sent")), (&fork[3].hash[..], 7));
     }
     assert_eq!(client.json("relay submit zcash headers.txt").text("fees"), "0");
@@ -61,14 +65,14 @@ fn a_line_that_is_refused_is_named() {
         (format!("{first}{}\n", &first[..300]), 1, "WrongHeaderLength", "line 2"),
         (" \n".into(), 2, "UnreadableInput", "no header"),
         (lines(&best[1..]), 1, "UnknownParent", "line 1"),
-        (lines(&best), 1, "WrongTarget", "line 1"),
+        (lines(&best), 1, "WrongTarget", "line 4"),
         (first.clone() + &lines(&deep_fork), 1, "ForkTooDeep", "line 2"),
     ] {
         client.write("headers.txt", contents);
         let message = client.message("relay submit zcash headers.txt", exit_code, code);
         assert!(message.contains(place), "{message}");
     }
-    assert_eq!(client.json("relay status zcash").0["height"], 112);
+    assert_eq!(client.json("relay status zcash").0["height"], 114);
 }
 
 /// A checkpoint's history, six more headers, and the proof of a payment in the first of those.
@@ -116,7 +120,9 @@ fn a_proof_file_that_has_been_changed_is_refused() {
     client.json("relay start zcash --headers history.txt --network regtest --height 111");
     assert_eq!(client.run("relay submit zcash -", headers.as_bytes()).code, 0);
     client.write("proof.json", format!("\u{feff}{}", proof.replace('\n', "\r\n")));
-    assert_eq!(client.json("relay check zcash proof.json").text("amount"), "150000000");
+    let check =
+        "relay check zcash proof.json --network regtest --confirmations 6 --max-age 1000000000";
+    assert_eq!(client.json(check).text("amount"), "150000000");
 
     let amount = hex::encode(150_000_000_u64.to_le_bytes());
     for (old, new, exit_code, code) in [
@@ -129,6 +135,6 @@ fn a_proof_file_that_has_been_changed_is_refused() {
         ("}\n", "", 2, "InvalidJson"),
     ] {
         client.write("proof.json", proof.replace(old, new));
-        client.failure("relay check zcash proof.json", exit_code, code);
+        client.failure(check, exit_code, code);
     }
 }

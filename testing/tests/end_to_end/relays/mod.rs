@@ -1,8 +1,11 @@
 //! The relays and the relayer, against stand-ins for the other chains' nodes.
 
+mod defaults;
 mod files;
+mod follower;
 mod monero;
 mod server;
+mod sources;
 mod zcash;
 mod zcash_daemon;
 

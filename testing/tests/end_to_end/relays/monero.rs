@@ -10,7 +10,7 @@ use sp_keyring::Sr25519Keyring::Bob;
 /// The most headers that it gives at a time.
 const PAGE_LEN: usize = 99;
 
-/// Every 7th request finds it busy.
+/// Every 7th request finds it busy, and every 11th gets only half of a block.
 struct MoneroDaemon {
     /// From height 1 on.
     blocks: Vec<Record>,
@@ -42,7 +42,10 @@ impl Daemon for MoneroDaemon {
             "get_info" => json!({"nettype": "fakechain", "height": self.blocks.len() + 1}),
             "get_block" => {
                 let height = number("height");
-                json!({"blob": self.blocks[height - 1].text("blob"), "block_header": self.summary(height)})
+                let blob = self.blocks[height - 1].bytes("blob");
+                let len =
+                    if self.requests.is_multiple_of(11) { blob.len() / 2 } else { blob.len() };
+                json!({"blob": hex::encode(&blob[..len]), "block_header": self.summary(height)})
             }
             _ => {
                 let heights = (number("start_height")..=number("end_height")).take(PAGE_LEN);

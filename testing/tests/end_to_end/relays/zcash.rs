@@ -19,13 +19,13 @@ fn a_payment_is_confirmed_and_then_orphaned_through_zebra_and_through_zcashd() {
     let client = node.client();
     client.failure("relay status zcash", 1, "NotStarted");
     client.write("cookie", "__cookie__:secret\r\n");
-    for (dialect, once_orphaned) in [(Dialect::Zebra, "NotAtSource"), (Dialect::Zcashd, "NotMined")]
-    {
+    let check = "relay check zcash proof.json --network regtest --max-age 1000000000";
+    for dialect in [Dialect::Zebra, Dialect::Zcashd] {
         let mut miner = Miner::new();
         let server = regtest(dialect, &mut miner);
         server.daemon().login = Some("__cookie__:secret");
         let from = format!("zcash --from {} --cookie cookie", server.url);
-        let started = client.json(&format!("relay start {from} --height 115"));
+        let started = client.json(&format!("relay start {from} --height 115 --replace"));
         assert_eq!((started.text("network"), started.number("height")), ("regtest", 115));
         assert_eq!(server.daemon().headers_served, 11);
 
@@ -37,36 +37,33 @@ fn a_payment_is_confirmed_and_then_orphaned_through_zebra_and_through_zcashd() {
         let proving = format!("{from} --txid {}", hex::encode(txid(&paid)));
         client.failure(&format!("relay prove {proving} --output 2"), 1, "UnknownOutput");
         prove(&client, &format!("{proving} --output 1"));
-        client.failure("relay check zcash proof.json", 1, "AboveTip");
+        client.failure(check, 1, "AboveTip");
 
         assert_eq!(client.json(&format!("relay follow {from} --once")).0["height"], 123);
-        let checked = client.json("relay check zcash proof.json --confirmations 3 --submit");
+        let checked = client.json(&format!("{check} --confirmations 3 --submit"));
         assert_eq!([&checked.0["height"], &checked.0["confirmations"]], [121, 3]);
         assert_eq!(
             (checked.text("amount"), &checked.bytes("script")[..]),
             ("250000000", &b"to the shop"[..])
         );
         crate::paid_time(&checked);
-        client.failure("relay check zcash proof.json --confirmations 4", 1, "TooFewConfirmations");
-        client.failure("relay check zcash proof.json --max-age 3600", 1, "RelayBehind");
+        client.failure(&format!("{check} --confirmations 4"), 1, "TooFewConfirmations");
         client.failure("relay check monero proof.json", 2, "OtherChain");
-        assert!(client.run("relay check zcash proof.json", &[]).errors.contains("fallen behind"));
 
         // A tie is sent once, and leaves the tip where it was.
         server.daemon().adopt(rival.mine(3, 1, &[]));
         let sent = [(); 2]
             .map(|()| client.json(&format!("relay follow {from} --once")).number::<u32>("sent"));
         assert_eq!(sent, [3, 0]);
-        client.json("relay check zcash proof.json");
+        client.json(&format!("{check} --confirmations 3"));
         let winner = rival.mine(1, 1, &[]);
         server.daemon().adopt(winner.clone());
         assert_eq!(
             client.json(&format!("relay follow {from} --once")).text("hash"),
             winner[0].hash
         );
-        client.failure("relay check zcash proof.json", 1, "NotInBestChain");
-        let output = client.run(&format!("--json relay prove {proving}"), &[]).output;
-        assert!(String::from_utf8(output).unwrap().contains(once_orphaned));
+        client.failure(check, 1, "NotInBestChain");
+        client.failure(&format!("relay prove {proving}"), 1, "NotMined");
     }
 }
 
@@ -133,11 +130,11 @@ fn a_source_that_is_elsewhere_behind_or_at_odds_with_another_is_named() {
         format!("relay start zcash --from {} --compare {} --height 118", server.url, other.url);
     let follow = format!("relay follow zcash --from {} --once", other.url);
     client.json(&start);
-    client.failure(&format!("{start} --signer //Bob"), 1, "RequireSudo");
+    client.failure(&format!("{start} --replace --signer //Bob"), 1, "RequireSudo");
     client.failure("relay follow zcash --from http://user:password@127.0.0.1:1", 2, "InvalidUrl");
 
     other.daemon().adopt(Miner::new().mine(10, 0, &[]));
-    assert!(client.run(&follow, &[]).errors.contains("the source lags at 110"));
+    assert!(client.message(&follow, 3, "SourceLags").contains("the source lags at 110"));
     other.daemon().adopt(Miner::new().mine(30, 1, &[]));
     client.failure(&follow, 1, "ForkTooDeep");
     client.failure(&start, 1, "SourcesDisagree");

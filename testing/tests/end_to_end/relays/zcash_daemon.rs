@@ -1,10 +1,13 @@
-//! A stand-in for Zebra or zcashd, and a miner for its test network.
+//! A stand-in for Zebra or the older zcashd, and a miner for its test network.
 
 use super::server::{Daemon, Reply};
-use assay_equihash::{Params, zcash::PERSONALIZATION};
+use assay_equihash::{
+    Params,
+    zcash::{PERSONALIZATION, SOLUTION_PREFIX},
+};
 use assay_solver::{Budget, Solver};
 use assay_zcash::{
-    Network, Transaction, merkle,
+    Network, ParsedHeader, Transaction, merkle,
     synthetic::{Builder, payment},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -32,6 +35,29 @@ pub fn txid(transaction: &[u8]) -> [u8; 32] {
     Transaction::parse(transaction).unwrap().txid().unwrap()
 }
 
+/// A file of the blocks' headers.
+pub fn lines(blocks: &[Block]) -> String {
+    blocks.iter().map(|block| hex::encode(&block.header) + "\n").collect()
+}
+
+/// Blocks in mainnet's shape from height 3,000,000 on, which only a checkpoint takes. The last is at `time`.
+pub fn unsolved_mainnet(count: u32, time: u64) -> Vec<Block> {
+    let mut parent = [0; 32];
+    let block = |index: u32| {
+        let coinbase = payment(&[(index.into(), &[])]);
+        let root = merkle::root(txid(&coinbase), 0, &[]).unwrap();
+        let time = time as u32 - 75 * (count - 1 - index);
+        let [version, time, bits] = [4, time, 0x1f07_ffff].map(u32::to_le_bytes);
+        let input = [&version[..], &parent, &root, &[0; 32], &time, &bits, &[0; 32]].concat();
+        let header = [&input[..], &SOLUTION_PREFIX, &[0; 1_344]].concat();
+        parent = ParsedHeader::parse(Params::N200K9, &header).unwrap().id;
+        let hash = hex::encode(parent);
+        parent.reverse();
+        Block { height: 3_000_000 + index, hash, header, transactions: vec![coinbase] }
+    };
+    (0..count).map(block).collect()
+}
+
 /// Mines regtest blocks from height 101 on. A clone mines a fork.
 #[derive(Clone)]
 pub struct Miner(Builder);
@@ -48,6 +74,15 @@ impl Miner {
 
     /// Each block has a coinbase that pays `tag`, and then the `others`.
     pub fn mine(&mut self, count: u32, tag: u8, others: &[Vec<u8>]) -> Vec<Block> {
+        self.mine_after(75, count, tag, others)
+    }
+
+    /// One block whose time is before the median of its ancestors' times.
+    pub fn mine_too_early(&mut self) -> Vec<Block> {
+        self.mine_after(-3_600, 1, 0, &[])
+    }
+
+    fn mine_after(&mut self, seconds: i64, count: u32, tag: u8, others: &[Vec<u8>]) -> Vec<Block> {
         let mut solver = Solver::new(Params::N48K5, &Budget::new(1 << 24)).unwrap();
         let block = |_| {
             let height = self.0.height() + 1;
@@ -55,7 +90,8 @@ impl Miner {
             let txids: Vec<_> = transactions.iter().map(|it| txid(it)).collect();
             let root = merkle::root(txids[0], 0, &merkle::branch(&txids, 0).unwrap()).unwrap();
             let solve = |input: &[u8]| solver.solve(&PERSONALIZATION, input).unwrap();
-            let header = self.0.mine(self.0.tip().time + 75, root, solve).unwrap();
+            let header =
+                self.0.mine(self.0.tip().time.saturating_add_signed(seconds), root, solve).unwrap();
             Block { height, hash: hex::encode(self.0.tip().id), header, transactions }
         };
         (0..count).map(block).collect()
@@ -123,12 +159,14 @@ impl ZcashDaemon {
                 Ok(json!({"height": block.height, "confirmations": confirmations, "tx": txids}))
             }
             ("getrawtransaction", "1") => {
-                let (block, _) =
-                    self.find(|block| block.transactions.iter().any(|it| is_asked_for(&it)))?;
+                let is_in = |block: &&Block| block.transactions.iter().any(|it| is_asked_for(&it));
+                let block = self.best.values().chain(&self.stale).find(is_in).ok_or(-5)?;
                 let bytes = block.transactions.iter().find(is_asked_for).unwrap();
-                Ok(
-                    json!({"hex": hex::encode(bytes), "height": block.height, "blockhash": block.hash}),
-                )
+                let mut found = json!({"hex": hex::encode(bytes), "blockhash": block.hash});
+                if self.dialect == Dialect::Zebra {
+                    found["in_active_chain"] = self.best.values().any(|it| is_in(&it)).into();
+                }
+                Ok(found)
             }
             _ => Err(-32601),
         }
