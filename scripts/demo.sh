@@ -62,7 +62,7 @@ run trie verify bob.json --root "$root" --hex --key "$bob" --value "$bob" --weig
 step "Relaying a small Zcash test chain, and confirming a payment of 1.5 ZEC in it"
 run relay start zcash --headers checkpoint.txt --network regtest --height 111 >/dev/null
 run relay submit zcash headers.txt
-run relay check zcash payment.json --confirmations 6
+run relay check zcash payment.json --network regtest --confirmations 6 --max-age 1000000000
 
 step "Done. The demo's node stops here. To go on with one of your own:"
 cat <<EOF
