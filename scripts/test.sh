@@ -18,6 +18,10 @@ if [[ $is_whole_run == true && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(una
 fi
 
 if [[ $is_whole_run == true ]] && unshare --user --map-root-user --net true 2>/dev/null; then
-    unshare --user --map-root-user --net \
-        sh -c 'ip link set lo up && cargo test --release --workspace --frozen --test monerod -- --ignored'
+    # The second address stands for another host.
+    unshare --user --map-root-user --net sh -ec '
+        ip link set lo up
+        ip address add 192.0.2.1 dev lo
+        cargo test --release --workspace --frozen --test end_to_end -- --ignored relays::sources
+        cargo test --release --workspace --frozen --test monerod -- --ignored'
 fi

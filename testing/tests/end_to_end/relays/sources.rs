@@ -6,9 +6,9 @@ use super::{
 };
 use assay_testing::{Client, Record, program};
 use serde_json::{Value, json};
-use std::{env, process::Command, thread};
+use std::process::Command;
 
-/// Set aside for documentation. It exists only in the network of [`in_own_network`].
+/// Set aside for documentation. It exists only in the network namespace that `scripts/test.sh` makes.
 const OTHER_HOST: &str = "192.0.2.1";
 const KEY: &str = "k3y-of-the-user";
 
@@ -156,37 +156,9 @@ fn a_monero_transaction_of_version_1_is_named() {
     assert!(message.contains("version 1"), "{message}");
 }
 
-/// Runs the calling test again, in a network namespace that has only loopback with [`OTHER_HOST`] on it.
-/// Returns whether this is that run.
-fn in_own_network() -> bool {
-    const MARK: &str = "ASSAY_IN_OWN_NETWORK";
-    if env::var_os(MARK).is_some() {
-        return true;
-    }
-    let unshare = || {
-        let mut command = Command::new("unshare");
-        command.args(["--user", "--map-root-user", "--net"]);
-        command
-    };
-    if !unshare().arg("true").status().is_ok_and(|status| status.success()) {
-        eprintln!("skipped: this system gives no network namespace");
-        return false;
-    }
-    let script = format!(r#"ip link set lo up && ip address add {OTHER_HOST} dev lo && exec "$@""#);
-    let mut command = unshare();
-    command.args(["sh", "-c", &script, "sh"]).arg(env::current_exe().unwrap());
-    let run = command.args(["--exact", thread::current().name().unwrap()]).env(MARK, "1").output();
-    let run = run.unwrap();
-    let [output, errors] = [&run.stdout, &run.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(output.contains("1 passed"), "{output}{errors}");
-    false
-}
-
 #[test]
+#[ignore = "needs a network namespace with a second address, which scripts/test.sh makes"]
 fn a_password_goes_in_clear_to_another_host_only_under_its_flag() {
-    if !in_own_network() {
-        return;
-    }
     let login = [("ASSAY_SOURCE_LOGIN", "ann:s3same")];
     let (mut daemon, coinbase) = zebra();
     daemon.login = Some("ann:s3same");
@@ -213,10 +185,8 @@ fn a_password_goes_in_clear_to_another_host_only_under_its_flag() {
 }
 
 #[test]
+#[ignore = "needs a network namespace with a second address, which scripts/test.sh makes"]
 fn a_proxy_is_used_for_every_host_but_loopback() {
-    if !in_own_network() {
-        return;
-    }
     let (_, coinbase) = zebra();
     let [remote, local, proxy] =
         [OTHER_HOST, "127.0.0.1", "127.0.0.1"].map(|host| Server::at(host, zebra().0));
