@@ -15,7 +15,9 @@ impl From<assay_store::Error> for Error {
                 Self::usage("OtherStore", error).advising(format!("give {id} in place of `local`"))
             }
             InUse => Self::local("InUse", error),
-            Damaged => Self::local("DamagedStore", error),
+            Damaged => Self::local("DamagedStore", error).advising(
+                "restore a backup, or make a new one with `assay trie sync` or `assay trie build`",
+            ),
             Trie(reason) => reason.into(),
             _ => Self::local("DiskError", error),
         }

@@ -69,9 +69,9 @@ impl From<io::Error> for Error {
 /// For `map_err`, since the database has an error type for each of its operations.
 pub(crate) fn of_database(error: impl Into<redb::Error>) -> Error {
     match error.into() {
-        redb::Error::DatabaseAlreadyOpen => Error::InUse,
-        redb::Error::Corrupted(_) => Error::Damaged,
-        redb::Error::TableDoesNotExist(_) | redb::Error::TableTypeMismatch(_) => Error::NotAStore,
+        redb::Error::Corrupted(_)
+        | redb::Error::TableDoesNotExist(_)
+        | redb::Error::TableTypeMismatch(_) => Error::Damaged,
         redb::Error::Io(error) => error.into(),
         other => Error::Disk(other.to_string()),
     }

@@ -1,19 +1,21 @@
 //! A store's file, with the transaction that is open on it.
 
 use crate::{
+    disk::{Access, Disk, Stamp},
+    draft::Draft,
     error::{Error, Result, of_database},
-    records::{META, PAGES, Table, VERSION, VERSION_KEY, checked, decode, with_checksum},
+    guard::{drop_guarded, guarded},
+    records::{
+        HEAD_KEY, Head, META, PAGES, Table, VERSION, VERSION_KEY, checked, decode, with_checksum,
+    },
 };
+use assay_sum_trie::{Native, Sha256};
+use codec::Encode;
 use redb::{
     Builder, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction, ReadableDatabase,
-    ReadableTable, WriteTransaction,
+    ReadableTable, TableError, WriteTransaction,
 };
-use std::{
-    fs, io,
-    panic::{AssertUnwindSafe, catch_unwind},
-    path::Path,
-};
-use tempfile::NamedTempFile;
+use std::{io, mem, path::Path};
 
 const READER_CACHE_LEN: usize = 16 << 20;
 /// Changes that pass it go to disk before their commit.
@@ -22,8 +24,15 @@ const WRITER_CACHE_LEN: usize = 128 << 20;
 /// Gives the checked value of a key in one table.
 pub type Lookup<'a> = &'a dyn Fn(&[u8]) -> Result<Option<Vec<u8>>>;
 
+pub struct File {
+    handle: Handle,
+    disk: Disk,
+    /// A new file is a draft until its first commit.
+    draft: Option<Draft>,
+}
+
 /// A transaction comes before its database, so that it is dropped first.
-pub enum File {
+enum Handle {
     Reader {
         transaction: ReadTransaction,
         _database: ReadOnlyDatabase,
@@ -33,73 +42,92 @@ pub enum File {
         transaction: Option<Box<WriteTransaction>>,
         database: Database,
     },
+    Closed,
 }
 
 impl File {
-    /// Makes a file, which appears at `path` only once `fill` is committed. It leaves any other file there alone.
-    pub fn create(path: &Path, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    /// Makes a file, which appears at `path` with its first commit.
+    pub fn create(path: &Path) -> Result<Self> {
         let cannot_create = |error: io::Error| Error::Disk(error.to_string());
-        let path = std::path::absolute(path).map_err(cannot_create)?;
-        let folder = path.parent().ok_or(Error::NotAStore)?;
-        let draft = NamedTempFile::new_in(folder).map_err(cannot_create)?;
-        let mut file = Self::writer(Database::create(draft.path()).map_err(of_database)?)?;
+        let draft = Draft::new(path).map_err(cannot_create)?;
+        let disk = Disk::lock(draft.file().try_clone().map_err(cannot_create)?, Access::Write)?;
+        let mut builder = Builder::new();
+        let database = builder.set_cache_size(WRITER_CACHE_LEN).create_with_backend(disk.blocks());
+        let handle = Handle::writer(database.map_err(of_database)?)?;
+        let mut file = Self { handle, disk, draft: Some(draft) };
         file.change(|transaction| {
             transaction.open_table(PAGES).map_err(of_database)?;
             let mut meta = transaction.open_table(META).map_err(of_database)?;
             meta.insert(VERSION_KEY, &VERSION.to_le_bytes()[..]).map(drop).map_err(of_database)
         })?;
-        fill(&mut file)?;
-        file.commit()?;
-        drop(file);
+        Ok(file)
+    }
 
-        match draft.persist_noclobber(&path) {
-            Ok(_) => Ok(fs::File::open(folder)?.sync_all()?),
-            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
-            Err(failure) => Err(cannot_create(failure.error)),
+    /// Opens a file for writing, and gives the head of its last commit.
+    pub fn open(path: &Path) -> Result<(Self, Head)> {
+        let disk = Disk::open(path, Access::Write)?;
+        let handle = guarded(|| {
+            let database = builder(&disk, WRITER_CACHE_LEN).create_with_backend(disk.blocks());
+            let database = database.map_err(of_database)?;
+            check_version(&database.begin_read().map_err(of_database)?)?;
+            Handle::writer(database)
+        });
+        let (file, head) = Self::with_head(handle, disk)?;
+        file.disk.remove_stamp()?;
+        Ok((file, head))
+    }
+
+    /// Opens a file for reading, and gives the head of its last commit.
+    pub fn open_read_only(path: &Path) -> Result<(Self, Head)> {
+        if let Some(opened) = Self::open_unless_crashed(path)? {
+            return Ok(opened);
         }
+        // Only a writer can tidy up after one that crashed.
+        drop(Self::open(path)?);
+        Self::open_unless_crashed(path)?.ok_or(Error::Damaged)
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
-        let database = Builder::new().set_cache_size(WRITER_CACHE_LEN).open(path);
-        let database = database.map_err(of_database)?;
-        check_version(&database.begin_read().map_err(of_database)?)?;
-        Self::writer(database)
+    fn open_unless_crashed(path: &Path) -> Result<Option<(Self, Head)>> {
+        let disk = Disk::open(path, Access::Read)?;
+        let handle = guarded(|| {
+            let builder = builder(&disk, READER_CACHE_LEN);
+            let database = match builder.open_read_only_with_backend(disk.blocks()) {
+                Err(DatabaseError::RepairAborted) => return Ok(None),
+                opened => opened.map_err(of_database)?,
+            };
+            let transaction = database.begin_read().map_err(of_database)?;
+            check_version(&transaction)?;
+            Ok(Some(Handle::Reader { transaction, _database: database }))
+        });
+        handle.transpose().map(|handle| Self::with_head(handle, disk)).transpose()
     }
 
-    pub fn open_read_only(path: &Path) -> Result<Self> {
-        let mut builder = Builder::new();
-        builder.set_cache_size(READER_CACHE_LEN);
-        let opened = match builder.open_read_only(path) {
-            // Only a writer can tidy up after one that crashed.
-            Err(DatabaseError::RepairAborted) => builder
-                .open(path)
-                .and_then(Database::close)
-                .and_then(|()| builder.open_read_only(path)),
-            opened => opened,
+    /// Reads the head, which must be the one that the stamp names.
+    fn with_head(handle: Result<Handle>, disk: Disk) -> Result<(Self, Head)> {
+        let handle = match handle {
+            Err(Error::NotAStore) if disk.stamp.is_some() => return Err(Error::Damaged),
+            handle => handle?,
         };
-        let database = opened.map_err(of_database)?;
-        let transaction = database.begin_read().map_err(of_database)?;
-        check_version(&transaction)?;
-        Ok(Self::Reader { transaction, _database: database })
-    }
-
-    fn writer(database: Database) -> Result<Self> {
-        let transaction = database.begin_write().map_err(of_database)?;
-        Ok(Self::Writer { transaction: Some(transaction.into()), database })
+        let mut file = Self { handle, disk, draft: None };
+        let head = file.record(META, HEAD_KEY)?;
+        let stamp = stamp_of(&head);
+        if file.disk.stamp.is_some_and(|stated| stated != stamp) {
+            return Err(Error::Damaged);
+        }
+        file.disk.stamp = Some(stamp);
+        Ok((file, head))
     }
 
     /// Runs `read` on a table, with the changes that are not yet committed.
     pub fn read<T>(&self, table: Table, read: impl FnOnce(Lookup<'_>) -> Result<T>) -> Result<T> {
-        match self {
-            Self::Reader { transaction, .. } => {
-                let table = guarded(|| transaction.open_table(table).map_err(of_database))?;
-                read(&|key| guarded(|| value_of(&table, key)))
+        match &self.handle {
+            Handle::Reader { transaction, .. } => {
+                read_table(|| transaction.open_table(table), read)
             }
-            Self::Writer { transaction, .. } => {
-                let transaction = transaction.as_ref().ok_or(Error::ReadOnly)?;
-                let table = guarded(|| transaction.open_table(table).map_err(of_database))?;
-                read(&|key| guarded(|| value_of(&table, key)))
+            Handle::Writer { transaction: Some(transaction), .. } => {
+                read_table(|| transaction.open_table(table), read)
             }
+            _ => Err(Error::ReadOnly),
         }
     }
 
@@ -129,38 +157,78 @@ impl File {
     }
 
     fn change(&mut self, change: impl FnOnce(&WriteTransaction) -> Result<()>) -> Result<()> {
-        let Self::Writer { transaction, .. } = self else { return Err(Error::ReadOnly) };
+        let Handle::Writer { transaction, .. } = &mut self.handle else {
+            return Err(Error::ReadOnly);
+        };
         let open = transaction.take().ok_or(Error::ReadOnly)?;
-        guarded(|| change(&open))?;
-        *transaction = Some(open);
+        *transaction = Some(guarded(|| change(&open).map(|()| open))?);
         Ok(())
     }
 
-    /// Returns once the disk has all changes.
-    pub fn commit(&mut self) -> Result<()> {
-        let Self::Writer { transaction, database } = self else { return Err(Error::ReadOnly) };
+    /// Returns once the disk has all changes, and `head`.
+    pub fn commit(&mut self, head: &Head) -> Result<()> {
+        self.write(META, [(HEAD_KEY, Some(head.encode()))])?;
+        let Handle::Writer { transaction, database } = &mut self.handle else {
+            return Err(Error::ReadOnly);
+        };
         let open = transaction.take().ok_or(Error::ReadOnly)?;
+        // A commit that fails may or may not have reached the disk.
+        self.disk.stamp = None;
         guarded(|| open.commit().map_err(of_database))?;
-        *transaction = Some(database.begin_write().map_err(of_database)?.into());
+        self.disk.stamp = Some(stamp_of(head));
+        if let Some(draft) = self.draft.take() {
+            draft.publish()?;
+        }
+        *transaction = Some(guarded(|| database.begin_write().map_err(of_database))?.into());
         Ok(())
     }
 }
 
-/// The database trusts its own pages, and panics on one that is damaged.
-pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Damaged))
+impl Drop for File {
+    fn drop(&mut self) {
+        // A database that fails to close is repaired when it is next opened.
+        let _ = drop_guarded(mem::replace(&mut self.handle, Handle::Closed));
+    }
 }
 
-fn value_of(
-    table: &impl ReadableTable<&'static [u8], &'static [u8]>,
-    key: &[u8],
-) -> Result<Option<Vec<u8>>> {
-    let stored = table.get(key).map_err(of_database)?;
-    stored.map(|stored| checked(key, stored.value()).map(Vec::from)).transpose()
+impl Handle {
+    fn writer(database: Database) -> Result<Self> {
+        let transaction = database.begin_write().map_err(of_database)?;
+        Ok(Self::Writer { transaction: Some(transaction.into()), database })
+    }
+}
+
+fn builder(disk: &Disk, cache_len: usize) -> Builder {
+    let mut builder = Builder::new();
+    builder.set_cache_size(cache_len);
+    // Without a stamp, only the database's own checksums can vouch for the head. Checking them reads the whole file.
+    builder.set_check_integrity_on_open(disk.stamp.is_none());
+    builder
+}
+
+fn stamp_of(head: &Head) -> Stamp {
+    Native::hash(&head.encode())
+}
+
+fn read_table<T, Opened: ReadableTable<&'static [u8], &'static [u8]>>(
+    open: impl FnOnce() -> Result<Opened, TableError>,
+    read: impl FnOnce(Lookup<'_>) -> Result<T>,
+) -> Result<T> {
+    let table = guarded(|| open().map_err(of_database))?;
+    let value_of = |key: &[u8]| {
+        let stored = table.get(key).map_err(of_database)?;
+        stored.map(|stored| checked(key, stored.value()).map(Vec::from)).transpose()
+    };
+    let result = read(&|key| guarded(|| value_of(key)));
+    drop_guarded(table)?;
+    result
 }
 
 fn check_version(transaction: &ReadTransaction) -> Result<()> {
-    let meta = transaction.open_table(META).map_err(of_database)?;
+    let meta = transaction.open_table(META).map_err(|error| match error {
+        TableError::Storage(fault) => of_database(fault),
+        _ => Error::NotAStore,
+    })?;
     let stored = meta.get(VERSION_KEY).map_err(of_database)?.ok_or(Error::NotAStore)?;
     match decode(stored.value())? {
         VERSION => Ok(()),

@@ -4,12 +4,11 @@
 //! chain has a root that the store has had.
 
 use crate::{
-    error::Result,
-    pages::with_pages,
+    error::{Error, Result},
     records::{HISTORY, Link, Undo},
     store::Store,
 };
-use assay_sum_trie::{Batch, Change, Root};
+use assay_sum_trie::{Batch, Change, Native, Root, Unmetered};
 use codec::Encode;
 
 impl Store {
@@ -25,9 +24,9 @@ impl Store {
 
     /// Applies all of `batch` or none of it, and keeps the way back.
     pub fn apply_with_undo(&mut self, batch: &Batch) -> Result<()> {
-        let changes = with_pages(&self.file, |pages| {
+        let changes = self.with_pages(|trie, pages| {
             let restoring = |change: &Change| {
-                let old = self.head.trie.get(pages, change.path())?;
+                let old = trie.get(pages, change.path())?;
                 Ok(old.map_or(Change::Remove(*change.path()), Change::Set))
             };
             batch.changes().iter().map(restoring).collect()
@@ -52,12 +51,25 @@ impl Store {
             return Ok(false);
         }
         while self.root() != root {
-            let last = self.head.next_undo - 1;
-            self.write_batch(&Batch::new(self.undo(last)?.changes)?)?;
-            self.file.write(HISTORY, [(last.to_be_bytes(), None)])?;
-            self.head.next_undo = last;
+            self.undo_last_batch()?;
         }
         Ok(true)
+    }
+
+    /// Numbers are used again after a rollback, so a lost write can leave the way back from another batch.
+    /// That one does not lead to the root that it states.
+    fn undo_last_batch(&mut self) -> Result<()> {
+        let last = self.head.next_undo - 1;
+        let Undo { root, changes } = self.undo(last)?;
+        let changeset = self.with_pages(|trie, pages| {
+            let undone = Batch::new(changes)
+                .and_then(|batch| trie.apply::<Native>(pages, &mut Unmetered, &batch));
+            Ok(undone.ok().filter(|changeset| changeset.trie.root::<Native>() == root))
+        })?;
+        self.write_changeset(changeset.ok_or(Error::Damaged)?)?;
+        self.file.write(HISTORY, [(last.to_be_bytes(), None)])?;
+        self.head.next_undo = last;
+        Ok(())
     }
 
     /// Forgets the way back to all that came before `root`, if that is a known root.

@@ -3,6 +3,10 @@
 //! Changes are seen at once, and last only once they are committed. After a crash or a full disk, a store opens
 //! at its last commit. It has one writer, or any number of readers.
 //!
+//! All that is read is checked against the last commit, so a write that the disk has lost gives
+//! [`Error::Damaged`] and never an old answer. The database panics on some damage. The first store that is opened
+//! wraps the program's panic hook, so that those panics are not printed.
+//!
 //! ```
 //! use assay_store::Store;
 //! use assay_sum_trie::{Format, Leaf, Path, Query};
@@ -20,9 +24,13 @@
 //! ```
 
 mod difference;
+mod disk;
+mod draft;
 mod error;
 mod file;
+mod guard;
 mod history;
+mod page_digests;
 mod pages;
 mod records;
 mod store;

@@ -8,7 +8,7 @@
 //! | `history` | a rising number, big-endian | an [`Undo`] |
 //!
 //! Records are in SCALE. Each value but the version ends in the CRC-32 of its key and itself, since the
-//! database checks its own sums only after a crash.
+//! database checks its own sums only after a crash. The stamp of [`crate::disk`] follows the database.
 
 use crate::error::{Error, Result};
 use assay_sum_trie::{Change, PageId, Root, Trie};

@@ -3,14 +3,14 @@
 use crate::{
     difference::{Difference, ImportMode},
     error::{Error, Result},
-    file::{File, guarded},
-    pages::with_pages,
-    records::{HEAD_KEY, Head, META, PAGES, page_key},
+    file::File,
+    pages::{Pages, with_pages},
+    records::{Head, PAGES, page_key},
 };
 use assay_sum_trie::{
-    Batch, Change, Format, Leaf, Multiproof, Native, Path, Query, Root, Trie, Unmetered, Witness,
+    Batch, Change, Changeset, Format, Leaf, Multiproof, Native, Path, Query, Root, Trie, Unmetered,
+    Witness,
 };
-use codec::Encode;
 
 /// The changes whose pages are in memory at one time.
 const CHANGES_AT_ONCE: usize = 1 << 15;
@@ -22,11 +22,14 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the store at `path` for writing, and first makes an empty one if there is no file.
+    /// Opens the store at `path` for writing, or starts an empty one if nothing is there.
+    ///
+    /// A new store appears at `path` only with its first commit. That commit fails with [`Error::InUse`] if
+    /// another program has made a file there meanwhile.
     pub fn create(path: &std::path::Path, format: Format) -> Result<Self> {
-        if !path.exists() {
+        if !path.exists() && !path.is_symlink() {
             let head = Head { trie: Trie::new(format), link: None, first_undo: 0, next_undo: 0 };
-            File::create(path, |file| write_head(file, &head))?;
+            return Ok(Self { file: File::create(path)?, head });
         }
         let store = Self::open(path)?;
         if store.format() != format {
@@ -37,16 +40,13 @@ impl Store {
 
     /// Opens a store for writing. No other program can open it meanwhile.
     pub fn open(path: &std::path::Path) -> Result<Self> {
-        Self::of(guarded(|| File::open(path))?)
+        let (file, head) = File::open(path)?;
+        Ok(Self { file, head })
     }
 
     /// Opens a store for reading. Other programs can read it meanwhile.
     pub fn open_read_only(path: &std::path::Path) -> Result<Self> {
-        Self::of(guarded(|| File::open_read_only(path))?)
-    }
-
-    fn of(file: File) -> Result<Self> {
-        let head = file.record(META, HEAD_KEY)?;
+        let (file, head) = File::open_read_only(path)?;
         Ok(Self { file, head })
     }
 
@@ -67,27 +67,27 @@ impl Store {
 
     /// The leaf at `path`.
     pub fn get(&self, path: &Path) -> Result<Option<Leaf>> {
-        with_pages(&self.file, |pages| self.head.trie.get(pages, path))
+        self.with_pages(|trie, pages| trie.get(pages, path))
     }
 
     /// Shows `visit` every leaf, from left to right.
     pub fn for_each_leaf(&self, visit: impl FnMut(Leaf)) -> Result<()> {
-        with_pages(&self.file, |pages| self.head.trie.for_each_leaf(pages, visit))
+        self.with_pages(|trie, pages| trie.for_each_leaf(pages, visit))
     }
 
     /// Answers `query` and proves the answer.
     pub fn prove(&self, query: Query) -> Result<Witness> {
-        with_pages(&self.file, |pages| self.head.trie.prove::<Native>(pages, query))
+        self.with_pages(|trie, pages| trie.prove::<Native>(pages, query))
     }
 
     /// What someone who has only the root needs to apply `batch`.
     pub fn multiproof(&self, batch: &Batch) -> Result<Multiproof> {
-        with_pages(&self.file, |pages| self.head.trie.multiproof::<Native>(pages, batch))
+        self.with_pages(|trie, pages| trie.multiproof::<Native>(pages, batch))
     }
 
     /// What importing `leaves`, which are sorted by path and distinct, would change.
     pub fn difference(&self, leaves: &[Leaf], mode: ImportMode) -> Result<Difference> {
-        with_pages(&self.file, |pages| Difference::between(&self.head.trie, pages, leaves, mode))
+        self.with_pages(|trie, pages| Difference::between(trie, pages, leaves, mode))
     }
 
     /// Inserts or replaces a leaf.
@@ -120,9 +120,12 @@ impl Store {
     }
 
     pub(crate) fn write_batch(&mut self, batch: &Batch) -> Result<()> {
-        let trie = self.head.trie;
         let changeset =
-            with_pages(&self.file, |pages| trie.apply::<Native>(pages, &mut Unmetered, batch))?;
+            self.with_pages(|trie, pages| trie.apply::<Native>(pages, &mut Unmetered, batch))?;
+        self.write_changeset(changeset)
+    }
+
+    pub(crate) fn write_changeset(&mut self, changeset: Changeset) -> Result<()> {
         let mut entries: Vec<_> =
             changeset.pages.into_iter().map(|(id, page)| (page_key(&id), page)).collect();
         // The database fills its own pages best from keys that rise.
@@ -134,11 +137,14 @@ impl Store {
 
     /// Puts all changes on disk, or none of them. After a failure, the store must be opened again.
     pub fn commit(&mut self) -> Result<()> {
-        write_head(&mut self.file, &self.head)?;
-        self.file.commit()
+        self.file.commit(&self.head)
     }
-}
 
-fn write_head(file: &mut File, head: &Head) -> Result<()> {
-    file.write(META, [(HEAD_KEY, Some(head.encode()))])
+    pub(crate) fn with_pages<T>(
+        &self,
+        work: impl FnOnce(&Trie, &Pages<'_>) -> Result<T, assay_sum_trie::Error>,
+    ) -> Result<T> {
+        let trie = &self.head.trie;
+        with_pages(&self.file, trie, |pages| work(trie, pages))
+    }
 }

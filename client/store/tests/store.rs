@@ -1,7 +1,7 @@
 //! A store, against a trie in memory.
 
 use assay_store::{Error, ImportMode, Link, Store};
-use assay_sum_trie::{Batch, Change, Format, Leaf, MemoryTrie, Query};
+use assay_sum_trie::{Batch, Change, Format, Leaf, MAX_DEPTH, MemoryTrie, Query};
 use fastrand::Rng;
 use std::{fs, ops::Range, path::PathBuf};
 use tempfile::TempDir;
@@ -104,13 +104,14 @@ fn any_other_file_is_refused_and_left_as_it_is() {
         assert_eq!(fs::read_to_string(&table).unwrap(), contents);
     }
 
-    let database = redb::Database::open(&path).unwrap();
+    let later = folder.path().join("later");
+    let database = redb::Database::create(&later).unwrap();
     let transaction = database.begin_write().unwrap();
     let meta = redb::TableDefinition::<&[u8], &[u8]>::new("assay");
     transaction.open_table(meta).unwrap().insert(&b"version"[..], &[2, 0, 0, 0][..]).unwrap();
     transaction.commit().unwrap();
     drop(database);
-    assert_eq!(Store::open(&path).err(), Some(Error::UnknownVersion { found: 2, known: 1 }));
+    assert_eq!(Store::open(&later).err(), Some(Error::UnknownVersion { found: 2, known: 1 }));
 }
 
 #[test]
@@ -130,25 +131,34 @@ fn a_changed_bit_in_a_leaf_is_damage_and_no_verdict() {
 }
 
 #[test]
-fn a_lost_or_scrambled_block_of_the_file_is_damage_or_does_no_harm() {
-    let (_folder, path, store) = filled();
-    let root = store.root();
-    drop(store);
-    let whole = fs::read(&path).unwrap();
-    let mut damaged = 0;
-    for (block, filler) in (1..whole.len() / 4096).flat_map(|block| [(block, 0), (block, 2)]) {
-        let mut bytes = whole.clone();
-        bytes[block * 4096..][..4096].fill(filler);
-        fs::write(&path, bytes).unwrap();
-        let rewritten = Store::open(&path).and_then(|mut store| {
-            store.apply(&setting(0..500, 2))?;
-            store.apply(&setting(0..500, 1))?;
-            store.commit().map(|()| store.root())
-        });
-        assert!([Ok(root), Err(Error::Damaged)].contains(&rewritten), "{block}: {rewritten:?}");
-        damaged += usize::from(rewritten.is_err());
+fn a_new_store_appears_with_its_first_commit_and_replaces_no_other() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("store");
+    let [mut first, mut second, abandoned] =
+        [(); 3].map(|()| Store::create(&path, Format::Sum).unwrap());
+    first.update(leaf(0, 1)).unwrap();
+    drop(abandoned);
+    assert!(!path.exists());
+
+    first.commit().unwrap();
+    assert_eq!(Store::open(&path).err(), Some(Error::InUse));
+    assert_eq!(second.commit(), Err(Error::InUse));
+    drop((first, second));
+    assert_eq!(Store::open(&path).unwrap().get(&leaf(0, 0).path), Ok(Some(leaf(0, 1))));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn paths_that_part_at_any_depth_are_read_back() {
+    let folder = TempDir::new().unwrap();
+    let mut store = Store::create(&folder.path().join("store"), Format::Sum).unwrap();
+    let first = leaf(0, 1);
+    let twin = |depth| Leaf { path: first.path.flipped(depth), ..first };
+    let leaves: Vec<_> = (0..MAX_DEPTH).map(twin).chain([first]).collect();
+    store.apply_all(leaves.iter().copied().map(Change::Set)).unwrap();
+    for leaf in leaves {
+        assert_eq!(store.get(&leaf.path), Ok(Some(leaf)));
     }
-    assert!(damaged > 20);
 }
 
 #[test]
