@@ -1,5 +1,6 @@
 //! Witnessed tries, whose pages are in their owner's store.
 
+mod finder;
 mod replay;
 mod send;
 mod stage;

@@ -4,18 +4,28 @@
 //! from and to. Any way from one root to another ends at the same leaves, whoever sent it and whether or not
 //! the chain took it.
 
+use super::finder::find_calls;
 use crate::{
     block::Block,
     calls::{self, TrieId},
     chain::Chain,
     error::{Error, Result},
-    generated::runtime,
     state::State,
 };
 use assay_store::Store;
 use assay_sum_trie::{Batch, Change, Multiproof, Root};
-use codec::{Compact, Decode, Encode};
+use codec::{Decode, Encode};
 use std::collections::HashMap;
+use subxt::ArcMetadata;
+
+/// The arguments of `batch_witnessed` after the trie's id.
+#[derive(Decode)]
+struct Arguments {
+    root: Root,
+    changes: Vec<Change>,
+    witness: Vec<u8>,
+    _max_steps: u32,
+}
 
 /// A batch in a block.
 struct Sent {
@@ -26,10 +36,11 @@ struct Sent {
 
 impl Sent {
     /// `None` unless the batch is sound.
-    fn of(multiproof: &Multiproof, changes: Vec<Change>) -> Option<Self> {
+    fn of(Arguments { root, changes, witness, .. }: Arguments) -> Option<Self> {
+        let multiproof = Multiproof { root, nodes: witness };
         let batch = Batch::new(changes).ok()?;
         let (to, _) = multiproof.rehearse(&batch).ok()?;
-        Some(Self { from: multiproof.root, to, batch })
+        Some(Self { from: root, to, batch })
     }
 }
 
@@ -49,9 +60,8 @@ pub async fn replay(
     store: &mut Store,
     on_block: impl FnMut(),
 ) -> Result<()> {
-    let max_changes = state.constant(runtime::constants().sum_trie().max_batch_changes())?;
-    let mut blocks =
-        Blocks { chain, call_start: call_start(state, id, goal)?, max_changes, on_block };
+    let call_start = call_start(state, id, goal)?;
+    let mut blocks = Blocks { chain, metadata: state.metadata(), call_start, on_block };
     let (start, next_steps) = blocks.search(state.number(), goal, &store.known_roots()?).await?;
     store.roll_back_to(start)?;
     while store.root() != goal {
@@ -71,9 +81,9 @@ pub async fn replay(
 
 struct Blocks<'a, OnBlock> {
     chain: &'a Chain,
+    metadata: ArcMetadata,
     /// The bytes that start each batch of the trie.
     call_start: Vec<u8>,
-    max_changes: u32,
     on_block: OnBlock,
 }
 
@@ -103,38 +113,15 @@ impl<OnBlock: FnMut()> Blocks<'_, OnBlock> {
         Err(Error::OutOfStep)
     }
 
-    /// Looks for the call's bytes anywhere in a transaction, since any pallet may wrap it.
     async fn batches_in(&mut self, number: u64) -> Result<Vec<Sent>> {
         let hash = self.chain.block_hash(number).await?;
         let block = Block::fetch(&self.chain.rpc, hash).await?.ok_or(Error::OutOfStep)?;
         (self.on_block)();
-        let mut batches = Vec::new();
-        for extrinsic in &block.extrinsics {
-            let mut unread = &extrinsic.0[..];
-            while let Some((_, after_one_byte)) = unread.split_first() {
-                // No byte serves two batches, or a stranger's remark could hold thousands of long ones.
-                let Some((multiproof, changes, rest)) = self.call_at(unread) else {
-                    unread = after_one_byte;
-                    continue;
-                };
-                batches.extend(Sent::of(&multiproof, changes));
-                unread = rest;
-            }
-        }
-        Ok(batches)
-    }
-
-    /// The witness and the changes of the call that `bytes` start with, and the bytes after them.
-    fn call_at<'b>(&self, bytes: &'b [u8]) -> Option<(Multiproof, Vec<Change>, &'b [u8])> {
-        let mut rest = bytes.strip_prefix(&self.call_start[..])?;
-        let root = Root::decode(&mut rest).ok()?;
-        let Compact(count) = Compact::<u32>::decode(&mut rest).ok()?;
-        if count > self.max_changes {
-            return None;
-        }
-        let changes = codec::decode_vec_with_len(&mut rest, count as usize).ok()?;
-        let nodes = Vec::decode(&mut rest).ok()?;
-        Some((Multiproof { root, nodes }, changes, rest))
+        let calls = block
+            .extrinsics
+            .iter()
+            .flat_map(|extrinsic| find_calls(&self.metadata, &self.call_start, &extrinsic.0));
+        Ok(calls.filter_map(Sent::of).collect())
     }
 }
 
