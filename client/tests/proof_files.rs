@@ -1,10 +1,8 @@
 //! Trie proofs in JSON and gob.
 
-#![allow(deprecated, reason = "the released paths give each error's code too")]
-
-use assay_client::proof_file::{Form, ProofFile, Statement, gob, json};
+use assay_formats::proof_file::{Form, ProofFile, Statement, gob, json};
 use assay_sum_trie::*;
-use assay_testing::{vector_tests, vectors};
+use assay_testing::{Client, vector_tests, vectors};
 
 fn statement_of(claim: &Claim) -> Statement {
     match claim.clone() {
@@ -49,14 +47,14 @@ fn files() -> Vec<(Witness, Vec<u8>)> {
     files
 }
 
-fn verify(file: &[u8], root: Root, statement: Statement) -> assay_client::Result<Witness> {
+fn verify(file: &[u8], root: Root, statement: Statement) -> assay_formats::Result<Witness> {
     ProofFile::parse(file.into(), root)?.verify(statement)
 }
 
 #[test]
 fn what_is_written_is_read_back_and_verifies() {
     for (witness, file) in files() {
-        assert_eq!(verify(&file, witness.root, statement_of(&witness.claim)), Ok(witness));
+        assert_eq!(verify(&file, witness.root, statement_of(&witness.claim)).unwrap(), witness);
     }
 }
 
@@ -95,6 +93,48 @@ fn a_damaged_file_is_an_error_or_the_same_proof() {
                 assert_eq!(read, witness);
             }
         }
+    }
+}
+
+#[test]
+fn a_member_of_a_sum_trie_passes_only_with_its_weight_or_a_flag() {
+    let client = Client::offline();
+    client.write("rows.csv", "key,value,weight\nann,x,1\nbo,y,27\n");
+    let root = client.json("trie build rows.csv").text("root").to_owned();
+    let verify = format!("trie verify proof --root {root} --key bo --value y");
+    let closest = format!("--closest {}", hex::encode(Path::of(b"bo").0));
+    let closest_gob = format!("{closest} --format gob");
+    for question in ["--key bo", "--key bo --compact", "--at-weight 9", &closest, &closest_gob] {
+        let proof = client.run(&format!("trie prove --file rows.csv {question}"), &[]).output;
+        client.write("proof", proof);
+        for flags in ["", " --submit"] {
+            let refusal = client.message(&format!("{verify}{flags}"), 2, "Usage");
+            let named = ["weight 27", "--weight", "--any-weight"];
+            assert!(named.iter().all(|words| refusal.contains(words)), "{refusal}");
+        }
+        client.failure(&format!("{verify} --weight 250"), 1, "ClaimMismatch");
+        client.failure(&format!("{verify} --weight 27 --any-weight"), 2, "Usage");
+        for flags in ["--weight 27", "--any-weight"] {
+            assert_eq!(client.json(&format!("{verify} {flags}")).text("weight"), "27");
+        }
+    }
+
+    // This kind of gob holds no weight, so there is none to accept.
+    let gob = client.run("trie prove --file rows.csv --key bo --format gob", &[]).output;
+    client.write("proof", gob);
+    for flags in ["", " --any-weight"] {
+        assert!(client.message(&format!("{verify}{flags}"), 2, "Usage").contains("--weight"));
+    }
+}
+
+#[test]
+fn keys_are_bytes_so_two_unicode_forms_are_two_keys() {
+    let client = Client::offline();
+    let [composed, decomposed] = ["Zo\u{eb}", "Zoe\u{308}"];
+    client.write("rows.csv", format!("key,weight\n{composed},1\n"));
+    for (key, is_member) in [(composed, true), (decomposed, false)] {
+        let proof = client.json(&format!("trie prove --file rows.csv --key {key}"));
+        assert_eq!(proof.flag("member"), is_member);
     }
 }
 

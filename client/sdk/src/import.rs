@@ -38,17 +38,27 @@ impl ImportedBatch {
     }
 }
 
+/// A trie that holds all of an import's leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Imported {
+    /// Its root.
+    pub root: Root,
+    /// The leaves that it has besides those of the import.
+    pub kept: usize,
+}
+
 impl Sender {
-    /// Carries out `plan`, and gives the root at which the trie holds all of its leaves.
+    /// Carries out `plan`. After a failure or a `stop`, a new plan carries on.
     ///
-    /// That is the plan's root, unless another program has changed the trie meanwhile. Any such change
-    /// that goes against the import is undone. After a failure or a `stop`, a new plan carries on.
+    /// If another program changes the trie meanwhile, the result is as if that change had come before the import.
+    /// It then differs from the plan's.
     pub async fn import(
         &mut self,
         plan: &ImportPlan,
         stop: &Stop,
         mut on_batch: impl FnMut(ImportedBatch),
-    ) -> Result<Root> {
+    ) -> Result<Imported> {
         let mut later_plan = None;
         for plans in 1..=MAX_PLANS {
             let plan = later_plan.as_ref().unwrap_or(plan);
@@ -60,12 +70,12 @@ impl Sender {
             };
             self.wait_for_pending().await?;
             if self.root_of(plan, self.chain.wait).await? == plan.root {
-                return Ok(plan.root);
+                return Ok(Imported { root: plan.root, kept: plan.kept });
             }
 
             let next = self.plan_import(plan.id, plan.leaves.clone(), plan.mode).await?;
             match next.batches.calls.len() {
-                0 => return Ok(next.root),
+                0 => return Ok(Imported { root: next.root, kept: next.kept }),
                 // Two imports would undo each other's work, and pay for it each time.
                 2.. if is_all_sent => break,
                 _ => later_plan = Some(next),

@@ -76,7 +76,7 @@ fn another_change_and_a_taken_nonce_cost_an_import_nothing() {
     let between = client.json("trie set 0 late comer 1");
     assert!(between.number::<u64>("count") < ROWS);
     let imported = finish(import, 0);
-    assert_eq!(imported.number::<u64>("sum"), 2 * ROWS + 1);
+    assert_eq!((imported.number("sum"), imported.number("kept")), (2 * ROWS + 1, 1));
     assert_eq!(imported.text("root"), client.json("trie root 0").text("root"));
     assert!(imported.number::<u128>("fees") <= foretold);
 }
@@ -88,7 +88,7 @@ fn a_replacing_import_undoes_another_change_and_says_so() {
     let import = start(&node, &client, &["--replace"]);
     assert!(client.json("trie set 0 late comer 1").number::<u64>("count") < ROWS);
     let run = resume(import);
-    assert!(String::from_utf8_lossy(&run.stderr).contains("is undone"), "{run:?}");
+    assert!(String::from_utf8_lossy(&run.stderr).contains("another program changed"), "{run:?}");
     let imported = Record::parse(&String::from_utf8_lossy(&run.stdout));
     assert_eq!((imported.number("count"), imported.number("removed")), (ROWS, 1));
 }

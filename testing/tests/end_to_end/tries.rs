@@ -74,7 +74,14 @@ fn a_trie_lives_from_creation_to_a_full_refund() {
     client.write("same.csv", "key,value,weight\nbob,b,750\nalice,0xAB12,250\n");
     assert_eq!(client.json("trie build same.csv").text("root"), last.text("root"));
 
-    assert_eq!(prove_and_verify(&client, "--key alice", " --value 0xAB12").text("weight"), "250");
+    let height = node.height();
+    client.failure("trie set 0 alice checking", 2, "Usage");
+    client.write("header.csv", "key,value,weight\n");
+    client.failure("trie import 0 header.csv --replace", 2, "InvalidTable");
+    assert_eq!(node.height(), height);
+
+    let alice = prove_and_verify(&client, "--key alice", " --value 0xAB12 --any-weight");
+    assert_eq!(alice.text("weight"), "250");
     assert!(!prove_and_verify(&client, "--key carol", " --absent").flag("member"));
     assert!(
         prove_and_verify(&client, &format!("--closest {}", "00".repeat(32)), "").flag("member")
@@ -90,6 +97,11 @@ fn a_trie_lives_from_creation_to_a_full_refund() {
     client.failure("trie set 0 alice a 1", 1, "Sealed");
     assert!(client.json("trie destroy 0").number::<u128>("refunded") > 0);
     client.failure("trie root 0", 1, "UnknownTrie");
+
+    client.json("trie create --plain");
+    let set = client.json("trie set 1 alice savings");
+    client.write("plain.csv", "key,value\nalice,savings\n");
+    assert_eq!(client.json("trie build plain.csv --plain").text("root"), set.text("root"));
 }
 
 #[test]

@@ -1,9 +1,14 @@
 //! Witnessed tries, and the stores that follow them.
 
-use crate::{calls::batch, paid_time, raw, tries::table};
+use crate::{
+    calls::{batch, sudo},
+    paid_time, raw,
+    tries::table,
+};
 use assay_runtime::RuntimeCall;
 use assay_sum_trie::{Batch, Change, Format, Leaf, MemoryTrie, Native};
-use assay_testing::{Client, Node};
+use assay_testing::{Client, Node, Record};
+use codec::Encode;
 use fastrand::Rng;
 use sp_keyring::Sr25519Keyring::{Alice, Bob};
 use std::{fs, thread, time::Instant};
@@ -31,6 +36,7 @@ fn a_witnessed_trie_lives_from_creation_to_a_full_refund() {
     let height = node.height();
     let foretold = client.json("trie import 0 old.csv --store s --dry-run");
     assert_eq!((node.height(), foretold.text("deposit")), (height, "0"));
+    assert!(!client.folder().join("s").exists());
     assert_eq!(root_of(&client, "trie import 0 old.csv --store s"), foretold.text("root"));
     assert_eq!(client.json("trie import 0 new.csv --store s --replace").text("removed"), "3000");
     paid_time(&client.json("trie set 0 alice savings 250 --store s"));
@@ -39,8 +45,9 @@ fn a_witnessed_trie_lives_from_creation_to_a_full_refund() {
     client.write("proof.json", proof.0.to_string());
     let root = root_of(&client, "trie root 0");
     client.json(&format!(
-        "trie verify proof.json --root {root} --key alice --value savings --submit"
+        "trie verify proof.json --root {root} --key alice --value savings --weight 250 --submit"
     ));
+    client.failure("trie set 0 alice checking --store s", 2, "Usage");
     client.json("trie remove 0 alice --store s");
     client.failure("trie remove 0 alice --store s", 1, "LeafNotFound");
     assert_in_step(&client, "s", "new.csv");
@@ -135,6 +142,56 @@ fn a_lost_store_is_rebuilt_from_blocks_whose_state_is_pruned_or_from_its_file() 
     let other = client.json("trie build other.csv --store other");
     client.failure("trie set 0 a b 1 --store other", 3, "OutOfStep");
     assert_eq!(client.json("trie root --store other"), other);
+}
+
+#[test]
+fn a_batch_is_found_inside_other_calls_and_not_inside_a_remark() {
+    let node = Node::instant();
+    let client = node.client();
+    client.json("trie create --witnessed");
+    let [a, b] = [b"a", b"b"].map(|key| Leaf::hashed(key, b"", 1));
+    let mut copy = MemoryTrie::new(Format::Sum);
+    let as_owner = pallet_sudo::Call::sudo_as {
+        who: Alice.to_account_id().into(),
+        call: Box::new(setting(&mut copy, a)),
+    };
+    raw::submit(&node, Alice, batch(vec![sudo(batch(Vec::new())), as_owner.into()]));
+
+    // The remark spells a sound batch from another store's root to the trie's.
+    let mut decoy = MemoryTrie::new(Format::Sum);
+    setting(&mut decoy, Leaf { weight: 2, ..a });
+    let remark = setting(&mut decoy, a).encode().repeat(1_000);
+    raw::submit(&node, Bob, frame_system::Call::remark { remark });
+    client.write("decoy.csv", "key,weight\na,2\n");
+    client.json("trie build decoy.csv --store decoy");
+    client.failure("trie sync 0 --store decoy", 3, "OutOfStep");
+
+    raw::submit(&node, Alice, setting(&mut copy, b));
+    client.write("two.csv", "key,weight\na,1\nb,1\n");
+    client.json("trie sync 0 --store s");
+    assert_in_step(&client, "s", "two.csv");
+}
+
+#[test]
+fn several_programs_prove_from_one_store_at_once() {
+    let node = Node::instant();
+    let client = node.client();
+    client.json("trie create --witnessed");
+    client.json("trie set 0 alice savings 1 --store current");
+    fs::copy(client.folder().join("current"), client.folder().join("behind")).unwrap();
+    let root = root_of(&client, "trie set 0 alice savings 250 --store current");
+
+    let untouched = fs::read(client.folder().join("current")).unwrap();
+    for store in ["current", "behind", "missing"] {
+        let prove = format!("trie prove --id 0 --key alice --store {store}");
+        for child in [(); 6].map(|()| client.command(&prove).spawn().unwrap()) {
+            let run = child.wait_with_output().unwrap();
+            assert!(run.status.success(), "{store}: {run:?}");
+            let proof = Record::parse(&String::from_utf8_lossy(&run.stdout));
+            assert_eq!((proof.text("root"), proof.text("weight")), (&*root, "250"));
+        }
+    }
+    assert!(fs::read(client.folder().join("current")).unwrap() == untouched);
 }
 
 #[test]

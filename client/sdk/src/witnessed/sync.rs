@@ -11,6 +11,7 @@ use crate::{
 };
 use assay_store::{Link, Store};
 use assay_sum_trie::{Native, Root};
+use std::path::Path;
 
 impl State {
     /// The record of a trie that is witnessed.
@@ -37,6 +38,21 @@ impl Chain {
     ) -> Result<()> {
         self.bring_in_step(id, store, on_block).await?;
         Ok(store.commit()?)
+    }
+
+    /// Opens the store at `path` for reading, if it follows trie `id` and has its root in the best block.
+    ///
+    /// Otherwise it needs [`Self::sync_store`], and so a writer.
+    pub async fn read_store_in_step(&self, id: TrieId, path: &Path) -> Result<Option<Store>> {
+        // Asking first keeps the lock short, which a writer may be waiting for.
+        let Some(root) = self.root_if_any(id, Wait::InBlock).await? else { return Ok(None) };
+        let store = match Store::open_read_only(path) {
+            Err(assay_store::Error::NotFound) => return Ok(None),
+            opened => opened?,
+        };
+        let expected = (self.genesis_hash().0, id, root);
+        let is_linked = store.link().is_some_and(|it| (it.genesis, it.id, it.root) == expected);
+        Ok((is_linked && store.root() == root).then_some(store))
     }
 
     /// As [`Self::sync_store`], without the commit.
@@ -66,18 +82,18 @@ impl Chain {
         }
         let seen = store.link().map_or(0, |link| link.block);
         store.set_link(Link { genesis, id, root, block: block.max(seen) });
-        if let Some(final_root) = self.final_root(id).await? {
+        if let Some(final_root) = self.root_if_any(id, Wait::Finalized).await? {
             store.forget_before(final_root)?;
         }
         Ok(())
     }
 
-    /// There is none if the trie is younger than the last final block.
-    async fn final_root(&self, id: TrieId) -> Result<Option<Root>> {
+    /// The trie's root in the newest block that is as settled as `wait`. The trie may be younger than that block.
+    async fn root_if_any(&self, id: TrieId, wait: Wait) -> Result<Option<Root>> {
         let read = |state: State| async move {
             state.storage(runtime::storage().sum_trie().tries(), (id,)).await
         };
-        let record = self.read(Wait::Finalized, read).await?;
+        let record = self.read(wait, read).await?;
         Ok(record.map(|record| record.trie.root::<Native>()))
     }
 }

@@ -6,15 +6,15 @@ use super::{
     arguments,
     table_arguments::{Columns, Purpose, Source, rounding_report},
     trie_arguments::{Block, Kind, Reading, ValueHasher},
-    trie_import::Import,
+    trie_import::{Import, format_on_chain},
     trie_proofs,
-    trie_store::{self, StorePath, Target},
+    trie_store::{self, Offline, StorePath, Target},
 };
 use crate::{options::Options, report::Report, terminal::progress};
 use assay_client::{Error, Result};
 use assay_formats::table::{StoredValue, Table, parse_weight};
 use assay_sdk::{Stop, TrieId, TrieRecord, TrieStatus, calls, runtime::sum_trie::events};
-use assay_sum_trie::{Change, Leaf, Native, Root, ValueHash};
+use assay_sum_trie::{Batch, Change, Format, Leaf, Native, Root, ValueHash};
 use std::path::PathBuf;
 
 pub const EXAMPLES: &str = "\
@@ -47,7 +47,7 @@ pub enum Command {
         id: Target,
         key: String,
         value: String,
-        /// [default: 0, the only weight in a plain trie]
+        /// A sum trie needs one. A plain trie has none.
         #[arg(value_parser = parse_weight, allow_negative_numbers = true)]
         weight: Option<u64>,
         #[command(flatten)]
@@ -71,6 +71,8 @@ pub enum Command {
         reading: Reading,
         #[arg(long, value_name = "PATH")]
         store: PathBuf,
+        #[command(flatten)]
+        offline: Offline,
     },
     /// Bring a store to a witnessed trie's root, or rebuild it from the chain's blocks.
     Sync {
@@ -90,9 +92,11 @@ pub enum Command {
         id: Option<TrieId>,
         #[command(flatten)]
         block: Block,
-        /// That of this store, and of no trie on chain. No node is needed.
+        /// Show the root of this store, and not of a trie on chain. No node is needed.
         #[arg(long, value_name = "PATH", conflicts_with_all = ["id", "at"])]
         store: Option<PathBuf>,
+        #[command(flatten)]
+        offline: Offline,
     },
     /// End all changes to a trie.
     Seal {
@@ -128,14 +132,24 @@ impl Command {
                 let key = reading.bytes(&key)?;
                 let value = reading.bytes(&value)?;
                 let leaf = Leaf::hashed(&key, &value, weight.unwrap_or(0));
-                change(options, id, &store, Change::Set(leaf)).await
+                let edit = match weight {
+                    Some(_) => Edit::Whole(Change::Set(leaf)),
+                    None => Edit::Unweighted(leaf),
+                };
+                change(options, id, &store, edit).await
             }
             Self::Remove { id, key, reading, store } => {
-                change(options, id, &store, Change::Remove(reading.path_of(&key)?)).await
+                let removal = Change::Remove(reading.path_of(&key)?);
+                change(options, id, &store, Edit::Whole(removal)).await
             }
-            Self::Get { key, reading, store } => trie_store::get(&store, &reading.path_of(&key)?),
+            Self::Get { key, reading, store, offline } => {
+                let path = reading.path_of(&key)?;
+                let leaf = offline.read(&store)?.get(&path)?;
+                Ok(Report::new().leaf(leaf.as_ref()))
+            }
             Self::Sync { id, store } => {
-                Ok(Report::new().root(trie_store::synced(options, id, &store).await?.root()))
+                let chain = options.connect().await?;
+                Ok(Report::new().root(trie_store::sync(&chain, id, &store).await?.root()))
             }
             Self::Seal { id, root } => {
                 let call = calls::seal_trie(id, root);
@@ -148,8 +162,8 @@ impl Command {
                 tries.retain(|(_, record)| owner.is_none_or(|owner| owner.id == record.owner));
                 Ok(Report::new().rows("tries", tries.into_iter().map(summary)))
             }
-            Self::Root { store: Some(path), .. } => {
-                Ok(Report::new().root(trie_store::read(&path)?.root()))
+            Self::Root { store: Some(path), offline, .. } => {
+                Ok(Report::new().root(offline.read(&path)?.root()))
             }
             Self::Root { id, block, .. } => {
                 let id = id.ok_or(Error::usage("Usage", "give ID or --store"))?;
@@ -163,14 +177,51 @@ impl Command {
     }
 }
 
+/// A change as its arguments state it.
+enum Edit {
+    Whole(Change),
+    /// A leaf whose weight was left out, as only a plain trie allows.
+    Unweighted(Leaf),
+}
+
+impl Edit {
+    /// The change to a trie of the given format, which is looked up only if it matters.
+    async fn checked(self, format: impl AsyncFnOnce() -> Result<Format>) -> Result<Change> {
+        match self {
+            Self::Whole(change) => Ok(change),
+            Self::Unweighted(leaf) if format().await? == Format::Plain => Ok(Change::Set(leaf)),
+            Self::Unweighted(_) => Err(Error::usage("Usage", "a sum trie's leaf needs a weight")
+                .advising("give WEIGHT after the value")),
+        }
+    }
+}
+
 async fn change(
     options: &Options,
     target: Target,
     store: &StorePath,
-    change: Change,
+    edit: Edit,
 ) -> Result<Report> {
-    let Target::OnChain(id) = target else { return store.change_local(change) };
+    match target {
+        Target::OnChain(id) => change_on_chain(options, id, store, edit).await,
+        Target::Local => {
+            let mut store = store.open_local()?;
+            let change = edit.checked(async || Ok(store.format())).await?;
+            store.apply(&Batch::single(change))?;
+            store.commit()?;
+            Ok(Report::new().root(store.root()))
+        }
+    }
+}
+
+async fn change_on_chain(
+    options: &Options,
+    id: TrieId,
+    store: &StorePath,
+    edit: Edit,
+) -> Result<Report> {
     let mut sender = options.sender().await?;
+    let change = edit.checked(async || format_on_chain(&sender, id).await).await?;
     let outcome = match (&store.store, change) {
         (Some(path), _) => {
             let mut store = trie_store::open_as(&sender, id, path).await?;

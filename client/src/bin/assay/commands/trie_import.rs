@@ -13,7 +13,7 @@ use crate::{
     terminal::{note, progress},
 };
 use assay_client::{Error, Result};
-use assay_sdk::{Balance, Chain, ImportMode, ImportedBatch, Stop, TrieId};
+use assay_sdk::{Balance, Chain, ImportMode, ImportedBatch, Sender, Stop, TrieId};
 use assay_store::Difference;
 use assay_sum_trie::{Format, Leaf, Root};
 use std::{
@@ -51,10 +51,7 @@ impl Import {
 
     async fn run_paged(&self, options: &Options, id: TrieId) -> Result<Report> {
         let mut sender = options.sender().await?;
-        // The signer may have made the trie in a block that is not yet final.
-        sender.wait_for_pending().await?;
-        let record = sender.chain().latest().await?.trie(id).await.advise(trie_advice)?;
-        let (leaves, rounding) = self.read(record.trie.format())?;
+        let (leaves, rounding) = self.read(format_on_chain(&sender, id).await?)?;
         let plan = with_advice(sender.plan_import(id, leaves, self.mode()).await)?;
         let planned = Counts {
             changed: plan.changed,
@@ -71,18 +68,12 @@ impl Import {
         let chain = sender.chain().clone();
         let import =
             async |stop: &Stop, count: OnBatch<'_>| sender.import(&plan, stop, count).await;
-        let (root, done, fees) = send(&chain, planned, import).await?;
-        if done != planned {
-            note(
-                "warning: another program changed the trie meanwhile, and what went against the file is undone",
-            );
+        let (imported, done, fees) = send(&chain, planned, import).await?;
+        if done != planned || imported.root != plan.root {
+            note("note: another program changed the trie meanwhile, as if before this import");
         }
-        if root != plan.root {
-            note(
-                "warning: another program changed the trie meanwhile, so its root is not the planned one",
-            );
-        }
-        Ok(done.report(root).and(rounding).money("fees", fees))
+        let done = Counts { kept: imported.kept, ..done };
+        Ok(done.report(imported.root).and(rounding).money("fees", fees))
     }
 
     async fn run_witnessed(&self, options: &Options, id: TrieId, path: &Path) -> Result<Report> {
@@ -125,12 +116,25 @@ impl Import {
         let spelling = self.reading.spelling();
         let source = Source { file: &self.file, format, spelling, purpose: Purpose::Import };
         let table = self.columns.read(source, |_| {})?;
-        Ok((table.leaves().collect(), rounding_report(table.remarks())))
+        let leaves: Arc<[Leaf]> = table.leaves().collect();
+        // An export that has failed often leaves just its header.
+        if self.replace && leaves.is_empty() {
+            let cause = "the file has no rows, so --replace would remove every leaf";
+            return Err(Error::usage("InvalidTable", cause));
+        }
+        Ok((leaves, rounding_report(table.remarks())))
     }
 
     fn mode(&self) -> ImportMode {
         if self.replace { ImportMode::Replace } else { ImportMode::Merge }
     }
+}
+
+/// The format of a trie, which the signer may have made in a block that is not yet final.
+pub async fn format_on_chain(sender: &Sender, id: TrieId) -> Result<Format> {
+    sender.wait_for_pending().await?;
+    let record = sender.chain().latest().await?.trie(id).await.advise(trie_advice)?;
+    Ok(record.trie.format())
 }
 
 fn with_advice<Plan>(planned: assay_sdk::Result<Plan>) -> Result<Plan> {
@@ -183,12 +187,12 @@ fn cost_report(fees: Balance, deposit: Balance, blocks: u64) -> Report {
 
 type OnBatch<'a> = &'a mut dyn FnMut(ImportedBatch);
 
-/// Runs `import` with a progress bar, and gives the root, the counts and the fees that it came to.
-async fn send(
+/// Runs `import` with a progress bar, and gives its result, its counts and its fees.
+async fn send<T>(
     chain: &Chain,
     planned: Counts,
-    import: impl AsyncFnOnce(&Stop, OnBatch<'_>) -> assay_sdk::Result<Root>,
-) -> Result<(Root, Counts, Balance)> {
+    import: impl AsyncFnOnce(&Stop, OnBatch<'_>) -> assay_sdk::Result<T>,
+) -> Result<(T, Counts, Balance)> {
     let stop = stop_on_signal()?;
     let bar = progress((planned.changed + planned.removed) as u64, "rows");
     let mut changed = 0;
@@ -204,12 +208,12 @@ async fn send(
     bar.finish_and_clear();
 
     let so_far = format!("{} changes were made, for {}", changed + removed, chain.show(fees));
-    let root = imported.map_err(|error| match fees {
+    let imported = imported.map_err(|error| match fees {
         0 => Error::of_import(error),
         _ => Error::of_import(error).advising(so_far),
     })?;
     // A batch whose result the node did not tell is in no count.
     let changed = changed.max(planned.changed);
     let removed = removed.max(planned.removed);
-    Ok((root, Counts { changed, removed, ..planned }, fees))
+    Ok((imported, Counts { changed, removed, ..planned }, fees))
 }

@@ -5,7 +5,7 @@ use super::{
     arguments,
     table_arguments::{Columns, Purpose, Source, rounding_report},
     trie_arguments::{Block, Kind, Reading, ValueHasher},
-    trie_store,
+    trie_store::{self, Offline},
 };
 use crate::{
     options::Options,
@@ -19,7 +19,7 @@ use assay_formats::{
     table::parse_weight,
 };
 use assay_sdk::{TrieId, calls};
-use assay_sum_trie::{MemoryTrie, Native, Path, Query, Root, Sha256, Witness};
+use assay_sum_trie::{Claim, Format, MemoryTrie, Native, Path, Query, Root, Sha256, Witness};
 use clap::ArgGroup;
 use serde_json::json;
 use std::{
@@ -78,6 +78,8 @@ pub struct Prove {
     #[arg(conflicts_with_all = ["file", "at", "all", "plain", "Columns"])]
     store: Option<PathBuf>,
     #[command(flatten)]
+    offline: Offline,
+    #[command(flatten)]
     kind: Kind,
     #[command(flatten)]
     question: Question,
@@ -102,9 +104,9 @@ impl Prove {
         let witness = match (&self.file, &self.store, self.id) {
             (Some(file), ..) => self.read(file, |_| {})?.prove(query)?,
             (_, Some(path), Some(id)) => {
-                trie_store::synced(options, id, path).await?.prove(query)?
+                trie_store::read_in_step(options, id, path).await?.prove(query)?
             }
-            (_, Some(path), None) => trie_store::read(path)?.prove(query)?,
+            (_, Some(path), None) => self.offline.read(path)?.prove(query)?,
             (.., Some(id)) => {
                 let chain = options.connect().await?;
                 let answer = self.block.state(&chain).await?.prove(id, query).await;
@@ -189,10 +191,14 @@ pub struct Verify {
     /// The key has this value.
     #[arg(long, group = "answer", allow_hyphen_values = true)]
     value: Option<String>,
-    /// The key has this weight [default: whatever the proof shows, with a warning].
+    /// The key has this weight. A sum trie's member needs it.
     #[arg(long, value_name = "N", value_parser = parse_weight)]
     #[arg(requires = "value", conflicts_with_all = ["absent", "closest", "at_weight"])]
     weight: Option<u64>,
+    /// Accept whatever weight the proof shows, though it may be understated.
+    #[arg(long, requires = "value")]
+    #[arg(conflicts_with_all = ["weight", "absent", "closest", "at_weight"])]
+    any_weight: bool,
     /// The key is not in the trie.
     #[arg(long, group = "answer")]
     absent: bool,
@@ -209,6 +215,7 @@ impl Verify {
         let file = ProofFile::parse(data::read_bounded(&self.proof_file)?, self.root)?;
         let Witness { root, claim, proof } =
             if self.submit { file.into_witness(statement)? } else { file.verify(statement)? };
+        self.ensure_weight_is_stated(&claim)?;
 
         let mut report = Report::new().leaf(claim.leaf());
         if self.submit {
@@ -216,10 +223,21 @@ impl Verify {
             let outcome = options.sender().await?.submit(&call).await?;
             report = report.receipt(outcome.receipt);
         }
-        if self.value.is_some() && self.weight.is_none() && matches!(root, Root::Sum(_)) {
-            note("warning: the weight was not checked, and may be understated; give --weight");
-        }
         Ok(report)
+    }
+
+    /// A trie's author can understate a leaf, and its proof is then as valid as any.
+    fn ensure_weight_is_stated(&self, claim: &Claim) -> Result<()> {
+        let is_needed = self.root.format() == Format::Sum && !self.any_weight;
+        match claim {
+            Claim::Member { leaf } if is_needed && self.weight.is_none() => {
+                let cause =
+                    format!("the proof claims the weight {}, and none was stated", leaf.weight);
+                Err(Error::usage("Usage", cause)
+                    .advising("give the one that you expect with --weight, or give --any-weight"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn statement(&self) -> Result<Statement> {

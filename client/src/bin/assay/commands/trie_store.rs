@@ -1,20 +1,19 @@
 //! The `trie` commands that work on a store, with a witnessed trie or alone.
 
 use super::advice::{Advise, trie_advice};
-use crate::{
-    options::Options,
-    report::Report,
-    terminal::{note, status_line},
-};
+use crate::{options::Options, terminal::status_line};
 use assay_client::{Error, Result};
 use assay_formats::table::Table;
 use assay_sdk::{Chain, Sender, TrieId};
 use assay_store::Store;
-use assay_sum_trie::{Batch, Change, Format, Path as TriePath, Root};
+use assay_sum_trie::{Change, Format, Root};
 use std::{
     path::{Path, PathBuf},
     str::FromStr,
+    time::{Duration, Instant},
 };
+
+const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The trie that a command changes.
 #[derive(Clone, Copy)]
@@ -51,16 +50,9 @@ impl StorePath {
             .ok_or(Error::usage("Usage", "the trie `local` needs --store PATH"))?;
         Ok(Store::open(path)?)
     }
-
-    pub fn change_local(&self, change: Change) -> Result<Report> {
-        let mut store = self.open_local()?;
-        store.apply(&Batch::single(change))?;
-        store.commit()?;
-        Ok(Report::new().root(store.root()))
-    }
 }
 
-/// Opens the store of a witnessed trie, which is made if it is missing.
+/// Opens the store of a witnessed trie, or starts one that appears with its first commit.
 pub async fn open_for(chain: &Chain, id: TrieId, path: &Path) -> Result<Store> {
     let record = chain.latest().await?.witnessed_trie(id).await.advise(trie_advice)?;
     Ok(Store::create(path, record.trie.format())?)
@@ -72,10 +64,9 @@ pub async fn open_as(sender: &Sender, id: TrieId, path: &Path) -> Result<Store> 
     open_for(sender.chain(), id, path).await
 }
 
-/// The store of a witnessed trie, at the chain's root.
-pub async fn synced(options: &Options, id: TrieId, path: &Path) -> Result<Store> {
-    let chain = options.connect().await?;
-    let mut store = open_for(&chain, id, path).await?;
+/// Brings a store to the root of a witnessed trie.
+pub async fn sync(chain: &Chain, id: TrieId, path: &Path) -> Result<Store> {
+    let mut store = open_for(chain, id, path).await?;
     let status = status_line();
     let on_block = || {
         status.inc(1);
@@ -85,24 +76,57 @@ pub async fn synced(options: &Options, id: TrieId, path: &Path) -> Result<Store>
     Ok(store)
 }
 
-/// Opens a store without asking a chain.
-pub fn read(path: &Path) -> Result<Store> {
-    let store = Store::open_read_only(path)?;
-    if let Some(link) = store.link().filter(|link| link.root != store.root()) {
-        note(format!(
-            "warning: the chain may lack the store's last changes; `assay trie sync {}` finds out",
-            link.id
-        ));
+/// Opens the store of a witnessed trie for reading, at the chain's root.
+///
+/// Several programs may do so at once. If the store needs a sync, one of them makes it while the others wait.
+pub async fn read_in_step(options: &Options, id: TrieId, path: &Path) -> Result<Store> {
+    let chain = options.connect().await?;
+    let in_use = Error::from(assay_store::Error::InUse);
+    let started = Instant::now();
+    loop {
+        match try_read_in_step(&chain, id, path).await {
+            Err(error) if error.code == in_use.code && started.elapsed() < options.timeout => {
+                tokio::time::sleep(LOCK_RETRY_INTERVAL).await;
+            }
+            result => return result,
+        }
     }
-    Ok(store)
 }
 
-pub fn get(path: &Path, key: &TriePath) -> Result<Report> {
-    let leaf = read(path)?.get(key)?;
-    Ok(Report::new().leaf(leaf.as_ref()))
+async fn try_read_in_step(chain: &Chain, id: TrieId, path: &Path) -> Result<Store> {
+    match chain.read_store_in_step(id, path).await? {
+        Some(store) => Ok(store),
+        None => sync(chain, id, path).await,
+    }
 }
 
-/// Puts `table` in a store that is new or empty. One that has just these leaves stays as it is.
+/// How a store is read without a node.
+#[derive(clap::Args)]
+pub struct Offline {
+    /// Read a store even if it has changes that its chain is not known to have.
+    #[arg(long, requires = "store")]
+    unconfirmed: bool,
+}
+
+impl Offline {
+    /// Opens a store without asking a chain.
+    pub fn read(&self, path: &Path) -> Result<Store> {
+        let store = Store::open_read_only(path)?;
+        match store.link() {
+            Some(link) if link.root != store.root() && !self.unconfirmed => {
+                let cause = "the store has changes that the chain is not known to have";
+                Err(Error::local("OutOfStep", cause).advising(format!(
+                    "`assay trie sync {} --store PATH` keeps or undoes them, \
+                     and --unconfirmed reads the store as it is",
+                    link.id
+                )))
+            }
+            _ => Ok(store),
+        }
+    }
+}
+
+/// Puts `table` in a store that is new or empty, in one commit. A store with just these leaves keeps them.
 pub fn fill(path: &Path, format: Format, table: &Table) -> Result<Root> {
     let mut store = Store::create(path, format)?;
     if store.is_empty() {
