@@ -173,20 +173,20 @@ fn a_damaged_store_gives_the_right_answer_or_one_error_and_no_panic() {
     let client = Client::offline();
     client.write("rows.csv", table(0..300, 1));
     client.json("trie build rows.csv --store s");
+    client.json("trie set local key-7 old 2 --store s");
     let whole = fs::read(client.folder().join("s")).unwrap();
     let commands = ["prove --key key-7", "set local key-7 new 5"];
     let commands = commands.map(|command| format!("--json trie {command} --store s"));
     let right = commands.each_ref().map(|command| client.run(command, &[]).output);
 
     let is_used = |start: &usize| whole[*start..].iter().take(16).any(|byte| *byte != 0);
-    let starts: Vec<_> = (0..whole.len()).step_by(4096).filter(is_used).collect();
+    let starts = (0..whole.len()).step_by(4096).filter(is_used);
     let mut rng = Rng::with_seed(1);
     let mut refusals = 0;
-    for case in 0..120 {
-        // The database keeps its lengths and offsets at the start of a block.
-        let at = rng.choice(&starts).unwrap() + rng.usize(..32);
+    // The database keeps its counts and offsets at the start of a block, and trusts them.
+    for case in starts.flat_map(|start| [2, 5, rng.usize(..32)].map(|offset| start + offset)) {
         let mut bytes = whole.clone();
-        bytes[at] ^= rng.u8(1..);
+        bytes[case] ^= 0xff;
         client.write("s", bytes);
         for (command, right) in commands.iter().zip(&right) {
             let run = client.run(command, &[]);

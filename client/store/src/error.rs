@@ -71,6 +71,8 @@ pub(crate) fn of_database(error: impl Into<redb::Error>) -> Error {
     match error.into() {
         redb::Error::Corrupted(_)
         | redb::Error::TableDoesNotExist(_)
+        | redb::Error::TableIsMultimap(_)
+        | redb::Error::TypeDefinitionChanged(_)
         | redb::Error::TableTypeMismatch(_) => Error::Damaged,
         redb::Error::Io(error) => error.into(),
         other => Error::Disk(other.to_string()),

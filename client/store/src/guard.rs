@@ -4,12 +4,29 @@ use crate::error::{Error, Result};
 use std::{
     cell::Cell,
     panic::{self, AssertUnwindSafe},
-    sync::Once,
+    sync::{Once, OnceLock},
     thread,
 };
 
+#[derive(Clone, Copy)]
+enum Phase {
+    Unguarded,
+    Guarded,
+    /// The guarded work has panicked, and its destructors are running.
+    Unwinding,
+}
+
 thread_local! {
-    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+    static PHASE: Cell<Phase> = const { Cell::new(Phase::Unguarded) };
+}
+
+static ON_FATAL_DAMAGE: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+/// Sets what the program does when damage makes the database panic again while it unwinds.
+///
+/// Rust cannot recover from that, and aborts if `exit` returns. Only the first call has an effect.
+pub fn on_fatal_damage(exit: impl Fn() + Send + Sync + 'static) {
+    ON_FATAL_DAMAGE.get_or_init(|| Box::new(exit));
 }
 
 /// Runs `work`, and reports a panic in it as [`Error::Damaged`], without printing the panic.
@@ -19,9 +36,9 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     if !thread::panicking() {
         HOOK.call_once(silence_guarded_panics);
     }
-    let was_guarded = IS_GUARDED.replace(true);
+    let outer_phase = PHASE.replace(Phase::Guarded);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_GUARDED.set(was_guarded);
+    PHASE.set(outer_phase);
     result.unwrap_or(Err(Error::Damaged))
 }
 
@@ -36,9 +53,9 @@ pub fn drop_guarded<T>(handle: T) -> Result<()> {
 /// Every other panic still reaches the program's own hook.
 fn silence_guarded_panics() {
     let report = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !IS_GUARDED.get() {
-            report(panic);
-        }
+    panic::set_hook(Box::new(move |panic| match (PHASE.get(), ON_FATAL_DAMAGE.get()) {
+        (Phase::Guarded, _) => PHASE.set(Phase::Unwinding),
+        (Phase::Unwinding, Some(exit)) => exit(),
+        _ => report(panic),
     }));
 }

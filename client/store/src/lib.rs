@@ -5,7 +5,7 @@
 //!
 //! All that is read is checked against the last commit, so a write that the disk has lost gives
 //! [`Error::Damaged`] and never an old answer. The database panics on some damage. The first store that is opened
-//! wraps the program's panic hook, so that those panics are not printed.
+//! wraps the program's panic hook, so that those panics are not printed. See also [`on_fatal_damage`].
 //!
 //! ```
 //! use assay_store::Store;
@@ -37,5 +37,6 @@ mod store;
 
 pub use difference::{Difference, ImportMode};
 pub use error::{Error, Result};
+pub use guard::on_fatal_damage;
 pub use records::Link;
 pub use store::Store;

@@ -115,6 +115,7 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, options: &Options) -> Result<Report> {
+        trie_store::report_fatal_damage(options);
         match self {
             Self::Build(build) => build.run(),
             Self::Create { kind, witnessed } => {

@@ -1,7 +1,11 @@
 //! The `trie` commands that work on a store, with a witnessed trie or alone.
 
 use super::advice::{Advise, trie_advice};
-use crate::{options::Options, terminal::status_line};
+use crate::{
+    options::Options,
+    report::{Reader, print_failure},
+    terminal::status_line,
+};
 use assay_client::{Error, Result};
 use assay_formats::table::Table;
 use assay_sdk::{Chain, Sender, TrieId};
@@ -9,11 +13,13 @@ use assay_store::Store;
 use assay_sum_trie::{Change, Format, Root};
 use std::{
     path::{Path, PathBuf},
+    process,
     str::FromStr,
     time::{Duration, Instant},
 };
 
 const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(50);
+const LOCAL_FAULT: i32 = 3;
 
 /// The trie that a command changes.
 #[derive(Clone, Copy)]
@@ -50,6 +56,15 @@ impl StorePath {
             .ok_or(Error::usage("Usage", "the trie `local` needs --store PATH"))?;
         Ok(Store::open(path)?)
     }
+}
+
+/// Has damage that the database cannot recover from end the program as any other damage does.
+pub fn report_fatal_damage(options: &Options) {
+    let reader = if options.json { Reader::Program } else { Reader::Person(None) };
+    assay_store::on_fatal_damage(move || {
+        print_failure(&assay_store::Error::Damaged.into(), reader);
+        process::exit(LOCAL_FAULT);
+    });
 }
 
 /// Opens the store of a witnessed trie, or starts one that appears with its first commit.
