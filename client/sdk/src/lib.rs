@@ -60,7 +60,7 @@ pub use chain::{Chain, Wait};
 pub use endpoint::Endpoint;
 pub use error::{Error, NodeError, Receipt, Refusal, Rejection, Result};
 pub use generated::{AccountId, Balance, Weight, runtime};
-pub use import::ImportedBatch;
+pub use import::{Imported, ImportedBatch};
 pub use import_plan::ImportPlan;
 pub use jobs::Job;
 pub use outcome::Outcome;

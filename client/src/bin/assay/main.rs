@@ -3,6 +3,7 @@
 // Those macros panic on a closed pipe.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod allocator;
 mod amount;
 mod commands;
 mod idle_code;
@@ -23,6 +24,7 @@ use std::{env, process::ExitCode};
 fn main() -> ExitCode {
     let failure = match Cli::try_parse() {
         Ok(Cli { command, options }) => {
+            allocator::report_as_json(options.json);
             let result = run(command, &options);
             print(result, options.reader())
         }
