@@ -202,3 +202,25 @@ fn help_has_examples_and_completions_know_every_command() {
         );
     }
 }
+
+#[test]
+fn a_key_cannot_steer_the_terminal_or_reorder_the_output() {
+    let client = Client::offline();
+    let key = "ada\u{202e}\u{9b}2J";
+    client.write("rows.csv", format!("key,value,weight\n{key},v,1\n"));
+    client.write("proof.json", format!("{{\"version\":1,\"{key}\":1}}"));
+    let root = client.json("trie build rows.csv").text("root").to_owned();
+    let build = "snapshot build rows.csv --salt-file salt --out out --label";
+    for command in [
+        "trie prove --file rows.csv --all".into(),
+        format!("{build} {key}"),
+        format!("{build} {key} --json"),
+        format!("trie verify proof.json --root {root} --key a --absent --json"),
+    ] {
+        let run = client.run(&command, &[]);
+        let printed = String::from_utf8(run.output).unwrap() + &run.errors;
+        assert!(!printed.contains(['\u{202e}', '\u{9b}']), "{command}: {printed:?}");
+    }
+    let proof = client.run("trie prove --file rows.csv --all", &[]).output;
+    assert_eq!(Record::parse(&String::from_utf8(proof).unwrap()).text("key"), key);
+}

@@ -6,7 +6,7 @@ use super::{
 };
 use assay_testing::{Client, Record, program};
 use serde_json::{Value, json};
-use std::process::Command;
+use std::{process::Command, thread};
 
 /// Set aside for documentation. It exists only in the network namespace that `scripts/test.sh` makes.
 const OTHER_HOST: &str = "192.0.2.1";

@@ -260,7 +260,7 @@ fn summary((id, record): (TrieId, TrieRecord)) -> Report {
 
 #[derive(clap::Args)]
 pub struct Build {
-    /// CSV with the columns key, value and weight, or JSON Lines with those fields.
+    /// CSV with the columns key, value and weight, or JSON with those fields.
     file: PathBuf,
     #[command(flatten)]
     kind: Kind,

@@ -24,7 +24,7 @@ use std::{
 #[derive(clap::Args)]
 pub struct Import {
     id: Target,
-    /// CSV with the columns key, value and weight, or JSON Lines with those fields.
+    /// CSV with the columns key, value and weight, or JSON with those fields.
     file: PathBuf,
     /// Also remove the leaves that the file lacks, so that the trie holds the file and no more.
     #[arg(long)]

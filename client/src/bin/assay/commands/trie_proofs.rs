@@ -10,7 +10,7 @@ use super::{
 use crate::{
     options::Options,
     report::{Reader, Report, print_document, unwritable},
-    terminal::{note, progress},
+    terminal::{EscapingFormatter, note, progress},
 };
 use assay_client::{Error, Result};
 use assay_formats::{
@@ -21,6 +21,7 @@ use assay_formats::{
 use assay_sdk::{TrieId, calls};
 use assay_sum_trie::{Claim, Format, MemoryTrie, Native, Path, Query, Root, Sha256, Witness};
 use clap::ArgGroup;
+use serde::Serialize;
 use serde_json::json;
 use std::{
     io::{self, BufWriter, Write},
@@ -158,15 +159,16 @@ impl Prove {
     }
 
     fn write_line(&self, mut output: impl Write, key: String, witness: &Witness) -> io::Result<()> {
+        let mut line = serde_json::Serializer::with_formatter(&mut output, EscapingFormatter);
         match self.format {
             Encoding::Json => {
                 let mut file = json::write(witness, self.form());
                 file.key = Some(key);
-                serde_json::to_writer(&mut output, &file)?;
+                file.serialize(&mut line)?;
             }
             Encoding::Gob => {
                 let gob = hex::encode(gob::write(witness, self.form()));
-                serde_json::to_writer(&mut output, &json!({"key": key, "gob": gob}))?;
+                json!({"key": key, "gob": gob}).serialize(&mut line)?;
             }
         }
         writeln!(output)
