@@ -1,36 +1,57 @@
 //! Making blocks in Aura's slots.
 
 use super::types::{BlockImport, Client, Pool, SelectChain};
-use assay_runtime::{OpaqueBlock, config::MAX_BLOCK_LEN};
+use assay_runtime::{Header, OpaqueBlock, config::MAX_BLOCK_LEN};
 use sc_basic_authorship::ProposerFactory;
 use sc_consensus_aura::{BuildAuraWorkerParams, SlotDuration, SlotProportion};
 use sc_consensus_slots::{SimpleSlotWorkerToSlotWorker, SlotInfo, SlotWorker};
 use sc_network_sync::SyncingService;
 use sc_service::TaskManager;
 use sc_telemetry::TelemetryHandle;
-use sp_consensus::SelectChain as _;
 use sp_consensus_aura::{inherents::InherentDataProvider as Slot, sr25519::AuthorityPair};
+use sp_core::H256;
+use sp_inherents::CreateInherentDataProviders;
 use sp_keystore::KeystorePtr;
 use sp_timestamp::{InherentDataProvider as Time, Timestamp};
 use std::{error::Error, sync::Arc};
 use substrate_prometheus_endpoint::Registry;
 
+/// Prepares RandomX for a block's parent, and only then reads the clock.
+struct BeforeEachBlock {
+    pins: BlockImport,
+    slot_duration: SlotDuration,
+}
+
+#[async_trait::async_trait]
+impl CreateInherentDataProviders<OpaqueBlock, ()> for BeforeEachBlock {
+    type InherentDataProviders = (Slot, Time);
+
+    async fn create_inherent_data_providers(
+        &self,
+        parent: H256,
+        _: (),
+    ) -> Result<(Slot, Time), Box<dyn Error + Send + Sync>> {
+        self.pins.prepare_to_build_on(parent).await;
+        Ok(now(self.slot_duration))
+    }
+}
+
 /// The slot and the time, as they are now.
 pub async fn clock(
     slot_duration: SlotDuration,
 ) -> Result<(Slot, Time), Box<dyn Error + Send + Sync>> {
-    let now = Timestamp::current();
-    Ok((Slot::from_timestamp_and_slot_duration(now, slot_duration), Time::new(now)))
+    Ok(now(slot_duration))
 }
 
-async fn current_slot(
-    select_chain: &SelectChain,
-    slot_duration: SlotDuration,
-) -> Result<SlotInfo<OpaqueBlock>, Box<dyn Error + Send + Sync>> {
-    let parent = select_chain.best_chain().await?;
-    let inherents = clock(slot_duration).await?;
+fn now(slot_duration: SlotDuration) -> (Slot, Time) {
+    let time = Timestamp::current();
+    (Slot::from_timestamp_and_slot_duration(time, slot_duration), Time::new(time))
+}
+
+fn current_slot(parent: Header, slot_duration: SlotDuration) -> SlotInfo<OpaqueBlock> {
+    let inherents = now(slot_duration);
     let slot = *inherents.0;
-    Ok(SlotInfo::new(slot, Box::new(inherents), slot_duration.as_duration(), parent, None))
+    SlotInfo::new(slot, Box::new(inherents), slot_duration.as_duration(), parent, None)
 }
 
 pub struct Author {
@@ -53,16 +74,11 @@ impl Author {
         is_development: bool,
     ) -> sc_service::error::Result<()> {
         let slot_duration = sc_consensus_aura::slot_duration(&*self.client)?;
-        let pins = self.block_import.clone();
-        let before_each_block = move |parent, ()| {
-            let pins = pins.clone();
-            async move {
-                pins.prepare_to_build_on(parent).await;
-                clock(slot_duration).await
-            }
-        };
+        let before_each_block = BeforeEachBlock { pins: self.block_import.clone(), slot_duration };
         // A node with blocks may have signed one in this slot before it restarted.
-        let starts_at_once = is_development && self.client.chain_info().best_number == 0;
+        let chain = self.client.chain_info();
+        let starts_at_once = is_development && chain.best_number == 0;
+        let first_parent = self.client.header(chain.best_hash)?.filter(|_| starts_at_once);
         let worker = sc_consensus_aura::build_aura_worker::<AuthorityPair, _, _, _, _, _, _, _, _>(
             BuildAuraWorkerParams {
                 proposer_factory: self.proposer(tasks),
@@ -83,8 +99,8 @@ impl Author {
         let mut worker = SimpleSlotWorkerToSlotWorker(worker);
         let select_chain = self.select_chain;
         let aura = async move {
-            if starts_at_once && let Ok(slot) = current_slot(&select_chain, slot_duration).await {
-                worker.on_slot(slot).await;
+            if let Some(parent) = first_parent {
+                worker.on_slot(current_slot(parent, slot_duration)).await;
             }
             sc_consensus_slots::start_slot_worker(
                 slot_duration,
