@@ -35,5 +35,10 @@ pub fn reader<R: Read>(file: R) -> impl Read + use<R> {
 
 /// Takes `piece` as UTF-8. No text has a zero byte, and UTF-16 without its mark is full of them.
 pub(crate) fn check(piece: &[u8]) -> Result<&str> {
-    str::from_utf8(piece).ok().filter(|_| !piece.contains(&0)).ok_or(Error::NotUnicode)
+    str::from_utf8(piece).ok().filter(|_| !has_byte(piece, 0)).ok_or(Error::NotUnicode)
+}
+
+/// Unlike `contains`, this has no branch for each byte, which makes it faster on short rows.
+pub(crate) fn has_byte(row: &[u8], wanted: u8) -> bool {
+    row.iter().fold(false, |found, byte| found | (*byte == wanted))
 }

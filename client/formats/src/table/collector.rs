@@ -5,6 +5,7 @@ use super::{
     held_rows::HeldRows,
     layout::{Layout, Spelling},
     look_alikes::LookAlikes,
+    radix_sort,
     row::{Fields, Remarks, Row},
     totals::Totals,
     weight::{WeightReader, ambiguous},
@@ -63,7 +64,7 @@ impl<'a, Value: StoredValue, OnRow: FnMut(Row<'_>)> Collector<'a, Value, OnRow> 
 
     pub fn finish(mut self, format: Format, remarks: Remarks) -> Result<Table<Value>> {
         self.ensure_none_held()?;
-        self.leaves.sort_unstable_by_key(|leaf| leaf.path);
+        radix_sort::sort(&mut self.leaves, |leaf| leaf.path, |leaf, index| leaf.path.0[index]);
         ensure_distinct(&self.leaves)?;
         self.look_alikes.check(self.leaves.iter().map(|leaf| (&leaf.path, leaf.value.line)))?;
         if !self.layout.allows_sum_row {

@@ -127,8 +127,13 @@ impl<'a> Names<'a> {
     }
 }
 
+#[inline]
 pub(super) fn is_name(field: &str, name: &str) -> bool {
-    field.trim().eq_ignore_ascii_case(name)
+    // JSON Lines name every field in every row, and most have no spaces to trim.
+    match field.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => field == name || field.eq_ignore_ascii_case(name),
+        _ => field.trim().eq_ignore_ascii_case(name),
+    }
 }
 
 /// How keys and values are written.

@@ -3,6 +3,7 @@
 //! Keys look alike if they have the same plain form. Most keys are their own plain form, and a
 //! leaf's path is its hash already. So only the other keys are hashed again and remembered.
 
+use super::radix_sort;
 use crate::error::{Error, Result};
 use assay_sum_trie::Path;
 use icu_normalizer::ComposingNormalizer;
@@ -39,7 +40,8 @@ impl LookAlikes {
 
     /// Names the first line whose key looks like an earlier one. `leaves` are sorted paths with their lines.
     pub fn check<'a>(mut self, leaves: impl Iterator<Item = (&'a Path, u64)>) -> Result<()> {
-        self.unusual.sort_unstable();
+        let byte = |(plain, _): &(Fingerprint, u64), index: usize| plain.0.to_be_bytes()[index];
+        radix_sort::sort(&mut self.unusual, |key| *key, byte);
         let mut leaves = leaves.map(|(path, line)| (fingerprint(path), line)).peekable();
         let second_and_first_line = |alike: &[(Fingerprint, u64)]| {
             let (plain, first_line) = alike[0];
@@ -64,18 +66,16 @@ fn fingerprint(path: &Path) -> Fingerprint {
 pub fn plain_form(text: &str, is_case_ignored: bool) -> Cow<'_, str> {
     // A fold has no branch for each byte, so it is compiled to vector instructions.
     let is_printable_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
-    let plain: Cow<'_, str> = if is_printable_ascii {
-        text.trim_ascii().into()
-    } else {
-        let visible = text.replace(is_invisible, "");
-        ComposingNormalizer::new_nfkc().normalize(&visible).trim().to_owned().into()
-    };
-    let may_have_capitals = !is_printable_ascii || text.bytes().any(|it| it.is_ascii_uppercase());
-    if (is_case_ignored || is_hex(&plain)) && may_have_capitals {
-        plain.to_lowercase().into()
-    } else {
-        plain
+    if is_printable_ascii {
+        let plain = text.trim_ascii();
+        let is_lowered = is_case_ignored || is_hex(plain);
+        return if is_lowered { plain.to_ascii_lowercase().into() } else { plain.into() };
     }
+    let visible = text.replace(is_invisible, "");
+    let normalized = ComposingNormalizer::new_nfkc().normalize(&visible);
+    let plain = normalized.trim();
+    let is_lowered = is_case_ignored || is_hex(plain);
+    Cow::Owned(if is_lowered { plain.to_lowercase() } else { plain.into() })
 }
 
 fn is_invisible(letter: char) -> bool {

@@ -12,6 +12,7 @@ mod layout;
 mod look_alikes;
 mod lost_rows;
 mod notation;
+mod radix_sort;
 mod records;
 mod rounding;
 mod row;

@@ -45,7 +45,7 @@ impl DecimalMark {
         }
     }
 
-    fn split(self, text: &str) -> (&str, &str) {
+    pub(super) fn split(self, text: &str) -> (&str, &str) {
         text.split_once(self.symbol()).unwrap_or((text, "0"))
     }
 

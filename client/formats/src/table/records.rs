@@ -87,7 +87,7 @@ impl<R: Read> Records<R> {
             Err(_) => return Err(too_long(&recorder.kept).on_line(line)),
         }
         let written = recorder.take_until(end);
-        let has_quote = written.contains(&b'"');
+        let has_quote = text::has_byte(written, b'"');
         let quoting = if has_quote { quoting_of(written, self.delimiter) } else { Quoting::Sound };
         let text = if self.fields.as_slice().len() > MAX_ROW_LEN {
             Err(too_long(written))

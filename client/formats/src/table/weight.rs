@@ -95,12 +95,10 @@ impl WeightReader {
     /// Reads an amount, once [`Self::settle_mark`] has passed it or the mark is settled.
     pub fn read(&mut self, fields: &Fields<'_>) -> Result<Weight> {
         let written = fields.amount;
-        if let (Ok(whole), Some(unit)) = (written.parse::<u64>(), self.unit)
-            && let Some(weight) = whole.checked_mul(unit)
-        {
+        let mark = self.mark_of(fields);
+        if let Some(weight) = self.read_plain(written, mark) {
             return Ok(weight.into());
         }
-        let mark = self.mark_of(fields);
         let weight = match mark.parse(written) {
             Some(amount) => self.weight_of(&amount),
             None if mark.other().parse(written).is_some() => {
@@ -115,6 +113,25 @@ impl WeightReader {
     pub fn rounded(&self) -> Option<Rounded> {
         let total = self.remainders.total().shifted(-self.places());
         Some(Rounded { way: self.scale.rounding?, rows: self.remainders.count(), total })
+    }
+
+    /// Reads the usual amount without allocating: digits, and no more decimals than the unit has.
+    fn read_plain(&self, written: &str, mark: DecimalMark) -> Option<u64> {
+        let unit = self.unit?;
+        if let Ok(whole) = written.parse::<u64>() {
+            return whole.checked_mul(unit);
+        }
+        let (whole, fraction) = mark.split(written);
+        if !is_digits(whole) || !is_digits(fraction) {
+            return None;
+        }
+        let denominator = 10_u64.checked_pow(fraction.len().try_into().ok()?)?;
+        if denominator > unit {
+            return None;
+        }
+        let of_whole = whole.parse::<u64>().ok()?.checked_mul(unit)?;
+        let of_fraction = fraction.parse::<u64>().ok()? * (unit / denominator);
+        of_whole.checked_add(of_fraction)
     }
 
     fn places(&self) -> i16 {

@@ -8,6 +8,7 @@ use crate::{
         row::{Fields, Remarks},
         selection::{Selection, find, require},
     },
+    text::has_byte,
 };
 use serde::{
     Deserialize, Deserializer,
@@ -136,7 +137,7 @@ fn text_of<'a>(written: &'a str, name: &str) -> Result<Cow<'a, str>, TableFault>
 fn unquoted(written: &str) -> Result<Cow<'_, str>, TableFault> {
     match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         None => Ok(written.into()),
-        Some(inside) if !inside.contains('\\') => Ok(inside.into()),
+        Some(inside) if !has_byte(inside.as_bytes(), b'\\') => Ok(inside.into()),
         Some(_) => serde_json::from_str(written).map(Cow::Owned).map_err(invalid),
     }
 }
