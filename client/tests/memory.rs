@@ -60,5 +60,6 @@ fn a_table_that_does_not_fit_is_refused_by_name() {
     ] {
         let (code, error) = failure_within(mib, &client, &format!("trie {command}"));
         assert_eq!((code, error.text("code")), (3, "OutOfMemory"));
+        assert!(error.text("message").contains("no memory for more than"), "{command}: {error:?}");
     }
 }

@@ -98,7 +98,7 @@ fn a_solution_may_start_with_its_own_length() {
 }
 
 #[test]
-fn a_monero_reply_lends_its_seed_and_difficulty_and_says_so() {
+fn a_monero_reply_lends_its_seed_and_never_its_difficulty() {
     let blob = encode([&[16, 16, 1][..], &[5; 68], &[1]].concat());
     let seed = encode([7; 32]);
     let bare = with_input(&blob);
@@ -108,17 +108,20 @@ fn a_monero_reply_lends_its_seed_and_difficulty_and_says_so() {
     let template = json!({"blockhashing_blob": blob, "seed_hash": seed, "difficulty": u64::MAX});
     let template = with_input(json!({"result": template}));
     assert_eq!(template.json("verify monero input --difficulty 1"), expected);
-    template.failure("verify monero input", 1, "InsufficientWork");
+    let hard = format!("verify monero input --difficulty {}", u64::MAX);
+    template.failure(&hard, 1, "InsufficientWork");
 
     let job = json!({"blob": blob, "seed_hash": seed, "target": "ffffffff", "algo": "rx/0"});
     assert_eq!(
-        with_input(json!({"method": "job", "params": job})).json("verify monero input"),
+        with_input(json!({"method": "job", "params": job}))
+            .json("verify monero input --difficulty 1"),
         expected
     );
 
     let block = json!({"blob": blob, "block_header": {"difficulty": 9, "wide_difficulty": "0x1"}});
-    let run = with_input(block).run(&format!("verify monero input --seed {seed}"), &[]);
-    assert!(run.code == 0 && run.errors.contains("the difficulty 1 from the input"), "{run:?}");
+    let refusal =
+        with_input(block).message(&format!("verify monero input --seed {seed}"), 2, "Usage");
+    assert!(refusal.contains("--difficulty") && refusal.ends_with("claims 1"), "{refusal}");
 }
 
 #[test]

@@ -13,7 +13,6 @@ use assay_zcash::ParsedHeader;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::{
-    collections::HashSet,
     io::{BufRead, BufReader, Read},
     path::Path,
 };
@@ -59,7 +58,9 @@ impl RawHeader {
     }
 }
 
-/// Reads a file, or with `-` standard input. Gives each header once, after the number of the line where it first starts.
+/// Reads a file, or with `-` standard input. Returns each header after the number of its first line.
+///
+/// A header that repeats the one before it is left out.
 pub fn read(path: &Path, parse: fn(Data) -> Result<RawHeader>) -> Result<Vec<(u64, RawHeader)>> {
     from_reader(data::open(path)?, parse).map_err(|error| error.at(Place::of(path)))
 }
@@ -71,8 +72,7 @@ pub fn from_reader(
 ) -> Result<Vec<(u64, RawHeader)>> {
     let mut text = BufReader::new(text::reader(file));
 
-    let mut headers = Vec::new();
-    let mut ids = HashSet::new();
+    let mut headers: Vec<(u64, RawHeader)> = Vec::new();
     let mut entries = 0;
     let mut line = 1;
     loop {
@@ -90,7 +90,7 @@ pub fn from_reader(
         let entry = text::check(&entry).map_err(on_line)?;
         if !entry.trim().is_empty() {
             let header = Data::from_text(entry).and_then(parse).map_err(on_line)?;
-            if ids.insert(header.id) {
+            if headers.last().is_none_or(|(_, last)| last.id != header.id) {
                 headers.push((start, header));
             }
         }

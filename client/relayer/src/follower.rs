@@ -15,6 +15,8 @@ use std::time::{Duration, UNIX_EPOCH};
 
 /// The failures in a row after which a follower that is to end gives up.
 const MAX_FAILURES_ONCE: u32 = 4;
+/// The failures in a row, about 40 s, for which a source that has worked may deny access, as a proxy does in a restart.
+const MAX_DENIALS: u32 = 6;
 /// The longest pause after a failure.
 const MAX_PAUSE: Duration = Duration::from_secs(30);
 /// The most blocks by which a source may be below the relay, and still count as level with it.
@@ -125,12 +127,14 @@ impl<S: Source> Follower<S> {
     pub async fn run(&self, stop: &Stop, mut on_event: impl FnMut(Event<'_>)) -> Result<Progress> {
         let mut run = Run::default();
         let mut failures = 0;
-        while !stop.is_requested() {
+        let mut is_done = false;
+        while !is_done && !stop.is_requested() {
             let pause = match self.round(&mut run, stop, &mut on_event).await {
                 Err(Error::Chain(assay_sdk::Error::Stopped)) => break,
                 Ok(true) if self.ends_at_tip => {
                     run.progress.as_ref().map(Progress::check_source_is_level).transpose()?;
-                    break;
+                    is_done = true;
+                    Duration::ZERO
                 }
                 Ok(is_level) => {
                     failures = 0;
@@ -139,7 +143,7 @@ impl<S: Source> Follower<S> {
                 Err(error) => {
                     failures += 1;
                     let gives_up = self.ends_at_tip && failures == MAX_FAILURES_ONCE;
-                    if gives_up || !self.can_pass(&error, &run) {
+                    if gives_up || !self.can_pass(&error, &run, failures) {
                         return Err(error);
                     }
                     on_event(Event::Retrying(&error));
@@ -148,17 +152,19 @@ impl<S: Source> Follower<S> {
             };
             let _ = tokio::time::timeout(pause, requested(stop)).await;
         }
-        let progress = run.progress.ok_or(assay_sdk::Error::Stopped)?;
+        let is_cut_short = self.ends_at_tip && !is_done;
+        let progress = run.progress.filter(|_| !is_cut_short).ok_or(assay_sdk::Error::Stopped)?;
         Ok(Progress { sent: run.sent, fees: run.fees, ..progress })
     }
 
-    fn can_pass(&self, error: &Error, run: &Run) -> bool {
+    fn can_pass(&self, error: &Error, run: &Run, failures: u32) -> bool {
         match error {
             Error::Unavailable(_) | Error::Absent(_) | Error::SourceChanged => true,
             Error::UnexpectedAnswer(_) | Error::RateLimited(_) => true,
             Error::UnreadableLogin(_) | Error::InvalidLogin => true,
             // If the source has answered before, a tunnel to it may be down, or its certificate due for renewal.
             Error::ClosedWithoutReply | Error::UntrustedCertificate(_) => run.progress.is_some(),
+            Error::Denied { .. } => run.progress.is_some() && failures <= MAX_DENIALS,
             Error::Refused(ChainError::TimeInFuture) => true,
             // The right node may come back to that address.
             Error::OtherNetwork { .. } => !self.ends_at_tip,
@@ -272,7 +278,9 @@ impl<S: Source> Follower<S> {
             Err(error) => error,
         };
         run.fees += error.receipt().map_or(0, |receipt| receipt.fee);
-        if run.limit.halve_after::<S::Relay>(len, &error) {
+        // The limit never rises again, so a refusal that will pass must not lower it.
+        let will_pass = error.pallet_error().is_some_and(S::Relay::may_pass_later);
+        if !will_pass && run.limit.halve_after::<S::Relay>(len, &error) {
             on_event(Event::Retrying(&error.into()));
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use assay_formats::Decimal;
+use assay_formats::table::plain_form;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -38,9 +39,10 @@ impl Heading {
         Ok(())
     }
 
-    /// Whether both name the same balances. Other decimals only spell their amounts differently.
+    /// Whether both name the same balances, to a reader. Other decimals only spell their amounts differently.
     pub fn has_same_subject(&self, other: &Self) -> bool {
-        self.label == other.label && self.unit.asset == other.unit.asset
+        let looks_alike = |a: &str, b: &str| plain_form(a, true) == plain_form(b, true);
+        looks_alike(&self.label, &other.label) && looks_alike(&self.unit.asset, &other.unit.asset)
     }
 }
 

@@ -73,7 +73,8 @@ impl Disk {
     /// Cuts the stamp off the file, so that a crash cannot leave it behind a later commit.
     pub fn remove_stamp(&self) -> Result<()> {
         let len = self.blocks.len().map_err(of_database)?;
-        self.blocks.set_len(len).map_err(of_database)
+        self.blocks.set_len(len).map_err(of_database)?;
+        self.blocks.sync_data().map_err(of_database)
     }
 }
 

@@ -84,7 +84,9 @@ impl File {
         }
         // Only a writer can tidy up after one that crashed.
         drop(Self::open(path)?);
-        Self::open_unless_crashed(path)?.ok_or(Error::Damaged)
+        // The repair has found the file sound, so only a failed write can have left it unfinished.
+        let unwritten = || Error::Disk("its repair after a crash cannot be written".into());
+        Self::open_unless_crashed(path)?.ok_or_else(unwritten)
     }
 
     fn open_unless_crashed(path: &Path) -> Result<Option<(Self, Head)>> {
@@ -171,7 +173,9 @@ impl File {
         let Handle::Writer { transaction, database } = &mut self.handle else {
             return Err(Error::ReadOnly);
         };
-        let open = transaction.take().ok_or(Error::ReadOnly)?;
+        let mut open = transaction.take().ok_or(Error::ReadOnly)?;
+        // Otherwise a repair takes a commit with a lost write for an unfinished one, and shows the one before.
+        open.set_two_phase_commit(true);
         // A commit that fails may or may not have reached the disk.
         self.disk.stamp = None;
         guarded(|| open.commit().map_err(of_database))?;

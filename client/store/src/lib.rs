@@ -4,7 +4,10 @@
 //! at its last commit. It has one writer, or any number of readers.
 //!
 //! All that is read is checked against the last commit, so a write that the disk has lost gives
-//! [`Error::Damaged`] and never an old answer. The database panics on some damage. The first store that is opened
+//! [`Error::Damaged`] and no old answer. The one exception is the first block of a file that has no stamp, as after a
+//! crash: losing that write shows the commit before the last.
+//!
+//! The database panics on some damage. The first store that is opened
 //! wraps the program's panic hook, so that those panics are not printed. See also [`on_fatal_damage`].
 //!
 //! ```

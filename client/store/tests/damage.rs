@@ -241,6 +241,24 @@ fn a_store_without_a_stamp_opens_unchanged_and_is_checked_whole() {
 }
 
 #[test]
+fn a_write_that_is_lost_before_a_kill_does_not_bring_back_the_commit_before() {
+    let mut subject = Subject::new(Format::Sum, 100);
+    let old = fs::read(&subject.path).unwrap();
+    subject.changed = vec![subject.leaf(0, 1)];
+    let batch = setting(&subject.changed);
+    subject.trie.apply(&batch).unwrap();
+    let mut store = Store::open(&subject.path).unwrap();
+    store.apply(&batch).and_then(|()| store.commit()).unwrap();
+    let killed = fs::read(&subject.path).unwrap();
+
+    assert!(!subject.is_damage_found(&killed, "whole"));
+    let losses = with_each_write_lost(&old, &killed).filter(|(block, _)| *block > 0);
+    let found =
+        losses.filter(|(block, bytes)| subject.is_damage_found(bytes, &format!("block {block}")));
+    assert!(found.count() > 0);
+}
+
+#[test]
 fn a_garbled_block_never_gives_a_wrong_answer() {
     let mut subject = Subject::new(Format::Sum, 200);
     subject.commit([0], 1);

@@ -57,6 +57,17 @@ fn each_asset_gets_one_series_however_often_it_is_published() {
 }
 
 #[test]
+fn assets_without_a_name_share_a_series_only_if_they_share_their_decimals() {
+    let node = Node::instant();
+    let client = node.client();
+    let places = [("a", 8), ("b", 9), ("c", 8)].map(|(label, decimals)| {
+        build(&client, label, "ada", &format!("--label {label} --decimals {decimals}"));
+        publish(&client, label)
+    });
+    assert_eq!(places, [(0, 0), (1, 0), (0, 1)]);
+}
+
+#[test]
 fn a_series_that_a_killed_run_opened_is_used() {
     let node = Node::instant();
     let client = node.client();
@@ -76,11 +87,13 @@ fn a_snapshot_that_does_not_belong_in_a_series_costs_nothing() {
     build(&client, "eth", "ada", "--asset ETH --label June");
     build(&client, "rival", "bob", "--asset BTC --label May");
     build(&client, "finer", "bob", "--asset BTC --label May --decimals 2");
+    build(&client, "alike", "bob", "--asset BTC --label may\u{200b}");
     publish(&client, "may");
     for (arguments, code, named) in [
         ("eth --series 0", "UnitMismatch", "\"BTC\""),
         ("rival", "ConflictingSnapshot", "--label"),
         ("rival --series 0", "ConflictingSnapshot", "\"May\""),
+        ("alike", "ConflictingSnapshot", "snapshot 0"),
         ("finer", "ConflictingSnapshot", "snapshot 0"),
         ("june --retention-days 730", "RetentionMismatch", "365 days"),
         ("june --series 0 --signer //Bob", "NotOwner", "series 0"),

@@ -32,6 +32,7 @@ use assay_sum_trie::{
 use collector::Collector;
 use header::Header;
 pub use layout::{Layout, MAX_ROWS, Spelling};
+pub use look_alikes::plain_form;
 pub use notation::DecimalMark;
 pub use rounding::{Rounded, Rounding};
 use row::Fields;

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use crate::LOCAL_FAULT;
 use std::{
     alloc::{GlobalAlloc, Layout, System},
     sync::atomic::{AtomicBool, Ordering},
@@ -14,7 +15,6 @@ const FOR_PROGRAMS: &str = concat!(
     "\n"
 );
 const FOR_PEOPLE: &str = "error: the command needs more memory than it can get (OutOfMemory)\n";
-const LOCAL_FAULT: i32 = 3;
 
 static IS_JSON: AtomicBool = AtomicBool::new(false);
 
@@ -76,6 +76,6 @@ fn exit_out_of_memory() -> ! {
     // SAFETY: `text` is valid for its length, and `_exit` has no precondition.
     unsafe {
         libc::write(stream, text.as_ptr().cast(), text.len());
-        libc::_exit(LOCAL_FAULT)
+        libc::_exit(LOCAL_FAULT.into())
     }
 }

@@ -21,6 +21,9 @@ use options::Options;
 use report::{Reader, Report};
 use std::{env, process::ExitCode};
 
+/// The exit code of a fault of this machine or of the node.
+const LOCAL_FAULT: u8 = 3;
+
 fn main() -> ExitCode {
     let failure = match Cli::try_parse() {
         Ok(Cli { command, options }) => {
@@ -39,7 +42,7 @@ fn main() -> ExitCode {
         None => 0,
         Some(ErrorKind::Refused) => 1,
         Some(ErrorKind::Usage) => 2,
-        Some(ErrorKind::Local) => 3,
+        Some(ErrorKind::Local) => LOCAL_FAULT,
     })
 }
 

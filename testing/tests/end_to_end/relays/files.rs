@@ -138,3 +138,13 @@ fn a_proof_file_that_has_been_changed_is_refused() {
         client.failure(check, exit_code, code);
     }
 }
+
+#[test]
+fn a_checkpoint_is_the_files_last_header_even_if_that_came_before() {
+    let node = Node::instant();
+    let client = node.client();
+    let blocks = Miner::new().mine(13, 0, &[]);
+    client.write("history.txt", lines(&blocks) + &lines(&blocks[10..11]));
+    let start = "relay start zcash --headers history.txt --network regtest --height 111";
+    client.failure(start, 1, "NotConsecutive");
+}

@@ -177,3 +177,13 @@ fn a_signal_ends_it_while_the_source_hangs() {
     let output = follower.wait_with_output().unwrap();
     assert_eq!(Record::parse(&String::from_utf8_lossy(&output.stdout)).0["height"], 111);
 }
+
+#[test]
+fn the_node_refuses_an_oversized_call_in_the_words_that_make_a_relayer_halve_its_batch() {
+    let remark = frame_system::Call::remark { remark: vec![0; 4 << 20] };
+    let reply = crate::raw::send(&Node::instant(), sp_keyring::Sr25519Keyring::Bob, 0, remark);
+    assert!(
+        reply.get("error").text("data").contains("would exhaust the block limits"),
+        "{reply:?}"
+    );
+}

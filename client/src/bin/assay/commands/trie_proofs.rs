@@ -67,7 +67,7 @@ enum Encoding {
 #[command(group(ArgGroup::new("source").required(true).multiple(true)), group(ArgGroup::new("question").required(true)))]
 pub struct Prove {
     /// A trie on chain.
-    #[arg(long, group = "source", conflicts_with_all = ["all", "plain", "Columns"])]
+    #[arg(long, group = "source", conflicts_with_all = ["all", "plain", "Columns", "unconfirmed"])]
     id: Option<TrieId>,
     #[command(flatten)]
     block: Block,

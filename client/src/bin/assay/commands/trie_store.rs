@@ -2,6 +2,7 @@
 
 use super::advice::{Advise, trie_advice};
 use crate::{
+    LOCAL_FAULT,
     options::Options,
     report::{Reader, print_failure},
     terminal::status_line,
@@ -19,7 +20,6 @@ use std::{
 };
 
 const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(50);
-const LOCAL_FAULT: i32 = 3;
 
 /// The trie that a command changes.
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ pub fn report_fatal_damage(options: &Options) {
     let reader = if options.json { Reader::Program } else { Reader::Person(None) };
     assay_store::on_fatal_damage(move || {
         print_failure(&assay_store::Error::Damaged.into(), reader);
-        process::exit(LOCAL_FAULT);
+        process::exit(LOCAL_FAULT.into());
     });
 }
 
@@ -97,14 +97,15 @@ pub async fn sync(chain: &Chain, id: TrieId, path: &Path) -> Result<Store> {
 pub async fn read_in_step(options: &Options, id: TrieId, path: &Path) -> Result<Store> {
     let chain = options.connect().await?;
     let in_use = Error::from(assay_store::Error::InUse);
-    let started = Instant::now();
+    let mut waiting_since = None;
     loop {
-        match try_read_in_step(&chain, id, path).await {
-            Err(error) if error.code == in_use.code && started.elapsed() < options.timeout => {
-                tokio::time::sleep(LOCK_RETRY_INTERVAL).await;
-            }
-            result => return result,
+        let result = try_read_in_step(&chain, id, path).await;
+        let is_in_use = result.as_ref().is_err_and(|error| error.code == in_use.code);
+        if !is_in_use || waiting_since.get_or_insert_with(Instant::now).elapsed() > options.timeout
+        {
+            return result;
         }
+        tokio::time::sleep(LOCK_RETRY_INTERVAL).await;
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Start {
     #[arg(long, value_name = "FILE", conflicts_with = "from", requires = "network")]
     headers: Option<PathBuf>,
     /// The network of those headers.
-    #[arg(long, conflicts_with = "from", value_parser = ["mainnet", "testnet", "regtest"])]
+    #[arg(long, requires = "headers", conflicts_with = "from", value_parser = ["mainnet", "testnet", "regtest"])]
     network: Option<String>,
     /// A private monerod's SEEDHASH_EPOCH_BLOCKS.
     #[arg(long, value_name = "BLOCKS", requires = "seed_lag")]

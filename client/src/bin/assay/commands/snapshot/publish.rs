@@ -92,7 +92,7 @@ impl Publish {
 
         let asset = &manifest.unit.asset;
         let (mut of_asset, others): (Vec<_>, Vec<_>) =
-            owned.into_iter().partition(|series| !self.new_series && series.has_asset(asset));
+            owned.into_iter().partition(|series| !self.new_series && series.suits(&manifest.unit));
         if let [first, second, ..] = &of_asset[..] {
             let cause = format!(
                 "the signer has {} series of the asset {asset:?}, such as {} and {}; name one with --series",
@@ -157,6 +157,14 @@ impl Series {
             old.root.0 == manifest.root && heading_of(old) == manifest.heading()
         };
         self.snapshots.iter().find(|(_, old)| is_same(old)).map(|(index, _)| *index)
+    }
+
+    /// Only their decimals can tell two assets without a name apart.
+    fn suits(&self, unit: &Unit) -> bool {
+        if unit.asset.is_empty() {
+            return self.snapshots.iter().any(|(_, old)| heading_of(old).unit == *unit);
+        }
+        self.has_asset(&unit.asset)
     }
 
     fn has_asset(&self, asset: &str) -> bool {
