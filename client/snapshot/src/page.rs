@@ -1,5 +1,7 @@
 //! Puts `check.html` together from the files in `page`.
 
+use crate::{Manifest, json::to_ascii};
+
 const TEMPLATE: &str = include_str!("../page/check.html");
 const STYLE: &str = include_str!("../page/style.css");
 const VERIFIER: [&str; 10] = [
@@ -20,24 +22,13 @@ const VIEW: [&str; 3] = [
     include_str!("../page/form.js"),
 ];
 
-/// The page of the snapshot whose `manifest` is this JSON.
-pub fn for_manifest(manifest: &str) -> String {
-    TEMPLATE
+/// The page of the snapshot with this `manifest`.
+pub fn for_manifest(manifest: &Manifest) -> serde_json::Result<String> {
+    // No label may end its element. JSON has `<` only within strings, where its escape means the same.
+    let json = to_ascii(manifest)?.replace('<', "\\u003c");
+    Ok(TEMPLATE
         .replace("/* STYLE */", STYLE)
         .replace("/* VERIFIER */", &VERIFIER.join("\n"))
         .replace("/* VIEW */", &VIEW.join("\n"))
-        .replace("/* MANIFEST */", &escape(manifest))
-}
-
-/// The same JSON in printable ASCII without `<`, so that no label can end its element or reorder
-/// the page's source. JSON can have the escaped characters only within strings.
-fn escape(json: &str) -> String {
-    let mut escaped = String::new();
-    for unit in json.encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte @ ..=b'~') if byte != b'<' => escaped.push(byte.into()),
-            _ => escaped.push_str(&format!("\\u{unit:04x}")),
-        }
-    }
-    escaped
+        .replace("/* MANIFEST */", &json))
 }

@@ -33,7 +33,6 @@ mod error;
 mod file;
 mod guard;
 mod history;
-mod page_digests;
 mod pages;
 mod records;
 mod store;

@@ -7,10 +7,12 @@
 use crate::{
     error::{Error, Result},
     file::{File, Lookup},
-    page_digests::{digest_above, digest_below},
     records::{PAGES, page_key},
 };
-use assay_sum_trie::{Native, PAGE_LEVELS, PageId, PageStore, Path, Root, Trie};
+use assay_sum_trie::{
+    Native, PAGE_LEVELS, PageId, PageStore, Path, Root, Trie,
+    page_digests::{digest_above, digest_below},
+};
 use std::{
     borrow::Cow,
     cell::{OnceCell, RefCell},
@@ -39,11 +41,13 @@ impl Pages<'_> {
             }
             trail.truncate(level);
             let expected = match trail.last() {
-                Some((_, parent)) => digest_below(format, parent, &path, depth - PAGE_LEVELS),
+                Some((_, parent)) => {
+                    digest_below::<Native>(format, parent, &path, depth - PAGE_LEVELS)
+                }
                 None => Some(self.root.digest()),
             };
             let page = (self.lookup)(&page_key(&id))?.ok_or(Error::Damaged)?;
-            let found = digest_above(format, &page).ok_or(Error::Damaged)?;
+            let found = digest_above::<Native>(format, &page).ok_or(Error::Damaged)?;
             if Some(found) != expected {
                 return Err(Error::Damaged);
             }

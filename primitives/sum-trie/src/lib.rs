@@ -38,6 +38,7 @@ mod memory;
 mod multiproof;
 mod node;
 mod page;
+pub mod page_digests;
 mod path;
 mod position;
 mod proof;

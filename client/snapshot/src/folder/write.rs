@@ -105,7 +105,8 @@ impl Folder {
         fs::create_dir_all(&public).map_err(|error| self.unwritable(error))?;
         let manifest =
             serde_json::to_string_pretty(&self.manifest).map_err(|error| self.unwritable(error))?;
-        for (name, text) in [(PAGE, page::for_manifest(&manifest)), (MANIFEST, manifest + "\n")] {
+        let page = page::for_manifest(&self.manifest).map_err(|error| self.unwritable(error))?;
+        for (name, text) in [(PAGE, page), (MANIFEST, manifest + "\n")] {
             self.write_file(&public, name, ANYONE, |mut file| {
                 file.write_all(text.as_bytes()).map_err(|error| self.unwritable(error))
             })?;
