@@ -14,6 +14,8 @@ fn main() {
         tell_the_wasm_build("WASM_BUILD_WORKSPACE_HINT", &format!("{runtime}/.."));
         // A test keeps this file true. Working the hash out here would build the executor and the blob twice.
         tell_the_wasm_build("RUNTIME_METADATA_HASH", include_str!("metadata-hash.txt").trim());
+        // One codegen unit and fat LTO: faster code, whose instruction counts depend on the source alone.
+        tell_the_wasm_build("WASM_BUILD_TYPE", "production");
         WasmBuilder::build_using_defaults();
         WasmBuilder::init_with_defaults()
             .enable_feature("runtime-benchmarks")

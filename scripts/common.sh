@@ -16,12 +16,6 @@ build() {
     cargo build --release --workspace --locked
 }
 
-# One hash of all the code that weights are measured on.
-weighed_code_hash() {
-    git ls-files -z --cached --others --exclude-standard pallets primitives \
-        ':!*/tests/*' ':!*/tests.rs' ':!*/mock.rs' | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum
-}
-
 # For the Go library, which is the peer of the trie. It needs Go 1.24, which Go 1.21 or later fetches.
 install_go() {
     command -v go >/dev/null || scripts/setup.sh golang-go

@@ -15,10 +15,16 @@ run() {
     assay --url "$NODE_URL" "$@"
 }
 
+show_and_run() {
+    printf '$ %s\n' "$*"
+    "$@"
+}
+
 build
 step "Starting a development node"
 start_node --instant-seal
 cp examples/relay/* "$SCRATCH"
+cp -r benchmarking/results "$SCRATCH"
 cd "$SCRATCH"
 echo "It listens on $NODE_URL."
 
@@ -63,6 +69,12 @@ step "Relaying a small Zcash test chain, and confirming a payment of 1.5 ZEC in 
 run relay start zcash --headers checkpoint.txt --network regtest --height 111 >/dev/null
 run relay submit zcash headers.txt
 run relay check zcash payment.json --network regtest --confirmations 6 --max-age 1000000000
+
+step "Checking that no benchmark has changed since its weight was timed"
+show_and_run assay-node benchmark calibrate --check --output results
+
+step "Timing one pallet on this machine, and comparing its weights with the committed ones"
+show_and_run assay-node benchmark calibrate --all --pallet pallet_snapshots --output results
 
 step "Done. The demo's node stops here. To go on with one of your own:"
 cat <<EOF

@@ -17,15 +17,15 @@ imports_of() {
         for (const { name } of WebAssembly.Module.imports(code)) console.log(name)' "$1"
 }
 
+# CI checks the benchmarks' counts. This also finds a call whose work has changed outside its benchmark.
 check_audit() {
-    weighed_code_hash | cmp -s - benchmarking/results/audited-code.sha256 && return
-    echo "Pallets or primitives have changed since the audit. Run scripts/weights.sh and scripts/audit.sh." >&2
-    return 1
+    build
+    cp -r benchmarking/results/. "$OUTSIDE"
+    assay-node benchmark audit --output "$OUTSIDE" >/dev/null
 }
 
 enter_copy_of_example() {
     cp -r examples/runtime/. Cargo.lock "$OUTSIDE/"
-    install -D -t "$OUTSIDE/src/weights" runtime/src/weights/{overhead,storage,pallet_{equihash,hash_chain,snapshots,sum_trie,zcash_relay}}.rs
     cd "$OUTSIDE"
     sed -i "s|https://example.com/assay.git|$URL|" Cargo.toml
 }
@@ -53,13 +53,13 @@ check_calibration() {
     enter_copy_of_example
     cargo build --quiet --release --features runtime-benchmarks
     assay-node benchmark calibrate --runtime "$EXAMPLE" --output results --weights src/weights
-    sed -i 's/^mod weights {/&\n    pub mod gate;\n    pub mod payout;/' src/lib.rs
+    sed -i 's/^mod payout;/&\nmod weights { pub mod gate; pub mod payout; }/' src/lib.rs
     sed -Ei 's/(gate|payout)::Unmeasured/weights::\1::WeightInfo<Self>/' src/config.rs
     cargo build --quiet --release
-    assay-node benchmark audit --runtime "$EXAMPLE" --cases cases.toml --json >audit.json
-    assay-node benchmark calibrate --render --audit audit.json --output results --weights src/weights >/dev/null
-    jq -e '.calls_without_cases | index("Gate.enter") == null' audit.json >/dev/null
-    diff /dev/null <(grep 'WARNING.*audit' src/weights/{gate,payout,pallet_*}.rs)
+    assay-node benchmark audit --runtime "$EXAMPLE" --cases cases.toml --output results
+    jq -e '.calls_without_cases | index("Gate.enter") == null' results/audit.json >/dev/null
+    cargo build --quiet --release --features runtime-benchmarks
+    assay-node benchmark calibrate --check --runtime "$EXAMPLE" --output results
 }
 
 check_benchmarks() {

@@ -1,21 +1,28 @@
 #!/usr/bin/env bash
-# Benchmarks the runtime, calibrates the results to the reference machine, and writes the weight files.
-# Keep the machine idle meanwhile. See --help, and docs/weights.md.
+# `assay-node benchmark calibrate` on the checkout's results and weight files. See docs/weights.md.
+# It takes that command's flags, and a pallet's name without --pallet.
 caller=$PWD
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-# The program runs in the checkout, but a path is meant from where the user stands.
-arguments=()
-for argument in "$@"; do
-    if [[ ${previous:-} =~ ^--(profile|output)$ && $argument != /* ]]; then
-        argument=$caller/$argument
-    elif [[ $argument =~ ^(--profile=|--output=)([^/].*) ]]; then
-        argument=${BASH_REMATCH[1]}$caller/${BASH_REMATCH[2]}
-    fi
-    arguments+=("$argument")
-    previous=$argument
+readonly RESULTS=benchmarking/results
+flags=()
+profile=
+while [[ $# -gt 0 ]]; do
+    case $1 in
+    --profile) profile=$(cd "$caller" && realpath "${2:?--profile needs a file}") && shift ;;
+    --profile=*) profile=$(cd "$caller" && realpath "${1#*=}") ;;
+    pallet_* | frame_* | overhead | storage) flags+=(--pallet "$1") ;;
+    --pallet) flags+=("$1" "${2:?--pallet needs a name}") && shift ;;
+    *) flags+=("$1") ;;
+    esac
+    shift
 done
 
+# A profile that is to be measured need not exist yet.
+[[ " ${flags[*]} " == *' --measure-profile '* ]] && measured=$profile || measured=
+[[ -z $profile || (-n $measured && ! -e $profile) ]] || flags+=(--profile "$profile")
+
 build
-assay-weights "${arguments[@]}"
+assay-node benchmark calibrate --output "$RESULTS" --weights runtime/src/weights --crates pallets "${flags[@]}"
+[[ -z $measured ]] || cp "$RESULTS/profile.toml" "$measured"

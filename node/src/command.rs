@@ -55,7 +55,7 @@ pub fn run() -> Result<()> {
 
 fn profile_for(cli: &Cli) -> Result<Profile> {
     let saved = match &cli.command {
-        Some(Command::Benchmark(benchmark::Command::Calibrate(command))) => command.saved_profile(),
+        Some(Command::Benchmark(command)) => command.saved_profile(),
         _ => None,
     };
     match cli.profile.clone().or(saved) {

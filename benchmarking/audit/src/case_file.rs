@@ -1,7 +1,7 @@
 //! Cases for any runtime, from a TOML file. `docs/weights.md` has the format.
 
 use crate::{
-    error::Result,
+    Result,
     interface::{Call, Interface},
     load::{Load, Signed, Transactions},
     population::wide_path,

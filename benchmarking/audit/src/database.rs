@@ -1,7 +1,13 @@
 //! Fills a block on top of genesis, and imports it as a node that got it from a peer would.
 
-use crate::{error::Result, interface::Interface, load::Signed};
+use crate::{
+    Result,
+    interface::Interface,
+    load::{Load, Signed},
+};
+use assay_reference::Blob;
 use assay_runtime::{OpaqueBlock, config::SLOT_MILLISECONDS};
+use assay_weights::{Counter, Counts};
 use codec::{Decode, Encode};
 use frame_support::storage::storage_prefix;
 use frame_system::ConsumedWeight;
@@ -11,10 +17,10 @@ use sc_consensus::{BlockImport, BlockImportParams, ForkChoiceStrategy, ImportRes
 use sc_executor::{
     DEFAULT_HEAP_ALLOC_STRATEGY, RuntimeVersion, WasmExecutor, with_externalities_safe,
 };
-use sp_api::{ApiExt, CallApiAt, ProvideRuntimeApi, RuntimeApiInfo};
+use sp_api::{ApiExt, CallApiAt, ProvideRuntimeApi};
 use sp_blockchain::{ApplyExtrinsicFailed, HeaderBackend};
 use sp_consensus::BlockOrigin;
-use sp_consensus_aura::{AURA_ENGINE_ID, AuraApi, sr25519::AuthorityId};
+use sp_consensus_aura::AURA_ENGINE_ID;
 use sp_core::{
     H256,
     storage::{StorageKey, well_known_keys::CODE},
@@ -67,13 +73,25 @@ impl FullBlock {
 /// A node whose best block stays genesis.
 pub struct Database<N> {
     node: N,
+    /// A runtime without Aura is taken to have Assay's.
+    pub slot_milliseconds: u64,
     imports: u32,
     last_import: H256,
 }
 
 impl<N: Node> Database<N> {
-    pub fn new(node: N) -> Self {
-        Self { node, imports: 0, last_import: H256::zero() }
+    pub fn new(node: N, runtime: &Blob) -> Result<Self> {
+        let mut database = Self {
+            node,
+            slot_milliseconds: SLOT_MILLISECONDS,
+            imports: 0,
+            last_import: H256::zero(),
+        };
+        if runtime.has_api("AuraApi") {
+            let (reply, _) = database.execute("AuraApi_slot_duration", &[])?;
+            database.slot_milliseconds = u64::decode(&mut &reply[..])?;
+        }
+        Ok(database)
     }
 
     pub fn genesis(&self) -> H256 {
@@ -90,23 +108,20 @@ impl<N: Node> Database<N> {
         Interface::new(&metadata, version, self.genesis())
     }
 
-    /// How long a slot lasts. A runtime without Aura is taken to have Assay's.
-    pub fn slot_milliseconds(&self, version: &RuntimeVersion) -> Result<u64> {
-        if version.api_version(&<dyn AuraApi<OpaqueBlock, AuthorityId>>::ID).is_none() {
-            return Ok(SLOT_MILLISECONDS);
+    /// A block with up to `most_calls` of `load`, after those that open it.
+    pub fn fill_with(&self, load: &Load<'_>, most_calls: usize) -> Result<FullBlock> {
+        let block =
+            self.fill((load.transactions)(0).take(most_calls.saturating_add(load.opening)))?;
+        if block.calls() <= load.opening {
+            return Err("the block has no room for the call".into());
         }
-        let (reply, _) = self.execute("AuraApi_slot_duration", &[])?;
-        Ok(u64::decode(&mut &reply[..])?)
+        Ok(block)
     }
 
     /// Takes `transactions` until the block of the first slot has no room for the next.
-    pub fn fill(
-        &self,
-        slot_milliseconds: u64,
-        transactions: impl Iterator<Item = Result<Signed>>,
-    ) -> Result<FullBlock> {
+    pub fn fill(&self, transactions: impl Iterator<Item = Result<Signed>>) -> Result<FullBlock> {
         let mut inherents = InherentData::new();
-        inherents.put_data(sp_timestamp::INHERENT_IDENTIFIER, &slot_milliseconds)?;
+        inherents.put_data(sp_timestamp::INHERENT_IDENTIFIER, &self.slot_milliseconds)?;
         let mut builder = BlockBuilderBuilder::new(&**self.node.client())
             .on_parent_block(self.genesis())
             .with_parent_block_number(0)
@@ -164,6 +179,12 @@ impl<N: Node> Database<N> {
         Ok(heap)
     }
 
+    /// What executing the block does.
+    pub fn count(&self, counter: &Counter, FullBlock { block, .. }: &FullBlock) -> Result<Counts> {
+        let state = self.node.backend().state_at(self.genesis(), TrieCacheContext::Trusted)?;
+        counter.count_call(&state, "Core_execute_block", &block.encode())
+    }
+
     /// Calls the runtime at genesis, with an importer's heap. Gives its reply, and the heap that it reached.
     fn execute(&self, method: &str, arguments: &[u8]) -> Result<(Vec<u8>, u64)> {
         let code = self.node.client().storage(self.genesis(), &StorageKey(CODE.into()))?;
@@ -208,10 +229,10 @@ impl<N: Node> Database<N> {
         Ok(())
     }
 
-    /// The weight that the last import was charged, in seconds.
-    pub fn weight_seconds(&self) -> Result<f64> {
+    /// The weight that the last import was charged, in picoseconds.
+    pub fn weight(&self) -> Result<u64> {
         let weight = ConsumedWeight::decode(&mut &self.system_item("BlockWeight")?[..])?;
-        Ok(weight.total().ref_time() as f64 / 1e12)
+        Ok(weight.total().ref_time())
     }
 
     fn system_item(&self, item: &str) -> Result<Vec<u8>> {

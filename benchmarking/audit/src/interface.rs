@@ -1,6 +1,6 @@
 //! A runtime's calls, errors and events, as its metadata describes them.
 
-use crate::error::Result;
+use crate::Result;
 use codec::Decode;
 use sc_executor::RuntimeVersion;
 use sp_core::H256;

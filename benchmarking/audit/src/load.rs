@@ -1,8 +1,9 @@
 //! What fills a block, whether it is a case of Assay's own or comes from a file.
 
-use crate::error::Result;
+use crate::Result;
 use assay_reference::Kind;
 use sp_runtime::OpaqueExtrinsic;
+use std::fmt;
 
 /// A transaction, and the name of the error that it should end with.
 pub struct Signed {
@@ -28,4 +29,10 @@ pub struct Load<'a> {
     pub resident_batch_len: Option<usize>,
     /// Takes the number of the first. Blocks that start from different numbers change different state.
     pub transactions: Box<dyn Fn(u32) -> Transactions<'a> + 'a>,
+}
+
+impl fmt::Display for Load<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}, {}", self.call, self.name)
+    }
 }

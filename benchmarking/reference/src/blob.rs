@@ -22,7 +22,6 @@ pub struct Blob {
 
 /// Names the very code that something was measured on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct BlobId {
     /// The runtime's name.
     pub spec_name: String,
@@ -50,6 +49,17 @@ impl Blob {
     /// Its bytes.
     pub fn code(&self) -> &[u8] {
         &self.code
+    }
+
+    /// Its Wasm, decompressed.
+    pub fn wasm(&self) -> Result<Vec<u8>, String> {
+        let blob = RuntimeBlob::uncompress_if_needed(&self.code);
+        Ok(blob.map_err(|error| error.to_string())?.serialize())
+    }
+
+    /// Whether it has the runtime API called `name`.
+    pub fn has_api(&self, name: &str) -> bool {
+        self.version.api_version(&sp_crypto_hashing::blake2_64(name.as_bytes())).is_some()
     }
 
     /// Its version, and its APIs.

@@ -1,6 +1,9 @@
 //! Figures for people.
 
-use comfy_table::{CellAlignment, Table, presets::NOTHING};
+use comfy_table::{
+    CellAlignment, Table,
+    presets::{ASCII_MARKDOWN, NOTHING},
+};
 
 /// A time in the unit that suits it.
 pub fn readable(seconds: f64) -> String {
@@ -17,10 +20,29 @@ pub fn text_table<const N: usize>(
     text_columns: usize,
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
+    table(NOTHING, (0, 2), headings, text_columns, rows)
+}
+
+/// A table to paste into a pull request. No cell may hold a `|`.
+pub fn markdown_table<const N: usize>(
+    headings: [&str; N],
+    text_columns: usize,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    table(ASCII_MARKDOWN, (1, 1), headings, text_columns, rows)
+}
+
+fn table<const N: usize>(
+    style: &str,
+    padding: (u16, u16),
+    headings: [&str; N],
+    text_columns: usize,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
     let mut table = Table::new();
-    table.load_preset(NOTHING).set_header(headings).add_rows(rows);
+    table.load_preset(style).set_header(headings).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
+        column.set_padding(padding);
         if index >= text_columns {
             column.set_cell_alignment(CellAlignment::Right);
         }

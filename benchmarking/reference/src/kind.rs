@@ -9,7 +9,6 @@ pub type Speeds = BTreeMap<Kind, f64>;
 /// A kind of work. Its unit is the same for its probe and for its yardstick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Kind {
     /// One round of a fixed Wasm program that allocates, copies, compares and branches.
     Wasm,
@@ -48,9 +47,16 @@ impl Kind {
         Self::Carrying,
     ];
 
-    /// The kind whose probe scales this one where there is no yardstick.
-    pub fn probed_as(self) -> Self {
-        if self == Self::Carrying { Self::Wasm } else { self }
+    /// For data without this kind's yardstick: the probe to go by, and how many times as long the yardstick
+    /// takes. The factors are those of the first profile that stated both.
+    pub fn estimate_of_yardstick(self) -> (Self, f64) {
+        match self {
+            Self::Wasm | Self::Storage | Self::RandomxCache => (self, 1.0),
+            Self::Equihash => (self, 147.0 / 54.0),
+            Self::HashChain => (self, 95.0 / 77.0),
+            Self::RandomxHash => (self, 57.0 / 52.0),
+            Self::Carrying => (Self::Wasm, 1.97 / 14.2),
+        }
     }
 
     /// Whether its probe is fixed code, and so serves as its yardstick.

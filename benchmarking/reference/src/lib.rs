@@ -3,8 +3,8 @@
 //! One factor cannot carry a measurement from one machine to another, since a machine can be faster at
 //! one [`Kind`] of work and slower at the next. So a [`Profile`] states a speed for each.
 
-pub mod audit;
 mod blob;
+mod clock;
 pub mod code_cache;
 mod display;
 mod genesis;
@@ -18,7 +18,8 @@ mod wasm;
 mod yardsticks;
 
 pub use blob::{Blob, BlobId};
-pub use display::{readable, text_table};
+pub use clock::thread_time;
+pub use display::{markdown_table, readable, text_table};
 pub use genesis::GenesisBuilder;
 pub use hardware::Hardware;
 pub use kind::{Kind, Speeds};
@@ -27,4 +28,4 @@ pub use probes::Probes;
 pub use profile::{Figure, Profile};
 pub use quantile::{crowded_ratio, median, quiet, steady_ratio};
 pub use wasm::Wasm;
-pub use yardsticks::Yardsticks;
+pub use yardsticks::{Turn, Yardsticks};

@@ -1,7 +1,6 @@
 //! Times Assay's own verifiers on this machine, and for RandomX the reference library.
 //!
-//! That tells an operator whether it can validate. Weights rest on [`Yardsticks`], and on these probes
-//! only under a profile that has none.
+//! That tells an operator whether it can validate. Weights rest on [`Yardsticks`] alone.
 
 use crate::{Kind, Speeds, Yardsticks, quiet};
 use assay_cpu::{Cap, Cpu};
@@ -31,20 +30,10 @@ impl Probes {
         Self { cpu, yardsticks: Yardsticks::default(), randomx: None, counter: 0 }
     }
 
-    /// The yardsticks, two of which are also probes.
-    pub fn yardsticks(&mut self) -> &mut Yardsticks {
-        &mut self.yardsticks
-    }
-
     /// The quiet time of every kind, which takes a few seconds to find.
-    pub fn all(&mut self) -> Result<Speeds, Fault> {
+    pub fn best(&mut self) -> Result<Speeds, Fault> {
         // Hashing uses the cache that was built last.
         Kind::ALL.iter().rev().map(|kind| Ok((*kind, quiet(self.turns(*kind)?)))).collect()
-    }
-
-    /// The nanoseconds for one unit of `kind` just now, with whatever is slowing the machine.
-    pub fn now(&mut self, kind: Kind) -> Result<f64, Fault> {
-        self.turns(kind).map(|turns| turns.iter().sum::<f64>() / turns.len() as f64)
     }
 
     /// The quiet nanoseconds for one iteration of a chain in four even segments.
@@ -64,11 +53,8 @@ impl Probes {
             Kind::Wasm | Kind::Carrying => 25,
             Kind::Equihash | Kind::HashChain | Kind::Storage => 41,
             Kind::RandomxHash => 7,
-            Kind::RandomxCache => 1,
+            Kind::RandomxCache => 3,
         };
-        if kind == Kind::RandomxHash && self.randomx.is_none() {
-            self.turn(Kind::RandomxCache)?;
-        }
         (0..turns).map(|_| self.turn(kind)).collect()
     }
 
@@ -78,7 +64,7 @@ impl Probes {
         let started = Instant::now();
         let units = match kind {
             Kind::Wasm | Kind::Storage | Kind::Carrying => {
-                return self.yardsticks.turn(kind.probed_as());
+                return Ok(self.yardsticks.turn(kind)?.wall);
             }
             Kind::Equihash => {
                 const HEADERS: u64 = 100;

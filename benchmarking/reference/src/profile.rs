@@ -1,10 +1,10 @@
 //! A reference machine's speeds, as a TOML file.
 
-use crate::{Hardware, Kind, Machine, Speeds, machine::UNKNOWN};
+use crate::{Hardware, Kind, Machine, Probes, Speeds, Yardsticks, machine::UNKNOWN};
 use assay_cpu::Cap;
 use assay_formats::text;
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, num::NonZeroUsize, path::Path};
+use std::{collections::BTreeMap, num::NonZeroUsize, path::Path, time::Duration};
 
 /// A number about the reference machine, and where it comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ pub struct Profile {
     /// The time for one unit of each kind of work, by its probe.
     pub nanoseconds: BTreeMap<Kind, Figure>,
     /// The same by the yardsticks that are not probes.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     yardstick_nanoseconds: BTreeMap<Kind, Figure>,
     /// The results of the hardware checks. One without a figure is not made.
     pub mib_per_second: BTreeMap<Hardware, Figure>,
@@ -68,23 +68,37 @@ impl Profile {
 
     /// Reads TOML, and checks that weights can be calibrated to it.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let profile: Self = toml::from_str(text).map_err(|error| error.to_string())?;
+        let mut profile: Self = toml::from_str(text).map_err(|error| error.to_string())?;
         profile.cpu_cap.parse::<Cap>().map_err(|error| error.to_string())?;
         let times = profile.nanoseconds.values().chain(profile.yardstick_nanoseconds.values());
         let mut figures = times.chain(profile.mib_per_second.values());
+        let is_out_of_range =
+            figures.any(|figure| !(figure.value.is_finite() && figure.value > 0.0));
         let is_unused = |kind: &&Kind| kind.has_fixed_probe() || !Kind::PRICED.contains(kind);
         if let Some(kind) = Kind::ALL.iter().find(|kind| !profile.nanoseconds.contains_key(kind)) {
             Err(format!("there is no speed for {kind}"))
         } else if let Some(kind) = profile.yardstick_nanoseconds.keys().find(is_unused) {
             Err(format!("the time for {kind} belongs under `nanoseconds` alone"))
-        } else if figures.any(|figure| !(figure.value.is_finite() && figure.value > 0.0)) {
+        } else if is_out_of_range {
             Err("every value must be a positive number".into())
         } else if !(profile.margin.is_finite() && profile.margin >= 1.0) {
             Err("the margin must be at least 1".into())
         } else if profile.name.contains(char::is_control) {
             Err("the name must be one line of text".into())
         } else {
+            profile.estimate_missing_yardsticks();
             Ok(profile)
+        }
+    }
+
+    /// The first profiles state only probes.
+    fn estimate_missing_yardsticks(&mut self) {
+        for kind in Kind::PRICED.iter().filter(|kind| !kind.has_fixed_probe()) {
+            let (probed, factor) = kind.estimate_of_yardstick();
+            let value = factor * self.nanoseconds[&probed].value;
+            let basis = format!("{factor:.2} times this profile's time for {probed}.");
+            let estimate = Figure { value, measured: false, basis };
+            self.yardstick_nanoseconds.entry(*kind).or_insert(estimate);
         }
     }
 
@@ -110,30 +124,16 @@ impl Profile {
 
     /// How many times as long it takes over `kind` as a machine whose probe takes `nanoseconds`.
     pub fn scale(&self, kind: Kind, nanoseconds: f64) -> f64 {
-        self.nanoseconds[&kind.probed_as()].value / nanoseconds
+        self.nanoseconds[&kind].value / nanoseconds
     }
 
-    /// Its time at the yardstick of `kind`, if it states one.
-    pub fn yardstick(&self, kind: Kind) -> Option<&Figure> {
-        let times =
-            if kind.has_fixed_probe() { &self.nanoseconds } else { &self.yardstick_nanoseconds };
-        times.get(&kind)
+    /// Its time at the yardstick of `kind`. A kind whose probe is fixed code has that for its yardstick.
+    pub fn yardstick(&self, kind: Kind) -> &Figure {
+        self.yardstick_nanoseconds.get(&kind).unwrap_or_else(|| &self.nanoseconds[&kind])
     }
 
-    /// What a user should know of each kind of work that it has no yardstick for.
-    pub fn missing_yardsticks(&self) -> Vec<String> {
-        let missing = Kind::PRICED.iter().filter(|kind| self.yardstick(**kind).is_none());
-        let warning = |kind: &Kind| {
-            let instead = match kind.probed_as() {
-                Kind::Wasm => "is scaled as Wasm",
-                _ => "is scaled by Assay's own code, and cannot follow changes to it",
-            };
-            format!("the profile has no yardstick for {kind}, which {instead}")
-        };
-        missing.map(warning).collect()
-    }
-
-    fn describes(&self, machine: &Machine) -> bool {
+    /// Whether `machine` has its product name and its processor.
+    pub fn describes(&self, machine: &Machine) -> bool {
         machine.product == self.product && machine.cpu == self.cpu
     }
 
@@ -149,32 +149,42 @@ impl Profile {
         self.recognises(machine) && times.all(|figure| figure.measured)
     }
 
-    /// The profile of `machine` itself, with this one's cap and margin, and no yardsticks yet.
-    pub fn measured(
+    /// Measures this `machine`, with the disk of `folder`, for a profile with this one's cap and margin.
+    pub fn measure(&self, machine: &Machine, folder: &Path) -> Result<Self, String> {
+        let probes = Probes::new(self.cap()).best().map_err(|fault| fault.to_string())?;
+        let yardsticks = Yardsticks::default().all().map_err(|fault| fault.to_string())?;
+        let mut hardware = BTreeMap::new();
+        for check in Hardware::ALL {
+            hardware.insert(*check, check.measure(Duration::from_secs(2), folder)?);
+        }
+        Ok(self.measured(machine, &probes, &yardsticks, &hardware))
+    }
+
+    fn measured(
         &self,
         machine: &Machine,
-        speeds: &Speeds,
+        probes: &Speeds,
+        yardsticks: &Speeds,
         hardware: &BTreeMap<Hardware, f64>,
     ) -> Self {
         let figure = |value: &f64| Figure::measured_on(machine, *value);
-        Self {
+        let mut profile = Self {
             // Figures from one machine must never go by the name of another.
             name: if self.describes(machine) { self.name.clone() } else { machine.summary() },
             product: machine.product.clone(),
             cpu: machine.cpu.clone(),
-            nanoseconds: speeds.iter().map(|(kind, value)| (*kind, figure(value))).collect(),
-            yardstick_nanoseconds: BTreeMap::new(),
+            nanoseconds: probes.iter().map(|(kind, value)| (*kind, figure(value))).collect(),
             mib_per_second: hardware.iter().map(|(check, value)| (*check, figure(value))).collect(),
             ..self.clone()
+        };
+        for (kind, time) in yardsticks {
+            if kind.has_fixed_probe() {
+                profile.nanoseconds.insert(*kind, figure(time));
+            } else {
+                profile.yardstick_nanoseconds.insert(*kind, figure(time));
+            }
         }
-    }
-
-    /// This profile, with the times that its own `machine` took at the yardsticks.
-    pub fn with_yardsticks(mut self, machine: &Machine, speeds: &Speeds) -> Self {
-        for (kind, time) in speeds.iter().filter(|(kind, _)| !kind.has_fixed_probe()) {
-            self.yardstick_nanoseconds.insert(*kind, Figure::measured_on(machine, *time));
-        }
-        self
+        profile
     }
 }
 
@@ -210,20 +220,23 @@ mod tests {
     }
 
     #[test]
-    fn the_runtimes_profile_has_every_yardstick_and_a_released_one_only_its_fixed_probes() {
-        assert_eq!(Profile::of_runtime().missing_yardsticks(), [""; 0]);
+    fn a_profile_without_yardsticks_gets_estimates_of_them() {
         let released = include_str!("../../../testing/released/adf9aef/results/profile.toml");
         let profile = Profile::parse(released).unwrap();
-        assert_eq!(profile.to_toml(), released);
-        assert_eq!(profile.yardstick(Kind::Wasm), profile.nanoseconds.get(&Kind::Wasm));
-        assert_eq!(profile.missing_yardsticks().len(), 4);
+        assert_eq!(profile.yardstick(Kind::Wasm), &profile.nanoseconds[&Kind::Wasm]);
+        let (probe, yardstick) =
+            (&profile.nanoseconds[&Kind::Equihash], profile.yardstick(Kind::Equihash));
+        assert!((yardstick.value / probe.value - 2.72).abs() < 0.01 && !yardstick.measured);
+        assert_eq!(Profile::parse(&profile.to_toml()).as_ref(), Ok(&profile));
         assert_eq!((profile.threads().get(), profile.memory_mib), (1, None));
     }
 
     #[test]
     fn only_the_machine_itself_is_measured_under_a_profiles_name() {
         let profile = Profile::of_runtime();
-        let speeds = Kind::ALL.iter().map(|kind| (*kind, 5.0)).collect();
+        let [probes, yardsticks] =
+            [Kind::ALL, Kind::PRICED].map(|kinds| kinds.iter().map(|kind| (*kind, 5.0)).collect());
+        let measure = |machine| profile.measured(machine, &probes, &yardsticks, &BTreeMap::new());
         let same = Machine {
             product: profile.product.clone(),
             cpu: profile.cpu.clone(),
@@ -231,13 +244,13 @@ mod tests {
         };
         let other = Machine { product: "another".into(), ..same.clone() };
         for (machine, stranger) in [(&same, &other), (&other, &same)] {
-            let measured = profile.measured(machine, &speeds, &BTreeMap::new());
+            let measured = measure(machine);
             assert_eq!(measured.name == profile.name, machine == &same);
             assert!(measured.is_measured_on(machine) && !measured.is_measured_on(stranger));
             assert_eq!((measured.scale(Kind::Wasm, 2.0), measured.margin), (2.5, profile.margin));
         }
 
-        let nameless = Machine { product: UNKNOWN.into(), ..same };
-        assert!(!profile.measured(&nameless, &speeds, &BTreeMap::new()).is_measured_on(&nameless));
+        let nameless = Machine { product: UNKNOWN.into(), ..same.clone() };
+        assert!(!measure(&nameless).is_measured_on(&nameless));
     }
 }

@@ -1,4 +1,4 @@
-//! The one time that stands for many.
+//! Medians and percentiles of noisy samples.
 
 /// The middle of `values`, of which there are some.
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -15,8 +15,8 @@ pub fn quiet(times: impl IntoIterator<Item = f64>) -> f64 {
 
 /// How many yardsticks some work takes, from `pairs` of its time and the yardstick's beside it.
 ///
-/// Drift cancels within a pair. But a neighbour slows no two programs quite alike, so this is the median
-/// of the third of the pairs that were fastest on both sides together.
+/// Drift cancels within a pair. Other tenants of the machine add noise that does not, so only the least
+/// disturbed third of the pairs is kept, and their median is used.
 pub fn steady_ratio(pairs: impl IntoIterator<Item = (f64, f64)>) -> f64 {
     let mut pairs: Vec<_> = pairs.into_iter().collect();
     let together = |(work, yardstick): &(f64, f64)| work * yardstick;

@@ -3,13 +3,16 @@
 //! A weight is a multiple of a yardstick, so it follows the product and nothing else. Profiles state how
 //! long each takes, so none may ever change its work.
 
-use crate::{Kind, Speeds, Wasm, quiet};
+use crate::{Kind, Speeds, Wasm, quiet, thread_time};
 use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
 use assay_randomx::engine::Fault;
 use randomx_rs::{RandomXCache, RandomXFlag, RandomXVM};
 use sha2::{Digest, Sha256};
 use sp_core::{Blake2Hasher, Hasher};
-use std::{hint::black_box, time::Instant};
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
 
 /// A full branch of a state trie.
 type Node = [u8; 512];
@@ -20,6 +23,15 @@ const CARRIED_LEN: usize = 1 << 20;
 /// Where a Zcash header's nonce starts.
 const NONCE_OFFSET: usize = 108;
 const TURNS_FOR_QUIET_TIME: usize = 25;
+
+/// The nanoseconds that one unit of a yardstick took.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    /// On the thread's CPU clock. Weights rest on this, since waiting for a core would make them lighter.
+    pub cpu: f64,
+    /// In real time.
+    pub wall: f64,
+}
 
 /// The yardsticks, with all that they prepare once.
 pub struct Yardsticks {
@@ -45,14 +57,14 @@ impl Yardsticks {
     pub fn all(&mut self) -> Result<Speeds, Fault> {
         let mut speeds = Speeds::new();
         for &kind in Kind::PRICED {
-            let turns = (0..TURNS_FOR_QUIET_TIME).map(|_| self.turn(kind));
+            let turns = (0..TURNS_FOR_QUIET_TIME).map(|_| self.turn(kind).map(|turn| turn.cpu));
             speeds.insert(kind, quiet(turns.collect::<Result<Vec<_>, _>>()?));
         }
         Ok(speeds)
     }
 
-    /// The nanoseconds for one unit of `kind` just now, from some milliseconds of work.
-    pub fn turn(&mut self, kind: Kind) -> Result<f64, Fault> {
+    /// Times some milliseconds of work of that `kind`.
+    pub fn turn(&mut self, kind: Kind) -> Result<Turn, Fault> {
         let units = match kind {
             Kind::Wasm | Kind::RandomxHash | Kind::RandomxCache => 1,
             Kind::Equihash => 100,
@@ -67,9 +79,10 @@ impl Yardsticks {
             // A first hash is slower by however much the work before it took of the processor's caches.
             self.work(kind, 1)?;
         }
-        let started = Instant::now();
+        let (wall, cpu) = (Instant::now(), thread_time());
         self.work(kind, units)?;
-        Ok(started.elapsed().as_nanos() as f64 / units as f64)
+        let per_unit = |time: Duration| time.as_nanos() as f64 / units as f64;
+        Ok(Turn { cpu: per_unit(thread_time() - cpu), wall: per_unit(wall.elapsed()) })
     }
 
     fn work(&mut self, kind: Kind, units: u64) -> Result<(), Fault> {

@@ -1,33 +1,38 @@
 //! From benchmarks on this machine to weights for the reference machine.
 //!
-//! A [`Plan`] measures a runtime. A [`Calibration`] holds what was measured, and nothing derived. With its
-//! profile that gives the weight files and the report, the same every time.
+//! Counts say whether a benchmark has changed, and time says what it costs. A [`Plan`] counts a runtime's
+//! benchmarks, compares them with a [`Calibration`], and times those that differ. An [`Output`] then
+//! writes the weight files and the report.
 
+mod benchmark;
 mod calibration;
-mod chart;
-pub mod compare;
+mod change;
+pub mod chart;
+mod count;
+mod database;
+mod executor;
 mod fit;
-mod kept_audit;
 mod kinds;
-pub mod measure;
-mod measurement;
 mod output;
-mod pallet;
 mod plan;
-pub mod render;
-pub mod report;
-mod results;
-mod template;
+mod released;
+mod render;
+mod report;
+mod storage_use;
+mod suite;
+mod summary;
 mod timer;
 
-pub use calibration::Calibration;
-pub use fit::{Benchmark, Line, Point};
+pub use benchmark::{Benchmark, Origin, Point};
+pub use calibration::{Calibration, Run};
+pub use change::{Change, Changes, Tolerance};
+pub use count::{Counter, Counts, Fingerprints, fingerprints};
+pub use fit::Line;
 pub use kinds::is_own_pallet;
-pub use measurement::{Measurement, Method};
-pub use output::{Output, write};
+pub use output::{Output, read, write};
 pub use plan::Plan;
-pub use results::{Results, Run};
-pub use template::Template;
+pub use render::Template;
+pub use summary::Summary;
 
 /// Any failure, as a message for the user.
-pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -1,110 +1,163 @@
-//! Times one point of one benchmark, in this process, so that a yardstick can run right beside it.
+//! Times benchmarks, each point between two turns of its yardstick.
+//!
+//! Both are timed on the thread's CPU clock, so waiting for a core counts for neither. Work that other
+//! threads share must be timed in real time, which a busy machine can only make longer.
 
-use crate::{Result, fit::Benchmark, pallet::Pallet};
-use assay_reference::{Blob, code_cache, median};
-use codec::{Decode, Encode};
-use frame_benchmarking::{BenchmarkBatch, BenchmarkConfig, BenchmarkParameter};
-use sc_client_db::BenchmarkingState;
-use sc_executor::WasmExecutor;
-use sp_core::{
-    offchain::{
-        OffchainDbExt, OffchainWorkerExt, TransactionPoolExt,
-        testing::{TestOffchainExt, TestTransactionPoolExt},
-    },
-    traits::{CallContext, ReadRuntimeVersionExt, RuntimeCode, WrappedRuntimeCode},
+use crate::{
+    Result,
+    benchmark::{Benchmark, Point},
+    executor::{Clock, Executor},
+    suite::{Listed, Settings, State, Suite},
 };
-use sp_externalities::Extensions;
-use sp_keystore::{KeystoreExt, testing::MemoryKeystore};
-use sp_runtime::traits::BlakeTwo256;
-use sp_state_machine::{OverlayedChanges, StateMachine};
-use std::time::{Duration, Instant};
+use assay_reference::{Blob, Kind, Turn, Yardsticks, median, quiet};
+use sp_core::traits::CallContext;
+use std::{
+    iter::zip,
+    time::{Duration, Instant},
+};
 
-type HostFunctions = (
-    sp_io::SubstrateHostFunctions,
-    frame_benchmarking::benchmarking::HostFunctions,
-    assay_host::HostFunctions,
-);
+/// Passes go over all the benchmarks, so that one slow spell cannot cover every sample of any.
+const PASSES: usize = 9;
+const BRIEF_PASSES: usize = 3;
+/// A few quick benchmarks get more passes, until these have taken so long.
+const LEAST_RUN_DURATION: Duration = Duration::from_secs(3);
+const MOST_PASSES: usize = 45;
 
 /// The first repeat pays for a fresh instance's memory, which a block's calls share.
 const REPEATS: u32 = 2;
-/// A short benchmark is run again and again for this long, since a single interrupt can double its time.
-const LEAST_DURATION: Duration = Duration::from_millis(10);
+/// A short benchmark is run again and again for about as long as a yardstick takes. Its fastest run would
+/// find quiet moments that no yardstick can, so a sample is the median.
+const LEAST_SAMPLE_DURATION: Duration = Duration::from_millis(10);
+/// RandomX's time depends on its input, so a sample takes several.
+const LEAST_RANDOMX_SAMPLE_DURATION: Duration = Duration::from_millis(200);
+/// A machine is busy if a yardstick takes this many times its CPU time.
+const BUSY_SLOWDOWN: f64 = 1.25;
 
-/// A runtime with benchmarks, on the state that the SDK's command gives them.
+/// A benchmark that was counted, and is to get its times.
+pub struct Task<'a> {
+    pub listed: Listed<'a>,
+    pub benchmark: &'a mut Benchmark,
+}
+
 pub struct Timer<'a> {
-    code: WrappedRuntimeCode<'a>,
-    executor: WasmExecutor<HostFunctions>,
-    state: BenchmarkingState<BlakeTwo256>,
+    executor: Executor,
+    state: State,
+    yardsticks: &'a mut Yardsticks,
+    is_brief: bool,
 }
 
 impl<'a> Timer<'a> {
-    pub fn new(runtime: &'a Blob) -> Result<Self> {
-        let (records_proofs, tracks_keys) = (true, false);
-        let genesis = runtime.development_genesis(None)?;
-        Ok(Self {
-            code: WrappedRuntimeCode(runtime.code().into()),
-            executor: code_cache::executor(),
-            state: BenchmarkingState::new(genesis, None, records_proofs, tracks_keys)?,
-        })
+    pub fn new(
+        runtime: &Blob,
+        suite: &Suite,
+        yardsticks: &'a mut Yardsticks,
+        is_brief: bool,
+    ) -> Result<Self> {
+        let executor = Executor::new(runtime.code().into(), CallContext::Offchain);
+        Ok(Self { executor, state: suite.state(false)?, yardsticks, is_brief })
     }
 
-    /// The nanoseconds that `benchmark` takes where its components have the values `at`.
-    pub fn time(&self, pallet: &Pallet, benchmark: &Benchmark, at: &[u32]) -> Result<u64> {
+    pub fn time(&mut self, tasks: &mut [Task<'_>], say: &dyn Fn(&str)) -> Result<()> {
+        say(&format!("Verifying {} benchmarks", tasks.len()));
+        tasks.iter().try_for_each(|task| self.verify(task))?;
+
+        let passes = if self.is_brief { BRIEF_PASSES } else { PASSES };
         let started = Instant::now();
+        for pass in 1..=MOST_PASSES {
+            if pass <= passes {
+                let seconds = started.elapsed().as_secs();
+                say(&format!("Timing: pass {pass} of {passes}, after {seconds} s"));
+            } else if self.is_brief || started.elapsed() >= LEAST_RUN_DURATION {
+                break;
+            }
+            tasks.iter_mut().try_for_each(|task| self.sample_each_point(task))?;
+        }
+
+        for Task { benchmark, .. } in tasks {
+            let yardsticks = benchmark.points.iter().flat_map(|it| &it.yardstick_picoseconds);
+            benchmark.settle(quiet(yardsticks.map(|picoseconds| *picoseconds as f64 / 1e3)));
+        }
+        Ok(())
+    }
+
+    fn verify(&self, task: &Task<'_>) -> Result<()> {
+        let settings = Settings { clock: Clock::Thread, repeats: 1, verify: true };
+        for point in &task.benchmark.points {
+            task.listed.run(&self.executor, &self.state, &point.at, settings)?;
+        }
+        Ok(())
+    }
+
+    fn sample_each_point(&mut self, Task { listed, benchmark }: &mut Task<'_>) -> Result<()> {
+        let uses_threads = benchmark.points.iter().any(|point| point.counts.uses_threads());
+        let clock = if uses_threads { Clock::Wall } else { Clock::Thread };
+        let least_duration = match benchmark.kind {
+            Kind::RandomxHash => LEAST_RANDOMX_SAMPLE_DURATION,
+            _ => LEAST_SAMPLE_DURATION,
+        };
+        let mut turns = vec![self.yardsticks.turn(benchmark.kind)?];
+        for point in &mut benchmark.points {
+            point.nanoseconds.push(self.sample(*listed, point, clock, least_duration)?);
+            turns.push(self.yardsticks.turn(benchmark.kind)?);
+        }
+        for (point, pair) in zip(&mut benchmark.points, turns.windows(2)) {
+            // A disturbed turn is a slow one, which would make the weight lighter.
+            let faster = f64::min(pair[0].cpu, pair[1].cpu);
+            point.yardstick_picoseconds.push((1e3 * faster) as u64);
+        }
+        if uses_threads && !self.is_brief {
+            ensure_idle(&turns, &format!("{}::{}", listed.pallet.name, benchmark.name))?;
+        }
+        Ok(())
+    }
+
+    fn sample(
+        &self,
+        listed: Listed<'_>,
+        point: &Point,
+        clock: Clock,
+        least_duration: Duration,
+    ) -> Result<u64> {
+        let settings = Settings { clock, repeats: REPEATS, verify: false };
+        let started = assay_reference::thread_time();
         let mut times = Vec::new();
-        while times.is_empty() || started.elapsed() < LEAST_DURATION {
-            times.push(self.time_once(pallet, benchmark, at)? as f64);
+        while times.is_empty() || assay_reference::thread_time() - started < least_duration {
+            let (result, _) = listed.run(&self.executor, &self.state, &point.at, settings)?;
+            let result = result.ok_or_else(|| format!("{} gave no time", listed.name()))?;
+            times.push(result.extrinsic_time as f64);
         }
         Ok(median(times) as u64)
     }
+}
 
-    fn time_once(&self, pallet: &Pallet, benchmark: &Benchmark, at: &[u32]) -> Result<u64> {
-        let mut selected_components = Vec::new();
-        for (name, value) in benchmark.components.iter().zip(at) {
-            let component: BenchmarkParameter = serde_json::from_value(name.as_str().into())?;
-            selected_components.push((component, *value));
-        }
-        let batches = self.dispatch(&BenchmarkConfig {
-            pallet: pallet.path.clone().into(),
-            instance: pallet.instance.clone().into(),
-            benchmark: benchmark.name.clone().into(),
-            selected_components,
-            verify: false,
-            internal_repeats: REPEATS,
-        });
-        let name = || format!("{}::{}", pallet.path, benchmark.name);
-        let batches = batches.map_err(|cause| format!("{} failed: {cause}", name()))?;
-        let last = batches.iter().flat_map(|batch| &batch.results).last();
-        let last = last.ok_or_else(|| format!("{} gave no time", name()))?;
-        Ok(last.extrinsic_time.try_into()?)
+/// Some turns of a yardstick, which take a fraction of a second.
+pub fn turns_of(kind: Kind, yardsticks: &mut Yardsticks) -> Result<Vec<Turn>> {
+    (0..25).map(|_| Ok(yardsticks.turn(kind)?)).collect()
+}
+
+/// Refuses the run if `turns` had to wait for a core, since `what` would then come out far too heavy.
+pub fn ensure_idle(turns: &[Turn], what: &str) -> Result<()> {
+    let slowdown = median(turns.iter().map(|turn| turn.wall / turn.cpu));
+    if slowdown <= BUSY_SLOWDOWN {
+        return Ok(());
     }
+    let share = 100.0 / slowdown;
+    Err(format!(
+        "{what} is timed in real time, and this machine is busy: a thread gets {share:.0}% of a \
+         core. No weight was written. Stop the other programs, or name other pallets with --pallet"
+    )
+    .into())
+}
 
-    fn dispatch(&self, config: &BenchmarkConfig) -> Result<Vec<BenchmarkBatch>> {
-        let code = RuntimeCode { code_fetcher: &self.code, heap_pages: None, hash: Vec::new() };
-        let reply = StateMachine::new(
-            &self.state,
-            &mut OverlayedChanges::default(),
-            &self.executor,
-            "Benchmark_dispatch_benchmark",
-            &config.encode(),
-            &mut self.extensions(),
-            &code,
-            CallContext::Offchain,
-        )
-        .execute()
-        .map_err(|error| error.to_string())?;
-        Ok(std::result::Result::<_, String>::decode(&mut &reply[..])??)
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn extensions(&self) -> Extensions {
-        let (offchain, _) = TestOffchainExt::new();
-        let (pool, _) = TestTransactionPoolExt::new();
-        let mut extensions = Extensions::new();
-        extensions.register(KeystoreExt::new(MemoryKeystore::new()));
-        extensions.register(OffchainWorkerExt::new(offchain.clone()));
-        extensions.register(OffchainDbExt::new(offchain));
-        extensions.register(TransactionPoolExt::new(pool));
-        extensions.register(ReadRuntimeVersionExt::new(self.executor.clone()));
-        extensions
+    #[test]
+    fn a_machine_is_busy_if_most_turns_wait_for_a_core() {
+        let turns = |walls: [f64; 3]| walls.map(|wall| Turn { cpu: 8.0, wall });
+        assert!(ensure_idle(&turns([8.0, 8.1, 90.0]), "storage").is_ok());
+        let refusal = ensure_idle(&turns([8.0, 32.0, 40.0]), "storage").unwrap_err();
+        assert!(refusal.to_string().contains("25% of a core"), "{refusal}");
     }
 }

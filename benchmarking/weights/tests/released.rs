@@ -1,74 +1,33 @@
-//! The profile and the raw results of a release still mean what they did.
+//! The profile and the results of a release still give the weights that they did.
 
-use assay_reference::{Kind, Profile, audit::Audit};
-use assay_weights::{Calibration, Results, compare, render};
-use std::{fs, path::Path};
+use assay_reference::Profile;
+use assay_weights::{Calibration, Output};
+use std::{collections::BTreeMap, fs, path::Path};
 
-const RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testing/released/adf9aef");
+const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testing/released");
 
-fn results() -> Results {
-    Results::load(&Path::new(RELEASE).join("results")).unwrap()
+fn code_of(file: &str) -> Vec<&str> {
+    file.lines().filter(|line| !line.starts_with("//")).collect()
 }
 
 #[test]
-fn released_results_give_the_released_weights() {
-    let release = Path::new(RELEASE);
-    let files = render::files(&results());
-    assert_eq!(files.len(), 2);
-    for (name, contents) in files {
-        let released = fs::read_to_string(release.join(format!("weights/{name}.txt"))).unwrap();
-        assert_eq!(contents, released);
-    }
-}
+fn released_results_give_the_released_weights_also_once_they_are_saved_again() {
+    for (release, runs) in [("adf9aef", 2), ("32d9b40", 4)] {
+        let release = Path::new(RELEASES).join(release);
+        let loaded = Calibration::load(&release.join("results"), &Profile::of_runtime()).unwrap();
+        assert_eq!(loaded.runs.len(), runs);
 
-#[test]
-fn results_with_yardsticks_give_the_released_weights() {
-    let release = Path::new(RELEASE).with_file_name("32d9b40");
-    let profile = Profile::load(&release.join("results/profile.toml")).unwrap();
-    let calibration = Calibration::load(&release.join("results"), &profile).unwrap();
-    let (audit, _) = calibration.audit().unwrap();
-    assert_eq!(audit.calls.iter().map(|call| call.cases.len()).sum::<usize>(), 165);
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        let output = Output { results: folder, weights: folder, crates: None, template: None };
+        let nothing = Calibration { profile: Profile::of_runtime(), runs: BTreeMap::new() };
+        output.write(&nothing, &loaded).unwrap();
+        assert_eq!(Calibration::load(folder, &nothing.profile).unwrap(), loaded);
 
-    let code_of =
-        |file: &str| file.lines().filter(|line| !line.starts_with("//")).collect::<String>();
-    let files = render::weight_files(&calibration, None).unwrap();
-    assert_eq!(files.len(), 4);
-    for (name, contents) in files {
-        let released = fs::read_to_string(release.join(format!("weights/{name}.txt"))).unwrap();
-        assert_eq!(code_of(&contents), code_of(&released), "{name}");
-    }
-}
-
-#[test]
-fn a_released_audit_opens() {
-    let json = fs::read(Path::new(RELEASE).join("results/audit.json")).unwrap();
-    let audit: Audit = serde_json::from_slice(&json).unwrap();
-    assert_eq!(audit.calls.iter().map(|call| call.cases.len()).sum::<usize>(), 51);
-}
-
-#[test]
-fn a_hash_is_scaled_by_its_probe_but_never_under_the_profiles_time() {
-    let Results { profile, mut runs } = results();
-    let mut run = runs.remove("pallet_randomx").unwrap();
-    let hash = run.benchmarks.iter().find(|it| it.name == "hash").unwrap().clone();
-    let with_margin = 1e3 * profile.nanoseconds[&Kind::RandomxHash].value * profile.margin;
-    for (probe_over_benchmark, expected) in [(0.5, 2.0 * with_margin), (1.2, with_margin)] {
-        let probed = probe_over_benchmark * hash.picoseconds(&hash.points[0]) / 1e3;
-        for speeds in &mut run.probes {
-            speeds.insert(Kind::RandomxHash, probed);
+        for name in loaded.runs.keys() {
+            let today = fs::read_to_string(folder.join(format!("{name}.rs"))).unwrap();
+            let released = fs::read_to_string(release.join(format!("weights/{name}.rs.txt")));
+            assert_eq!(code_of(&today), code_of(&released.unwrap()), "{name}");
         }
-        assert!((run.calibrated(&profile, &hash).base as f64 - expected).abs() < 2.0);
     }
-}
-
-#[test]
-fn a_drift_in_speed_is_named() {
-    let steady = results().runs["storage"].probes[0].clone();
-    let mut slower = steady.clone();
-    *slower.get_mut(&Kind::Wasm).unwrap() *= 1.3;
-    assert_eq!(compare::drift(&[steady.clone(), steady.clone()]), [""; 0]);
-    assert_eq!(
-        compare::drift(&[steady, slower]),
-        ["this machine's speed at Wasm execution drifted by 30% during the run"]
-    );
 }

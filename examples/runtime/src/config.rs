@@ -6,7 +6,10 @@ use frame_support::{
     dispatch::DispatchClass,
     parameter_types,
     traits::{ConstU32, ConstU128},
-    weights::{Weight, constants::WEIGHT_REF_TIME_PER_SECOND},
+    weights::{
+        Weight,
+        constants::{RocksDbWeight, WEIGHT_REF_TIME_PER_SECOND},
+    },
 };
 use frame_system::limits;
 use sp_runtime::Perbill;
@@ -18,8 +21,6 @@ parameter_types! {
     pub const Version: sp_version::RuntimeVersion = VERSION;
     pub const MaxBatchWeight: Weight = Weight::from_parts(250_000_000_000, 2 << 20);
     pub BlockWeights: limits::BlockWeights = limits::BlockWeights::builder()
-        .base_block(weights::overhead::BLOCK)
-        .for_class(DispatchClass::all(), |class| class.base_extrinsic = weights::overhead::EXTRINSIC)
         .for_class(DispatchClass::non_mandatory(), |class| class.max_total = Some(MAX_BLOCK_WEIGHT))
         .avg_block_initialization(Perbill::from_percent(5))
         .build_or_panic();
@@ -31,7 +32,7 @@ impl frame_system::Config for Runtime {
     type Version = Version;
     type AccountData = pallet_balances::AccountData<Balance>;
     type BlockWeights = BlockWeights;
-    type DbWeight = weights::storage::DbWeight;
+    type DbWeight = RocksDbWeight;
 }
 
 #[derive_impl(pallet_balances::config_preludes::TestDefaultConfig)]
@@ -44,13 +45,13 @@ impl pallet_balances::Config for Runtime {
 
 impl pallet_equihash::Config for Runtime {
     type Verifier = pallet_equihash::InWasm;
-    type WeightInfo = weights::pallet_equihash::WeightInfo<Self>;
+    type WeightInfo = pallet_equihash::SubstrateWeight<Self>;
 }
 
 impl pallet_hash_chain::Config for Runtime {
     type Verifier = pallet_hash_chain::InWasm;
     type MaxIterations = ConstU32<100_000>;
-    type WeightInfo = weights::pallet_hash_chain::WeightInfo<Self>;
+    type WeightInfo = pallet_hash_chain::SubstrateWeight<Self>;
 }
 
 impl pallet_sum_trie::Config for Runtime {
@@ -63,7 +64,7 @@ impl pallet_sum_trie::Config for Runtime {
     type MaxBatchWeight = MaxBatchWeight;
     type MaxDestroyPages = ConstU32<128>;
     type MaxProofLength = ConstU32<{ 16 << 10 }>;
-    type WeightInfo = weights::pallet_sum_trie::WeightInfo<Self>;
+    type WeightInfo = pallet_sum_trie::SubstrateWeight<Self>;
 }
 
 impl gate::Config for Runtime {
@@ -82,7 +83,7 @@ impl pallet_snapshots::Config for Runtime {
     type SeriesDeposit = ConstU128<{ UNIT / 10 }>;
     type SnapshotDeposit = ConstU128<{ UNIT / 100 }>;
     type ByteDeposit = ConstU128<{ UNIT / 10_000 }>;
-    type WeightInfo = weights::pallet_snapshots::WeightInfo<Self>;
+    type WeightInfo = pallet_snapshots::SubstrateWeight<Self>;
 }
 
 impl pallet_zcash_relay::Config for Runtime {
@@ -94,7 +95,7 @@ impl pallet_zcash_relay::Config for Runtime {
     type MaxForkHeaders = ConstU32<600>;
     type MaxBatchHeaders = ConstU32<400>;
     type FreeHeaders = ConstU32<16>;
-    type WeightInfo = weights::pallet_zcash_relay::WeightInfo<Self>;
+    type WeightInfo = pallet_zcash_relay::SubstrateWeight<Self>;
 }
 
 parameter_types! {

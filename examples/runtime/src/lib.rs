@@ -9,18 +9,6 @@ mod config;
 mod gate;
 mod payout;
 
-/// Copied from Assay's runtime, as docs/embedding.md says.
-#[rustfmt::skip]
-mod weights {
-    pub mod overhead;
-    pub mod pallet_equihash;
-    pub mod pallet_hash_chain;
-    pub mod pallet_snapshots;
-    pub mod pallet_sum_trie;
-    pub mod pallet_zcash_relay;
-    pub mod storage;
-}
-
 use alloc::{borrow::Cow, vec::Vec};
 use sp_runtime::{AccountId32, MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
 

@@ -1,8 +1,9 @@
 //! `benchmark audit`.
 
 use super::audited_node::{AssayNode, BareNode};
-use assay_audit::{CaseFile, Findings, Plan};
+use assay_audit::{Audit, CaseFile, Kept, Plan};
 use assay_reference::{Blob, Profile};
+use assay_weights::Calibration;
 use sc_cli::{CliConfiguration, ImportParams, Result, SharedParams};
 use sc_service::{BasePath, Configuration};
 use std::{fs, path::PathBuf};
@@ -12,6 +13,14 @@ pub struct AuditCmd {
     /// Print the results as one JSON object.
     #[arg(long)]
     json: bool,
+
+    /// Keep the audit in this folder of `calibrate`, and repeat only the calls that changed since its last.
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["calls", "short"])]
+    output: Option<PathBuf>,
+
+    /// Repeat every call, and not only those whose work or weight has changed.
+    #[arg(long, requires = "output")]
+    all: bool,
 
     /// Audit only these calls, such as RandomX.verify.
     #[arg(long = "call", value_name = "PALLET.CALL")]
@@ -54,27 +63,43 @@ impl CliConfiguration for AuditCmd {
 }
 
 impl AuditCmd {
-    pub fn run(&self, config: Configuration, profile: &Profile) -> Result<()> {
-        let findings = self.audit(config, profile).map_err(|error| error.to_string())?;
-        if self.json {
-            let json =
-                serde_json::to_string_pretty(&findings).map_err(|error| error.to_string())?;
-            println!("{json}");
-        } else {
-            print!("{findings}");
-        }
-        Ok(findings.check()?)
+    pub fn folder(&self) -> Option<&PathBuf> {
+        self.output.as_ref()
     }
 
-    fn audit(&self, mut config: Configuration, profile: &Profile) -> assay_audit::Result<Findings> {
+    pub fn run(&self, config: Configuration, profile: &Profile) -> assay_audit::Result<()> {
+        let mut earlier = None;
+        let mut calibration = None;
+        if let Some(folder) = &self.output {
+            calibration =
+                Some(Calibration::load(folder, profile)?).filter(|it| !it.runs.is_empty());
+            if calibration.is_none() {
+                return Err(format!("there are no results in {folder:?}").into());
+            }
+            earlier = Kept::load(folder)?;
+        }
+
+        let reusable = earlier.as_ref().filter(|_| !self.all).map(|kept| &kept.audit);
+        let audit = self.audit(config, profile, reusable)?;
+        print!("{}", if self.json { audit.to_json() } else { audit.to_string() });
+        let verdict = audit.check();
+        if let Some((folder, calibration)) = self.output.as_ref().zip(calibration) {
+            Kept::new(audit, &calibration, earlier.as_ref())?.write(folder)?;
+        }
+        Ok(verdict?)
+    }
+
+    fn audit(
+        &self,
+        mut config: Configuration,
+        profile: &Profile,
+        earlier: Option<&Audit>,
+    ) -> assay_audit::Result<Audit> {
         let runtime = match &self.runtime {
             Some(path) => Blob::load(path)?,
             None => super::built_in(assay_runtime::WASM_BINARY)?,
         };
         let cases = self.cases.as_deref().map(CaseFile::load).transpose()?;
-        for warning in profile.missing_yardsticks() {
-            log::warn!("{warning}");
-        }
         let folder = config.data_path.clone();
         fs::create_dir_all(&folder)?;
         let plan = Plan {
@@ -82,13 +107,17 @@ impl AuditCmd {
             runtime: &runtime,
             cases: cases.as_ref(),
             calls: &self.calls,
+            earlier,
             is_short: self.short,
             folder: &folder,
         };
-        if cases.is_some() {
-            plan.run(|genesis, cache| Ok(BareNode::start(&mut config, genesis, cache)?))
+        let survey =
+            plan.survey(|genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))?;
+        // Assay's own node builds RandomX's dataset at once, which only true times need.
+        if cases.is_some() || self.short {
+            plan.run(&survey, |genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))
         } else {
-            plan.run(|genesis, cache| Ok(AssayNode::start(&mut config, genesis, cache)?))
+            plan.run(&survey, |genesis, role| Ok(AssayNode::start(&mut config, genesis, role)?))
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The nodes that an audit imports blocks on. Each has no network, and a ParityDb of its own.
 
 use crate::service::{self, Backend, Base, Client, Disk};
-use assay_audit::{Executor, Node, TrieCache};
+use assay_audit::{Executor, Node, Role};
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 use sc_cli::Result;
 use sc_consensus::BlockImport;
@@ -26,8 +26,8 @@ pub type AssayNode = AuditedNode<service::BlockImport>;
 pub type BareNode = AuditedNode<Arc<Client>>;
 
 impl AssayNode {
-    pub fn start(config: &mut Configuration, genesis: Storage, cache: TrieCache) -> Result<Self> {
-        configure(config, genesis, cache);
+    pub fn start(config: &mut Configuration, genesis: Storage, role: Role) -> Result<Self> {
+        configure(config, genesis, role);
         let executor = service::Executor::new(&config.executor);
         let (base, tasks) = Base::open_with(config, Disk::of(config), executor.clone())?;
         Ok(Self {
@@ -42,8 +42,8 @@ impl AssayNode {
 }
 
 impl BareNode {
-    pub fn start(config: &mut Configuration, genesis: Storage, cache: TrieCache) -> Result<Self> {
-        configure(config, genesis, cache);
+    pub fn start(config: &mut Configuration, genesis: Storage, role: Role) -> Result<Self> {
+        configure(config, genesis, role);
         let executor = service::Executor::new(&config.executor);
         let (client, backend, _, tasks) = sc_service::new_full_parts::<OpaqueBlock, RuntimeApi, _>(
             config,
@@ -63,11 +63,10 @@ impl BareNode {
     }
 }
 
-fn configure(config: &mut Configuration, genesis: Storage, cache: TrieCache) {
+fn configure(config: &mut Configuration, genesis: Storage, role: Role) {
     config.chain_spec.set_storage(genesis);
-    let folder = if cache == TrieCache::On { "cached" } else { "uncached" };
-    config.database = DatabaseSource::ParityDb { path: config.data_path.join(folder) };
-    if cache == TrieCache::Off {
+    config.database = DatabaseSource::ParityDb { path: config.data_path.join(format!("{role:?}")) };
+    if role == Role::Uncached {
         config.trie_cache_maximum_size = None;
     }
     // A pruning node puts off writing a block's state until it is final. This one writes it at once.

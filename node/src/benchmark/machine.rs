@@ -1,13 +1,12 @@
 //! Tells whether this machine is as fast as the reference, on which weights are stated.
 
+use assay_audit::Audit;
 use assay_randomx::{
     Version,
-    engine::{Fault, Settings, all_cores},
+    engine::{Settings, all_cores},
 };
-use assay_reference::{
-    Hardware, Kind, Machine, Probes, Profile, Speeds, audit::Notes, readable, text_table,
-};
-use assay_runtime::{Runtime, weights};
+use assay_reference::{Hardware, Kind, Machine, Probes, Profile, readable, text_table};
+use assay_runtime::Runtime;
 use frame_benchmarking_cli::MachineCmd;
 use pallet_hash_chain::WeightInfo;
 use sc_cli::Result;
@@ -37,19 +36,8 @@ impl Comparison {
     }
 }
 
-fn best_speeds(profile: &Profile) -> std::result::Result<Speeds, Fault> {
-    let mut probes = Probes::new(profile.cap());
-    let mut speeds = probes.all()?;
-    // The other probes take many turns. This one builds a single cache, which a neighbour can slow.
-    for _ in 0..2 {
-        let again = probes.now(Kind::RandomxCache)?;
-        speeds.entry(Kind::RandomxCache).and_modify(|best| *best = best.min(again));
-    }
-    Ok(speeds)
-}
-
 fn kinds_of_work(profile: &Profile) -> Result<Vec<Comparison>> {
-    let speeds = best_speeds(profile).map_err(|fault| fault.to_string())?;
+    let speeds = Probes::new(profile.cap()).best().map_err(|fault| fault.to_string())?;
     let comparisons = speeds.into_iter().map(|(kind, nanoseconds)| {
         let reference = &profile.nanoseconds[&kind];
         let [here, there] = [nanoseconds, reference.value].map(|time| readable(time / 1e9));
@@ -63,7 +51,7 @@ fn kinds_of_work(profile: &Profile) -> Result<Vec<Comparison>> {
 
 /// Weights count on parallel segments being faster than a serial one, by as much as they state.
 fn parallel_hash_chains(profile: &Profile) -> Comparison {
-    type Weights = weights::pallet_hash_chain::WeightInfo<Runtime>;
+    type Weights = pallet_hash_chain::SubstrateWeight<Runtime>;
     const ITERATIONS: u32 = 1_000_000;
     let parallel = Weights::native_parallel_iterations(ITERATIONS).ref_time() as f64;
     let serial = Weights::native_iterations(ITERATIONS).ref_time() as f64;
@@ -158,8 +146,8 @@ fn hardware(
 /// The most writes a second that sustained full blocks caused in the audit of the built-in weights.
 fn writes_of_full_blocks() -> Result<f64> {
     let audit = include_str!("../../../benchmarking/results/audit.json");
-    let notes: Notes = serde_json::from_str(audit).map_err(|error| error.to_string())?;
-    Ok(notes.disk.iter().map(|load| load.writes_per_second).fold(0.0, f64::max))
+    let audit: Audit = serde_json::from_str(audit).map_err(|error| error.to_string())?;
+    Ok(audit.disk.iter().map(|load| load.writes_per_second).fold(0.0, f64::max))
 }
 
 fn compare(command: &MachineCmd, folder: &Path, profile: &Profile) -> Result<Vec<Comparison>> {

@@ -10,6 +10,7 @@ mod verifiers;
 use crate::service::{Base, Client};
 use assay_reference::{Blob, Profile};
 use assay_runtime::{AccountId, config::EXISTENTIAL_DEPOSIT};
+use assay_weights::Calibration;
 use extrinsics::{Signed, empty_block_inherents};
 use frame_benchmarking_cli::{BenchmarkCmd, ExtrinsicFactory, PalletCmd, StorageCmd};
 pub use machine::warn_if_slow;
@@ -17,7 +18,7 @@ use sc_cli::{Result, SubstrateCli};
 use sc_client_api::StorageProvider;
 use sc_service::Configuration;
 use sp_runtime::traits::BlakeTwo256;
-use std::io::Write;
+use std::{io::Write, path::PathBuf};
 pub use verifiers::configure_verifiers;
 
 #[derive(Debug, clap::Subcommand)]
@@ -25,16 +26,29 @@ pub use verifiers::configure_verifiers;
 pub enum Command {
     /// Hold the weight of each call against the time that full blocks of it take to import.
     Audit(audit::AuditCmd),
-    /// Benchmark a runtime, scale the results to the reference machine, and write its weight files.
+    /// Find the benchmarks that have changed, time them, and write weights for the reference machine.
     Calibrate(calibrate::CalibrateCmd),
     #[command(flatten)]
     Sdk(BenchmarkCmd),
 }
 
+impl Command {
+    /// The profile that an earlier run left in the command's folder of results.
+    pub fn saved_profile(&self) -> Option<PathBuf> {
+        let folder = match self {
+            Self::Audit(command) => command.folder()?,
+            Self::Calibrate(command) => command.folder(),
+            Self::Sdk(_) => return None,
+        };
+        Some(Calibration::profile_in(folder)).filter(|path| path.exists())
+    }
+}
+
 pub fn run(cli: &impl SubstrateCli, command: Command, profile: &Profile) -> Result<()> {
     match command {
         Command::Audit(command) => {
-            cli.create_runner(&command)?.sync_run(|config| command.run(config, profile))
+            let run = |config| command.run(config, profile).map_err(|error| error.to_string());
+            cli.create_runner(&command)?.sync_run(|config| Ok(run(config)?))
         }
         Command::Calibrate(command) => {
             Ok(command.run(profile).map_err(|error| error.to_string())?)

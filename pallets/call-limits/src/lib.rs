@@ -29,13 +29,13 @@ mod extension;
 #[cfg(all(test, feature = "runtime-benchmarks"))]
 mod mock;
 mod size;
-mod weights;
+pub mod weights;
 
 pub use extension::LimitCalls;
 use frame_support::pallet_prelude::*;
 pub use pallet::*;
 pub use size::CallSize;
-pub use weights::{WeightInfo, Weightless};
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 #[frame_support::pallet]
 pub mod pallet {
@@ -71,12 +71,11 @@ impl<T: Config> Pallet<T> {
     }
 
     fn weight_of(size: CallSize) -> Weight {
-        // An extrinsic's base weight covers carrying an empty call.
-        let carrying =
-            T::WeightInfo::carry_bytes(size.encoded).saturating_sub(T::WeightInfo::carry_bytes(0));
-        carrying
-            .saturating_add(T::WeightInfo::decode_bytes(size.decoded))
-            .saturating_add(T::WeightInfo::allocate(size.allocations))
-            .saturating_add(T::WeightInfo::weigh_bytes(size.weighed))
+        // An extrinsic's base weight covers an empty call, so only the slopes are charged.
+        let slope = |weight: fn(u32) -> Weight, count| weight(count).saturating_sub(weight(0));
+        slope(T::WeightInfo::carry_bytes, size.encoded)
+            .saturating_add(slope(T::WeightInfo::decode_bytes, size.decoded))
+            .saturating_add(slope(T::WeightInfo::allocate, size.allocations))
+            .saturating_add(slope(T::WeightInfo::weigh_bytes, size.weighed))
     }
 }

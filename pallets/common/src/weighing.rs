@@ -1,12 +1,12 @@
 //! What calls are charged.
 
+use alloc::vec::Vec;
 use codec::{Decode, Encode};
 use frame_support::{
     dispatch::{DispatchResult, DispatchResultWithPostInfo, WithPostDispatchInfo},
-    storage::{TransactionOutcome, with_transaction_unchecked},
+    storage::{TransactionOutcome, unhashed, with_transaction_unchecked},
     weights::Weight,
 };
-use frame_system::Pallet as System;
 use sp_runtime::traits::Hash;
 
 /// The result of a call that pays for `used` whether or not it succeeds.
@@ -34,21 +34,19 @@ macro_rules! weightless {
 /// An extrinsic's base weight does not grow with its length, so a call with long arguments must pay for
 /// this itself.
 pub fn carry<T: frame_system::Config, Arguments: Encode + Decode>(
-    mut arguments: Arguments,
+    arguments: Arguments,
 ) -> Result<Arguments, &'static str> {
-    // The runtime encodes, hashes and decodes them for the signature, and again for the block's root. The
-    // audit shows that the node's own copies, into Wasm and into its database, cost as much once more.
-    for _ in 0..4 {
+    const KEY: &[u8] = b":carried";
+    let carry_once = |arguments: Arguments, _| {
         let encoded = arguments.encode();
         core::hint::black_box(T::Hashing::hash(&encoded));
-        // Until the block ends they wait in storage, but they are never written to disk.
-        let stored = with_transaction_unchecked(|| {
-            System::<T>::note_extrinsic(encoded);
-            let index = System::<T>::extrinsic_index().unwrap_or_default();
-            TransactionOutcome::Rollback(System::<T>::extrinsic_data(index))
-        });
-        arguments =
-            Arguments::decode(&mut &stored[..]).map_err(|_| "the arguments do not decode")?;
-    }
-    Ok(arguments)
+        unhashed::put(KEY, &encoded);
+        let stored: Vec<u8> = unhashed::get_or_default(KEY);
+        Arguments::decode(&mut &stored[..]).map_err(|_| "the arguments do not decode")
+    };
+    // The runtime encodes, hashes and decodes them for the signature, and again for the block's root. The
+    // audit shows that the node's own copies, into Wasm and into its database, cost as much once more.
+    let carry_all = || (0..4).try_fold(arguments, carry_once);
+    // Until the block ends they wait in storage, but they are never written to disk.
+    with_transaction_unchecked(|| TransactionOutcome::Rollback(carry_all()))
 }

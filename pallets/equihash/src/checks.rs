@@ -9,6 +9,7 @@ use frame_support::{
     dispatch::{DispatchErrorWithPostInfo, DispatchResultWithPostInfo, WithPostDispatchInfo},
     weights::Weight,
 };
+use sp_io::hashing::sha2_256;
 use sp_runtime::{DispatchError, DispatchResult};
 
 /// Equihash checks for other pallets. They emit no event, and the caller charges their weight.
@@ -47,7 +48,8 @@ impl<T: Config> VerifyEquihash for Pallet<T> {
 
     fn verify_zcash(network: Network, header: &[u8]) -> Result<VerifiedHeader, DispatchError> {
         zcash::check_version(header).map_err(Error::<T>::from)?;
-        Ok(zcash::verify_header_with::<T::Verifier>(network, header).map_err(Error::<T>::from)?)
+        Ok(zcash::verify_header_with::<T::Verifier>(sha2_256, network, header)
+            .map_err(Error::<T>::from)?)
     }
 
     fn zcash_header_weight() -> Weight {
@@ -93,7 +95,7 @@ impl<T: Config> Pallet<T> {
         let without_hashing = T::WeightInfo::verify_zcash_header();
         zcash::check_version(header)
             .map_err(|error| Error::<T>::from(error).with_weight(without_hashing))?;
-        let header = zcash::verify_header_with::<V>(network, header)
+        let header = zcash::verify_header_with::<V>(sha2_256, network, header)
             .map_err(|error| Self::refusal(error, without_hashing))?;
         let id = header.id();
         let work = header.work();

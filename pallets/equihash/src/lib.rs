@@ -24,7 +24,7 @@ mod benchmarking;
 mod checks;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub mod weights;
 
 pub use assay_equihash::{
     InProcess as InWasm, Params, Personalization, Proof, Verifier,
@@ -33,7 +33,7 @@ pub use assay_equihash::{
 pub use checks::VerifyEquihash;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use pallet::*;
-pub use weights::{WeightInfo, Weightless};
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 /// The bytes that a solution is bound to.
 pub type InputBytes = BoundedVec<u8, ConstU32<{ assay_equihash::MAX_INPUT_LEN as u32 }>>;

@@ -27,13 +27,13 @@ mod benchmarking;
 mod checks;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub mod weights;
 
 pub use assay_hash_chain::{Hash, InProcess as InWasm, Proof, Segment, VerifiedChain, Verifier};
 pub use checks::VerifyHashChain;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use pallet::*;
-pub use weights::{WeightInfo, Weightless};
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 const MAX_SEGMENTS: u32 = assay_hash_chain::MAX_SEGMENTS as u32;
 

@@ -29,6 +29,10 @@ impl WeightInfo for () {
         Weight::MAX
     }
 
+    fn native_parallel_iterations(_: u32) -> Weight {
+        Weight::MAX
+    }
+
     fn wasm_iterations(i: u32) -> Weight {
         Weight::from_parts(1_000, 0) * u64::from(i)
     }

@@ -33,14 +33,14 @@ mod metering;
 mod shares;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub mod weights;
 
 pub use api::*;
 pub use assay_job::{Challenge, Job, JobId, RandomXShare, Scheme, Share, Status, Terms, Worker};
 use frame_support::traits::fungible::Inspect;
 use frame_system::pallet_prelude::BlockNumberFor;
 pub use pallet::*;
-pub use weights::{WeightInfo, Weightless};
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 /// The balance type of a runtime's rewards and deposits.
 pub type BalanceOf<T> =

@@ -28,14 +28,16 @@ mod errors;
 mod headers;
 #[cfg(test)]
 mod tests;
+pub mod weights;
 
 pub use api::*;
 pub use assay_header_chain::{Hash, Height, Known, Status};
 pub use assay_monero::{Checkpoint, Network, Proof};
-pub use assay_pallet_relay::{Confirmed, Relay, WeightInfo, Weightless};
+pub use assay_pallet_relay::{Confirmed, Relay};
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use headers::Record;
 pub use pallet::*;
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 /// A hashing blob. A valid one has under 100 bytes.
 pub type HeaderBytes = BoundedVec<u8, ConstU32<128>>;

@@ -57,8 +57,7 @@ impl<T: Config> VerifyRandomX for Pallet<T> {
     }
 
     fn proof_weight() -> Weight {
-        let hash = T::WeightInfo::hash().max(T::WeightInfo::hash_batch_v2(1));
-        T::WeightInfo::verify_hash().saturating_add(hash)
+        Self::verify_weight(Version::V1).max(Self::verify_weight(Version::V2))
     }
 
     fn verify_proofs(proofs: &[Proof<'_>], used: &mut Weight) -> Result<Vec<Hash>, DispatchError> {
@@ -79,6 +78,17 @@ impl<T: Config> VerifyRandomX for Pallet<T> {
 
     fn monero_header_weight() -> Weight {
         T::WeightInfo::verify_monero_header().saturating_add(T::WeightInfo::hash())
+    }
+}
+
+impl<T: Config> Pallet<T> {
+    /// The weight of checking one proof of that `version`.
+    pub(crate) fn verify_weight(version: Version) -> Weight {
+        let hash = match version {
+            Version::V1 => T::WeightInfo::hash(),
+            _ => T::WeightInfo::hash_batch_v2(1),
+        };
+        T::WeightInfo::verify_hash().saturating_add(hash)
     }
 }
 

@@ -39,7 +39,7 @@ mod reserved;
 mod resident;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub mod weights;
 
 use alloc::vec::Vec;
 pub use assay_randomx::{
@@ -55,7 +55,7 @@ pub use keys::{ActiveKey, ManageKeys};
 pub use pallet::*;
 pub use reserved::ReserveKeys;
 pub use resident::ResidentKey;
-pub use weights::{WeightInfo, Weightless};
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 /// A RandomX key.
 pub type KeyBytes = BoundedVec<u8, ConstU32<{ MAX_KEY_LEN as u32 }>>;
@@ -317,7 +317,7 @@ pub mod pallet {
         ///
         /// A refusal that needs no hash does not pay for one.
         #[pallet::call_index(0)]
-        #[pallet::weight(Pallet::<T>::proof_weight())]
+        #[pallet::weight(Pallet::<T>::verify_weight(*version))]
         pub fn verify(
             origin: OriginFor<T>,
             version: Version,

@@ -35,13 +35,13 @@ mod publishing;
 mod records;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub mod weights;
 
 use frame_support::traits::fungible::Inspect;
 pub use pallet::*;
 pub use proofs::VerifyPublishedProof;
 pub use records::{Label, MAX_ASSET_LEN, MAX_LABEL_LEN, SeriesRecord, Snapshot, Unit};
-pub use weights::{WeightInfo, Weightless};
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 /// Names a series. No id is used twice.
 pub type SeriesId = u64;

@@ -44,7 +44,7 @@ mod proofs;
 mod record;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub mod weights;
 mod witnessed;
 
 pub use api::*;
@@ -57,7 +57,7 @@ pub use keeping::KeepTries;
 pub use pallet::*;
 pub use proofs::VerifyTrieProof;
 pub use record::{Status, TrieRecord};
-pub use weights::{WeightInfo, Weightless};
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 pub use witnessed::{MAX_WITNESS_LEN, MAX_WITNESS_STEPS};
 
 /// Names a trie. No id is used twice.

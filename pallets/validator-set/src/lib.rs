@@ -26,12 +26,12 @@ mod benchmarking;
 #[cfg(all(test, feature = "runtime-benchmarks"))]
 mod mock;
 mod plan;
-mod weights;
+pub mod weights;
 
 use alloc::vec::Vec;
 pub use pallet::*;
 pub use plan::{ForcedChange, OnlyWhenPlanned, Plan};
-pub use weights::{SessionWeights, WeightInfo, Weightless};
+pub use weights::{SessionWeights, SubstrateWeight, WeightInfo, Weightless};
 
 /// Makes session keys for the benchmarks.
 #[cfg(feature = "runtime-benchmarks")]

@@ -30,14 +30,16 @@ mod errors;
 mod headers;
 #[cfg(test)]
 mod tests;
+pub mod weights;
 
 pub use api::*;
 pub use assay_header_chain::{Hash, Height, Known, Status};
-pub use assay_pallet_relay::{Confirmed, Relay, WeightInfo, Weightless};
+pub use assay_pallet_relay::{Confirmed, Relay};
 pub use assay_zcash::{Checkpoint, EraRules, Included, Network, Output, Proof};
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use headers::Record;
 pub use pallet::*;
+pub use weights::{SubstrateWeight, WeightInfo, Weightless};
 
 /// A header, with its solution.
 pub type HeaderBytes = BoundedVec<u8, ConstU32<{ assay_equihash::zcash::HEADER_LEN as u32 }>>;

@@ -145,11 +145,12 @@ impl VerifiedHeader {
 
 /// Checks a header's version, encoding, target, hash and solution, in that order.
 pub fn verify_header(network: Network, header: &[u8]) -> Result<VerifiedHeader, Error> {
-    verify_header_with::<InProcess>(network, header)
+    verify_header_with::<InProcess>(|bytes| Sha256::digest(bytes).into(), network, header)
 }
 
-/// As [`verify_header`], leaving the solution to `V`.
+/// As [`verify_header`], leaving the solution to `V` and the hash to `sha256`. A runtime's host has a faster one.
 pub fn verify_header_with<V: Verifier>(
+    sha256: fn(&[u8]) -> [u8; 32],
     network: Network,
     header: &[u8],
 ) -> Result<VerifiedHeader, Error> {
@@ -163,7 +164,7 @@ pub fn verify_header_with<V: Verifier>(
     if target.bits() > network.max_target_bits() {
         return Err(Error::TargetAboveLimit);
     }
-    let hash: [u8; 32] = Sha256::digest(Sha256::digest(header)).into();
+    let hash = sha256(&sha256(header));
     if !target.is_met_by(&hash) {
         return Err(Error::HashAboveTarget);
     }

@@ -2,7 +2,7 @@
 
 use super::{MAX_PROOF_SIZE, UNIT, chain::DAY};
 use crate::{
-    AccountId, Balances, Equihash, RandomX, Runtime, RuntimeHoldReason, SumTrie, Timestamp, weights,
+    AccountId, Balances, Equihash, RandomX, Runtime, RuntimeHoldReason, SumTrie, Timestamp,
 };
 use frame_support::{
     PalletId, parameter_types,
@@ -12,19 +12,19 @@ use frame_support::{
 
 impl pallet_equihash::Config for Runtime {
     type Verifier = assay_host::Native;
-    type WeightInfo = weights::pallet_equihash::WeightInfo<Self>;
+    type WeightInfo = pallet_equihash::SubstrateWeight<Self>;
 }
 
 impl pallet_randomx::Config for Runtime {
     type Hasher = assay_host::Native;
     type KeyOrigin = frame_system::EnsureRoot<AccountId>;
-    type WeightInfo = weights::pallet_randomx::WeightInfo<Self>;
+    type WeightInfo = pallet_randomx::SubstrateWeight<Self>;
 }
 
 impl pallet_hash_chain::Config for Runtime {
     type Verifier = assay_host::Native;
     type MaxIterations = ConstU32<10_000_000>;
-    type WeightInfo = weights::pallet_hash_chain::WeightInfo<Self>;
+    type WeightInfo = pallet_hash_chain::SubstrateWeight<Self>;
 }
 
 parameter_types! {
@@ -43,7 +43,7 @@ impl pallet_sum_trie::Config for Runtime {
     type MaxBatchWeight = MaxBatchWeight;
     type MaxDestroyPages = ConstU32<512>;
     type MaxProofLength = ConstU32<{ 128 << 10 }>;
-    type WeightInfo = weights::pallet_sum_trie::WeightInfo<Self>;
+    type WeightInfo = pallet_sum_trie::SubstrateWeight<Self>;
 }
 
 impl pallet_snapshots::Config for Runtime {
@@ -54,7 +54,7 @@ impl pallet_snapshots::Config for Runtime {
     type SeriesDeposit = ConstU128<{ UNIT / 100 }>;
     type SnapshotDeposit = ConstU128<{ UNIT / 500 }>;
     type ByteDeposit = ConstU128<{ UNIT / 100_000 }>;
-    type WeightInfo = weights::pallet_snapshots::WeightInfo<Self>;
+    type WeightInfo = pallet_snapshots::SubstrateWeight<Self>;
 }
 
 parameter_types! {
@@ -76,5 +76,5 @@ impl pallet_jobs::Config for Runtime {
     type MaxEquihashShares = ConstU32<64>;
     type MaxRandomXShares = ConstU32<16>;
     type MaxClearItems = ConstU32<256>;
-    type WeightInfo = weights::pallet_jobs::WeightInfo<Self>;
+    type WeightInfo = pallet_jobs::SubstrateWeight<Self>;
 }

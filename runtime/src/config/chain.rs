@@ -58,14 +58,14 @@ impl frame_system::Config for Runtime {
     type BlockLength = BlockLength;
     type DbWeight = weights::storage::DbWeight;
     type SystemWeightInfo = weights::frame_system::WeightInfo<Self>;
-    type ExtensionsWeightInfo = weights::frame_system_extensions::WeightInfo<Self>;
+    type ExtensionsWeightInfo = weights::Extensions<Self>;
 }
 
 impl pallet_call_limits::Config for Runtime {
     type MaxNesting = ConstU32<16>;
     // A header that announces the most validators takes 2.5 KiB.
     type ReservedLength = ConstU32<4096>;
-    type WeightInfo = weights::pallet_call_limits::WeightInfo<Self>;
+    type WeightInfo = pallet_call_limits::SubstrateWeight<Self>;
 }
 
 impl pallet_timestamp::Config for Runtime {

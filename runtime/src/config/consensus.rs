@@ -42,14 +42,14 @@ impl pallet_session::Config for Runtime {
     type DisablingStrategy = ();
     type Currency = Balances;
     type KeyDeposit = ConstU128<{ UNIT / 10 }>;
-    type WeightInfo = SessionWeights<weights::pallet_validator_set::WeightInfo<Self>>;
+    type WeightInfo = SessionWeights<pallet_validator_set::SubstrateWeight<Self>>;
 }
 
 impl pallet_validator_set::Config for Runtime {
     type AdminOrigin = frame_system::EnsureRoot<AccountId>;
     type Founders = Authorities;
     type MaxForcedDelay = ConstU32<DAY>;
-    type WeightInfo = weights::pallet_validator_set::WeightInfo<Self>;
+    type WeightInfo = pallet_validator_set::SubstrateWeight<Self>;
     #[cfg(feature = "runtime-benchmarks")]
     type BenchmarkHelper = Self;
 }

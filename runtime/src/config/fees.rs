@@ -23,7 +23,7 @@ impl pallet_transaction_payment::Config for Runtime {
     type LengthToFee = LengthFee;
     type FeeMultiplierUpdate = FollowFullness;
     type OperationalFeeMultiplier = ConstU8<5>;
-    type WeightInfo = weights::pallet_transaction_payment::WeightInfo<Self>;
+    type WeightInfo = weights::Extensions<Self>;
 }
 
 /// The SDK applies the multiplier to weight alone.

@@ -1,6 +1,6 @@
 //! The relays. Each keeps about 30 days of headers, and takes a batch that nearly fills a block.
 
-use crate::{AccountId, Equihash, RandomX, Runtime, Timestamp, weights};
+use crate::{AccountId, Equihash, RandomX, Runtime, Timestamp};
 use frame_support::traits::ConstU32;
 use frame_system::EnsureRoot;
 
@@ -15,7 +15,7 @@ impl pallet_zcash_relay::Config for Runtime {
     type MaxForkHeaders = ConstU32<1_200>;
     type MaxBatchHeaders = ConstU32<2_000>;
     type FreeHeaders = ConstU32<256>;
-    type WeightInfo = weights::pallet_zcash_relay::WeightInfo<Self>;
+    type WeightInfo = pallet_zcash_relay::SubstrateWeight<Self>;
 }
 
 impl pallet_monero_relay::Config for Runtime {
@@ -27,5 +27,5 @@ impl pallet_monero_relay::Config for Runtime {
     type MaxForkHeaders = ConstU32<256>;
     type MaxBatchHeaders = ConstU32<32>;
     type FreeHeaders = ConstU32<4>;
-    type WeightInfo = weights::pallet_monero_relay::WeightInfo<Self>;
+    type WeightInfo = pallet_monero_relay::SubstrateWeight<Self>;
 }

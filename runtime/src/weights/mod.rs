@@ -1,28 +1,18 @@
-//! Weights. `scripts/weights.sh` writes every other file in this folder.
+//! The weights of the SDK's pallets, the overheads and storage. Assay's own pallets ship theirs.
+//!
+//! `scripts/weights.sh` writes every other file in this folder.
 
 pub mod frame_system;
-pub mod frame_system_extensions;
 pub mod overhead;
 pub mod pallet_balances;
-pub mod pallet_call_limits;
-pub mod pallet_equihash;
 pub mod pallet_grandpa;
-pub mod pallet_hash_chain;
-pub mod pallet_jobs;
-pub mod pallet_monero_relay;
-pub mod pallet_randomx;
-pub mod pallet_snapshots;
 pub mod pallet_sudo;
-pub mod pallet_sum_trie;
 pub mod pallet_timestamp;
-pub mod pallet_transaction_payment;
 pub mod pallet_utility;
-pub mod pallet_validator_set;
-pub mod pallet_zcash_relay;
 pub mod storage;
 
 use core::marker::PhantomData;
-use frame_support::weights::Weight;
+use frame_support::{traits::Get, weights::Weight};
 
 /// GRANDPA's weights, whose benchmarks are not named after its calls.
 pub struct Grandpa<T>(PhantomData<T>);
@@ -35,5 +25,55 @@ impl<T: ::frame_system::Config> ::pallet_grandpa::WeightInfo for Grandpa<T> {
 
     fn note_stalled() -> Weight {
         pallet_grandpa::WeightInfo::<T>::note_stalled()
+    }
+}
+
+/// The weights of the SDK's transaction extensions.
+///
+/// [`overhead::EXTRINSIC`] is measured with all of them, so their time is paid already. What is left is the
+/// signer's account, which the nonce and the fee both change, and which a block reads and writes once.
+pub struct Extensions<T>(PhantomData<T>);
+
+impl<T: ::frame_system::Config> ::frame_system::ExtensionsWeightInfo for Extensions<T> {
+    fn check_nonce() -> Weight {
+        T::DbWeight::get().reads_writes(1, 1)
+    }
+
+    fn check_genesis() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_mortality_mortal_transaction() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_mortality_immortal_transaction() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_non_zero_sender() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_spec_version() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_tx_version() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_weight() -> Weight {
+        Weight::zero()
+    }
+
+    fn weight_reclaim() -> Weight {
+        Weight::zero()
+    }
+}
+
+impl<T> pallet_transaction_payment::WeightInfo for Extensions<T> {
+    fn charge_transaction_payment() -> Weight {
+        Weight::zero()
     }
 }

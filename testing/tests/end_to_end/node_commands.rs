@@ -40,14 +40,6 @@ fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
 }
 
 #[test]
-fn each_pallet_has_weights_that_were_measured() {
-    let runs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../benchmarking/results/runs");
-    for pallet in own_pallets() {
-        assert!(runs.join(format!("{pallet}.json")).exists(), "run scripts/weights.sh {pallet}");
-    }
-}
-
-#[test]
 fn each_preset_builds_a_genesis_with_its_validators() {
     let folder = TempDir::new().unwrap();
     for (chain, validators) in [("dev", 1), ("local", 3)] {

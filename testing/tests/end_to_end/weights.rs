@@ -1,9 +1,9 @@
 //! The four steps behind the weights. These tests look for errors, and never at a timing.
 
-use crate::node_commands::{node, run};
+use crate::node_commands::node;
 use assay_reference::Profile;
 use assay_testing::{Node, Record};
-use std::{fs, path::Path};
+use std::fs;
 use tempfile::TempDir;
 
 /// A copy of the runtime's profile whose machine takes `nanoseconds` over everything.
@@ -87,34 +87,17 @@ fn the_sdks_block_and_extrinsic_benchmarks_run() {
 
 #[test]
 fn a_chain_builder_measures_a_profile_and_gets_weights_for_it() {
-    let (folder, checkout) =
-        (TempDir::new().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    let (output, profile) = (folder.path().display(), folder.path().join("mine.toml"));
-    let arguments = format!(
-        "pallet_randomx overhead storage --brief --output {output} --measure-profile --profile {}",
-        profile.display()
-    );
-    let table = run("assay-weights", &checkout, &arguments).unwrap();
-    assert!(
-        table.contains("pallet_randomx::hash")
-            && table.contains("storage::write")
-            && !table.contains("pallet_sudo"),
-        "{table}"
-    );
+    let folder = TempDir::new().unwrap();
+    let arguments =
+        "--brief --measure-profile --pallet pallet_hash_chain,overhead,storage --output .";
+    let table = node(&folder, &format!("benchmark calibrate {arguments}")).unwrap();
+    let rows = ["pallet_hash_chain::native_iterations", "overhead::ecdsa", "storage::write"];
+    assert!(rows.iter().all(|row| table.contains(row)) && !table.contains("sudo"), "{table}");
 
-    let measured = Profile::load(&profile).unwrap();
-    assert!(
-        measured
-            .nanoseconds
-            .values()
-            .chain(measured.mib_per_second.values())
-            .all(|figure| figure.measured)
-    );
-    let weights =
-        fs::read_to_string(folder.path().join("runtime/src/weights/pallet_randomx.rs")).unwrap();
-    assert!(
-        weights.contains(&format!("measured on the reference machine: {}", measured.name)),
-        "{weights}"
-    );
-    assert!(run("assay-weights", &checkout, "pallet_nothing").unwrap_err().contains("choose from"));
+    let measured = Profile::load(&folder.path().join("profile.toml")).unwrap();
+    let mut figures = measured.nanoseconds.values().chain(measured.mib_per_second.values());
+    assert!(figures.all(|figure| figure.measured));
+    let weights = fs::read_to_string(folder.path().join("weights/pallet_hash_chain.rs")).unwrap();
+    let basis = format!("measured on the reference machine: {}", measured.name);
+    assert!(weights.contains(&basis), "{weights}");
 }

@@ -22,6 +22,7 @@ use crate::{
     case::{Case, PalletAudit},
     population::Population,
 };
+use assay_randomx::{Key, engine::Engine};
 use assay_runtime::{RuntimeCall, all_calls};
 use sp_core::storage::Storage;
 use sp_state_machine::BasicExternalities;
@@ -52,6 +53,12 @@ pub fn populate(genesis: &mut Storage, population: Population) -> Result<(), Str
     let populate_all = || ALL.iter().try_for_each(|pallet| (pallet.populate)(population));
     let result = BasicExternalities::execute_with_storage(genesis, populate_all);
     result.map_err(|error| format!("cannot populate the chain: {error:?}"))
+}
+
+/// Has the engine keep the cache of each key of the populated chain, once a hash has needed it.
+pub fn pin_randomx_keys() {
+    let keys: Vec<_> = randomx::KEYS.iter().filter_map(|key| Key::new(key).ok()).collect();
+    Engine::global().pin(&keys);
 }
 
 /// Each call of Assay's own pallets, with the longest and costliest arguments that it takes.

@@ -34,7 +34,7 @@ fn populate(_: Population) -> DispatchResult {
 
 fn largest_calls() -> Vec<RuntimeCall> {
     vec![
-        Call::verify { version: Version::V1, key: full(0), input: full(0), difficulty: 1 }.into(),
+        Call::verify { version: Version::V2, key: full(0), input: full(0), difficulty: 1 }.into(),
         Call::verify_monero_header { seed: [0; 32], hashing_blob: full(0), difficulty: 1 }.into(),
         Call::add_key { key: full(0) }.into(),
         Call::remove_key { key: full(0) }.into(),

@@ -104,13 +104,19 @@ macro_rules! times {
         }
     };
 }
-times!(pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, hash() HASH_TIME, add_key() KEY_TIME, remove_key() KEY_TIME, release_key() KEY_TIME, resident_batch_v1(n) u64::from(n) * RESIDENT_TIME);
+times!(
+    pallet_randomx::WeightInfo: verify_hash() 0, verify_monero_header() 0, verify_batch(_n) 0, hash() HASH_TIME,
+    add_key() KEY_TIME, remove_key() KEY_TIME, retire_key() KEY_TIME, release_key() KEY_TIME,
+    set_resident_key() 0, clear_resident_key() 0, enable_v2() 0,
+    hash_batch_v1(n) u64::from(n) * HASH_TIME, hash_batch_v2(n) u64::from(n) * HASH_TIME,
+    resident_batch_v2(n) u64::from(n) * HASH_TIME, resident_batch_v1(n) u64::from(n) * RESIDENT_TIME
+);
 times!(
     pallet_sum_trie::WeightInfo: create() TRIE_TIME, update() UPDATE_TIME, remove() 0, batch() 0, sort_changes(_c) 0,
     seal() TRIE_TIME, destroy() 0, verify_proof(_d) 0, proof_bytes(_b) 0, visit_nodes(_n) 0, read_pages(_p) 0,
-    write_pages(p) u64::from(p) * PAGE_TIME
+    write_pages(p) u64::from(p) * PAGE_TIME, batch_witnessed() 0, witness_bytes(_b) 0, witness_steps(_s) 0
 );
-times!(WeightInfo: create() 1, credit() 10, equihash_shares(s) s.into(), randomx_shares(s) s.into(), close() 2, clear() 0, clear_workers(w) w.into());
+times!(WeightInfo: create() 1, add_places() 1, credit() 10, equihash_shares(s) s.into(), randomx_shares(s) s.into(), close() 2, clear() 0, clear_workers(w) w.into());
 
 /// A chain with funded accounts. Where nothing is issued, every transfer is refused.
 pub fn genesis() -> sp_io::TestExternalities {

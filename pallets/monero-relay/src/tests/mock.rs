@@ -53,11 +53,15 @@ impl Hasher for Recorded {
 pub struct OnePerHash;
 
 macro_rules! weights {
-    ($($name:ident $time:literal),*) => { $(fn $name() -> Weight { Weight::from_parts($time, 0) })* };
+    (one each: $($name:ident),*) => { $(fn $name(n: u32) -> Weight { Weight::from_parts(n.into(), 0) })* };
+    (zero: $($name:ident($($component:ty)?)),*) => { $(fn $name($(_: $component)?) -> Weight { Weight::zero() })* };
 }
 
 impl pallet_randomx::WeightInfo for OnePerHash {
-    weights!(hash 1, verify_hash 0, verify_monero_header 0, add_key 0, remove_key 0);
+    weights!(one each: hash_batch_v1, hash_batch_v2, resident_batch_v1, resident_batch_v2);
+    weights!(zero: hash(), verify_hash(), verify_monero_header(), verify_batch(u32), enable_v2());
+    weights!(zero: add_key(), remove_key(), retire_key(), release_key());
+    weights!(zero: set_resident_key(), clear_resident_key());
 }
 
 #[derive_impl(frame_system::config_preludes::TestDefaultConfig)]

@@ -82,34 +82,3 @@ fn the_stated_weight_covers_a_run_of_any_length_even_if_it_fails() {
         }
     });
 }
-
-#[test]
-fn weights_from_before_batches_price_each_proof_as_one_alone() {
-    struct Released;
-    impl WeightInfo for Released {
-        fn verify_hash() -> Weight {
-            <()>::verify_hash()
-        }
-        fn verify_monero_header() -> Weight {
-            <()>::verify_monero_header()
-        }
-        fn hash() -> Weight {
-            <() as WeightInfo>::hash()
-        }
-        fn add_key() -> Weight {
-            <()>::add_key()
-        }
-        fn remove_key() -> Weight {
-            <()>::remove_key()
-        }
-    }
-    assert_eq!(Released::verify_batch(5).ref_time(), 5);
-    for hashes in [
-        Released::hash_batch_v1,
-        Released::hash_batch_v2,
-        Released::resident_batch_v1,
-        Released::resident_batch_v2,
-    ] {
-        assert_eq!(hashes(5).ref_time(), 500);
-    }
-}

@@ -60,6 +60,7 @@ macro_rules! test_weights {
         impl WeightInfo for () {
             $(fn $name() -> Weight { Weight::from_parts($time, 0) })*
 
+            fn verify_batch(n: u32) -> Weight { Weight::from_parts(n.max(1).into(), 0) }
             fn hash_batch_v1(n: u32) -> Weight { Weight::from_parts((60 + 40 * n).into(), 0) }
             fn hash_batch_v2(n: u32) -> Weight { Weight::from_parts((50 + 50 * n).into(), 0) }
             fn resident_batch_v1(n: u32) -> Weight { Weight::from_parts((10 * n).into(), 0) }
@@ -67,7 +68,10 @@ macro_rules! test_weights {
         }
     };
 }
-test_weights!(verify_hash 1, verify_monero_header 2, hash 100, add_key 3, remove_key 4);
+test_weights!(
+    verify_hash 1, verify_monero_header 2, hash 100, add_key 3, remove_key 4, retire_key 7,
+    release_key 7, set_resident_key 3, clear_resident_key 3, enable_v2 3
+);
 
 fn with_seed_active(test: impl FnOnce()) {
     sp_io::TestExternalities::default().execute_with(|| {

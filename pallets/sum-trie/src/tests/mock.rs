@@ -54,12 +54,14 @@ macro_rules! test_weights {
             fn verify_proof(d: u32) -> Weight { Weight::from_parts(d.into(), 0) }
             fn proof_bytes(b: u32) -> Weight { Weight::from_parts(b.into(), 0) }
             fn visit_nodes(n: u32) -> Weight { Weight::from_parts(7 + u64::from(n), 0) }
+            fn witness_bytes(b: u32) -> Weight { Weight::from_parts(2 * u64::from(b), 0) }
+            fn witness_steps(s: u32) -> Weight { Weight::from_parts(14 + 2 * u64::from(s), 0) }
             fn read_pages(p: u32) -> Weight { Weight::from_parts(1_000, 1) * u64::from(p) }
             fn write_pages(p: u32) -> Weight { Weight::from_parts(100_000, 0) * u64::from(p) }
         }
     };
 }
-test_weights!(create update remove batch seal destroy);
+test_weights!(create update remove batch batch_witnessed seal destroy);
 
 /// Runs `test` with one empty sum trie, and checks the pallet's invariants afterwards.
 pub fn with_trie(test: impl FnOnce()) {

@@ -119,7 +119,7 @@ impl Engine {
     ) -> Result<Vec<Hash>, Fault> {
         let resources = *lock(&self.resources);
         let waits_for_dataset = self.settings.resident_dataset == ResidentDataset::OnFirstUse;
-        if waits_for_dataset && lock(&self.slots).is_resident(key) {
+        if waits_for_dataset && resources.dataset && lock(&self.slots).is_resident(key) {
             self.prepare_dataset()?;
         }
         let pinned = lock(&self.slots).find_pinned(key);
