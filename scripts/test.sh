@@ -11,6 +11,13 @@ build
 cargo test --release --workspace --locked --no-fail-fast "$@"
 
 is_whole_run=$([[ $# -eq 0 ]] && echo true || echo false)
+if [[ $is_whole_run == true ]]; then
+    # This only unpacks the crate. As a dependency, its features would compile the SDK again.
+    cargo info --quiet --registry crates-io zebra-test@5.0.0 >/dev/null
+    blocks=("${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/zebra-test-5.0.0/src/vectors)
+    ASSAY_ZCASH_BLOCKS=${blocks[0]} cargo test --release --workspace --locked --test all -- --ignored real_blocks
+fi
+
 if [[ $is_whole_run == true && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
     # Two tests mount file systems, in namespaces of their own.
     unshare --user --map-root-user --mount true 2>/dev/null || set -- --skip full_disk --skip cgroup

@@ -16,7 +16,7 @@ const HOST_CODE: [(&str, &[&str], &[&str]); 3] = [
     ("HASH_CHAIN", &["host/src/hash_chain.rs", "hash-chain/src", "cpu/src"], &[]),
     (
         "RANDOMX",
-        &["host/src/randomx.rs", "randomx/src/engine", "randomx-engine/src", "cpu/src"],
+        &["host/src/randomx.rs", "randomx/src/engine", "randomx-vm/src", "cpu/src"],
         &["aes", "blake2b_simd", "dynasmrt", "randomx-rs"],
     ),
 ];

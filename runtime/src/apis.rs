@@ -8,7 +8,7 @@ use crate::{
 use alloc::vec::Vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
 use pallet_jobs::{Job, JobId, Worker};
-use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
+use pallet_sum_trie::{CompactProof, Footprint, ProvenClaim, Query, Root, Tally, TrieId};
 use pallet_transaction_payment::{FeeDetails, RuntimeDispatchInfo};
 use pallet_zcash_relay::{Confirmed, Hash, Height, Included, Known, Relay, Status};
 use sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId};
@@ -40,7 +40,7 @@ sp_api::impl_runtime_apis! {
             SumTrie::root(id)
         }
 
-        fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError> {
+        fn prove(id: TrieId, query: Query) -> Result<ProvenClaim<CompactProof>, DispatchError> {
             SumTrie::prove(id, query)
         }
 

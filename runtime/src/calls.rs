@@ -12,16 +12,16 @@ pub fn all_calls() -> Vec<String> {
     calls_from(0)
 }
 
-/// Those of Assay's own pallets.
+/// The calls of Assay's own pallets.
 pub fn own_calls() -> Vec<String> {
     calls_from(FIRST_OWN_PALLET)
 }
 
-/// The crates of Assay's own pallets in this runtime, such as `pallet_jobs`.
+/// The names of Assay's own pallets in this runtime, such as `Jobs`.
 pub fn own_pallets() -> Vec<&'static str> {
     let pallets = AllPalletsWithSystem::infos().into_iter();
     let own = pallets.filter(|pallet| pallet.index >= FIRST_OWN_PALLET.into());
-    own.map(|pallet| pallet.module_name).collect()
+    own.map(|pallet| pallet.name).collect()
 }
 
 fn calls_from(first_pallet: u8) -> Vec<String> {

@@ -145,7 +145,7 @@ mod runtime {
     #[runtime::pallet_index(27)]
     pub type ZcashRelay = pallet_zcash_relay;
     #[runtime::pallet_index(28)]
-    pub type MoneroRelay = pallet_monero_relay;
+    pub type MoneroRelay = pallet_monero_relay<Instance1>;
     #[runtime::pallet_index(29)]
     pub type Snapshots = pallet_snapshots;
 }

@@ -45,7 +45,7 @@ pub fn free_port() -> u16 {
     PORTS.map(next).map(|port| port as u16).find(is_free).expect("a port is free")
 }
 
-/// Runs `command`, which must succeed, and gives the JSON that it printed and its peak memory in KiB.
+/// Runs `command`, which must succeed, and returns the JSON that it printed and its peak memory in KiB.
 pub fn with_peak_memory(command: &Command) -> (Record, u64) {
     let mut timed = Command::new("/usr/bin/time");
     timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());

@@ -100,6 +100,14 @@ impl Node {
         kib.and_then(|kib| kib.trim().parse::<u64>().ok()).expect("the peak is stated") >> 10
     }
 
+    /// The names of its threads.
+    pub fn thread_names(&self) -> Vec<String> {
+        let threads =
+            fs::read_dir(format!("/proc/{}/task", self.process.id())).expect("this is Linux");
+        let names = threads.flatten().flat_map(|it| fs::read_to_string(it.path().join("comm")));
+        names.map(|name| name.trim().into()).collect()
+    }
+
     /// The folder that its database is under.
     pub fn base_path(&self) -> &Path {
         &self.base_path

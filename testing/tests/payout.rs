@@ -7,10 +7,10 @@ extern crate alloc;
 #[path = "../../examples/runtime/src/payout.rs"]
 mod payout;
 
-use assay_equihash::{Params, zcash::PERSONALIZATION};
+use assay_equihash::Params;
 use assay_solver::{Budget, Solver};
 use assay_zcash::{
-    Network, Proof, Transaction,
+    Network, PERSONALIZATION, Proof, Transaction,
     synthetic::{Builder, payment},
     wire::reversed,
 };
@@ -48,7 +48,7 @@ impl pallet_balances::Config for Test {
 impl pallet_equihash::Config for Test {}
 
 impl pallet_zcash_relay::Config for Test {
-    type Equihash = Equihash;
+    type Protocol = pallet_zcash_relay::Zcash<Equihash>;
     type Clock = Timestamp;
     type AdminOrigin = frame_system::EnsureRoot<u64>;
     type KeptHeaders = ConstU32<1_000>;

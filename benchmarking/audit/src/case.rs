@@ -51,7 +51,7 @@ impl Transaction {
     }
 }
 
-/// Gives a block's transactions by their number.
+/// Returns a block's transactions by their number.
 pub type Transactions = Box<dyn Fn(u32) -> Transaction>;
 
 /// A case's call, its name and its kind.

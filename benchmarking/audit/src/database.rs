@@ -154,7 +154,7 @@ impl<N: Node> Database<N> {
         Ok(FullBlock { block: builder.build()?.block, refusals })
     }
 
-    /// Executes and stores a copy of the block that the database has not seen, and gives the seconds.
+    /// Executes and stores a copy of the block that the database has not seen, and returns the seconds.
     pub fn import(&mut self, FullBlock { block, .. }: &FullBlock) -> Result<f64> {
         let mut params =
             BlockImportParams::new(BlockOrigin::NetworkBroadcast, block.header.clone());
@@ -185,7 +185,7 @@ impl<N: Node> Database<N> {
         counter.count_call(&state, "Core_execute_block", &block.encode())
     }
 
-    /// Calls the runtime at genesis, with an importer's heap. Gives its reply, and the heap that it reached.
+    /// Calls the runtime at genesis, with an importer's heap. Returns its reply, and the heap that it reached.
     fn execute(&self, method: &str, arguments: &[u8]) -> Result<(Vec<u8>, u64)> {
         let code = self.node.client().storage(self.genesis(), &StorageKey(CODE.into()))?;
         let code = WrappedRuntimeCode(code.ok_or("the chain has no runtime")?.0.into());

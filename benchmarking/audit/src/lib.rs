@@ -3,6 +3,7 @@
 //!
 //! This tests the benchmarks. It cannot test the profile, since both sides are scaled by it.
 
+mod auditor;
 mod bench;
 mod case;
 mod case_file;
@@ -13,17 +14,16 @@ mod kept;
 mod load;
 mod page;
 mod pallets;
-mod plan;
 mod population;
 mod results;
 mod survey;
 
 pub use assay_weights::Result;
+pub use auditor::{Auditor, Role};
 pub use case_file::CaseFile;
 pub use database::{Executor, Node};
 pub use kept::Kept;
 pub use pallets::{largest_calls, populate};
-pub use plan::{Plan, Role};
 pub use population::Population;
 pub use results::{Audit, Call, Case, DiskLoad, LightImport, ShortBlock};
 pub use survey::Survey;

@@ -73,7 +73,7 @@ pub struct Case {
     pub weight_seconds: f64,
     /// `reference_seconds` over `weight_seconds`.
     pub ratio: f64,
-    /// The same with the trie cache off, which weights do not claim to cover.
+    /// The ratio with the trie cache off, which weights do not claim to cover.
     pub ratio_without_trie_cache: f64,
     /// The Wasm heap that an importer needs for the block. The first audits did not measure it.
     #[serde(default)]
@@ -114,7 +114,7 @@ pub struct LightImport {
     pub threads: u32,
     /// The median time, scaled to the reference machine.
     pub reference_seconds: f64,
-    /// That over the length of a slot. Above 1, such a node would fall behind.
+    /// The import time over the length of a slot. Above 1, such a node would fall behind.
     pub ratio: f64,
 }
 
@@ -127,7 +127,7 @@ pub struct DiskLoad {
     pub bytes_per_second: f64,
     /// The write requests, at one block a slot.
     pub writes_per_second: f64,
-    /// Those over what the reference machine's disk sustains, if its profile says.
+    /// The writes over what the reference machine's disk sustains, if its profile says.
     pub ratio: Option<f64>,
 }
 

@@ -1,7 +1,8 @@
 //! The blob's entry points. Each takes no input, and gives the executor an empty result.
 
 use alloc::collections::BTreeMap;
-use assay_equihash::{Proof, samples::ZCASH_HEADER, zcash::proof_in};
+use assay_equihash::Proof;
+use assay_zcash::synthetic::header_proof;
 use core::hint::black_box;
 
 const EMPTY_RESULT: u64 = 0;
@@ -37,6 +38,6 @@ extern "C" fn verify_with_peer(_input: u32, _len: u32) -> u64 {
 }
 
 fn repeat(is_valid: fn(&Proof<'_>) -> bool) -> u64 {
-    assert!((0..crate::REPEATS).all(|_| is_valid(black_box(&proof_in(ZCASH_HEADER)))));
+    assert!((0..crate::REPEATS).all(|_| is_valid(black_box(&header_proof()))));
     EMPTY_RESULT
 }

@@ -64,7 +64,7 @@ fn compare(has_huge_pages: bool) {
     for cap in [Cap::Avx2].into_iter().chain(highest) {
         cap.apply();
         let label = |what| format!("{what}, {pages} pages, {cap}");
-        let cache = Arc::new(Cache::new(Key::new(KEY).unwrap(), settings).unwrap());
+        let cache = Arc::new(Cache::new(Key::new(KEY).unwrap(), settings, Version::V1).unwrap());
         let light = Memory::Light(cache.clone());
         race_hashes(&label("One light hash"), light.clone(), &light_peer, 1);
         race_hashes(&label("A light hash in a batch of 16"), light, &light_peer, BATCH_LEN);

@@ -17,7 +17,10 @@ fn inputs(series: u8) -> impl FnMut() -> Vec<u8> {
 }
 
 fn hash(input: &[u8]) -> Vec<u8> {
-    Engine::global().hash(Key::new(KEY).unwrap(), Input::new(input).unwrap()).unwrap().into()
+    Engine::global()
+        .hash(Version::V1, Key::new(KEY).unwrap(), Input::new(input).unwrap())
+        .unwrap()
+        .into()
 }
 
 fn against_the_bare_hash() {

@@ -1,14 +1,14 @@
 //! Equihash and hash chains against their peers, on one core.
 
 use assay_cpu::{Cap, Cpu};
-use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
 use assay_hash_chain::Proof;
 use assay_peers::{print_header, race};
 use assay_reference::Wasm;
+use assay_zcash::synthetic::header_proof;
 use std::hint::black_box;
 
 fn equihash() {
-    let proof = proof_in(ZCASH_HEADER);
+    let proof = header_proof();
     let (input, nonce) = proof.input.split_at(108);
     let highest = Cpu::current().has_avx512().then_some(Cap::Avx512);
     for cap in [Cap::Avx2].into_iter().chain(highest) {

@@ -15,7 +15,6 @@ const PAGE_LEN: usize = 4096;
 /// One of the checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Hardware {
     /// BLAKE2-256.
     Blake2,

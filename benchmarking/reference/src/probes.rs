@@ -4,12 +4,12 @@
 
 use crate::{Kind, Speeds, Yardsticks, quiet};
 use assay_cpu::{Cap, Cpu};
-use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
 use assay_hash_chain::{Proof, Segment};
 use assay_randomx::{
-    Input, Key,
+    Input, Key, Version,
     engine::{Cache, Fault, Machine, Memory, Settings},
 };
+use assay_zcash::synthetic::header_proof;
 use std::{hint::black_box, sync::Arc, time::Instant};
 
 const IN_BOUNDS: &str = "eight bytes suit a key and an input";
@@ -69,7 +69,7 @@ impl Probes {
             Kind::Equihash => {
                 const HEADERS: u64 = 100;
                 for _ in 0..HEADERS {
-                    assert!(black_box(proof_in(ZCASH_HEADER)).verify_on(self.cpu).is_ok());
+                    assert!(black_box(header_proof()).verify_on(self.cpu).is_ok());
                 }
                 HEADERS
             }
@@ -80,7 +80,9 @@ impl Probes {
             }
             Kind::RandomxHash => {
                 let input = Input::new(&fresh).expect(IN_BOUNDS);
-                black_box(self.randomx.as_mut().map(|machine| machine.hash(input)));
+                black_box(
+                    self.randomx.as_mut().map(|machine| machine.hash_batch(Version::V1, &[input])),
+                );
                 1
             }
             Kind::RandomxCache => {
@@ -98,7 +100,7 @@ impl Probes {
         settings.library = true;
         // The old cache goes first, so that there are never two.
         self.randomx = None;
-        let cache = Cache::new(key, settings)?;
+        let cache = Cache::new(key, settings, Version::V1)?;
         self.randomx = Some(Machine::new(Memory::Light(Arc::new(cache)))?);
         Ok(())
     }

@@ -45,7 +45,7 @@ pub struct Profile {
     pub memory_mib: Option<u64>,
     /// The time for one unit of each kind of work, by its probe.
     pub nanoseconds: BTreeMap<Kind, Figure>,
-    /// The same by the yardsticks that are not probes.
+    /// The time for one unit of work by each of the yardsticks that are not probes.
     #[serde(default)]
     yardstick_nanoseconds: BTreeMap<Kind, Figure>,
     /// The results of the hardware checks. One without a figure is not made.

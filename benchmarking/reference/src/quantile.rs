@@ -25,7 +25,7 @@ pub fn steady_ratio(pairs: impl IntoIterator<Item = (f64, f64)>) -> f64 {
     median(pairs.iter().map(|(work, yardstick)| work / yardstick))
 }
 
-/// The same, for work that slows more than its yardstick does when it shares a core: the ratio that only a
+/// The ratio for work that slows more than its yardstick does when it shares a core: the ratio that only a
 /// fifth of the pairs reach.
 pub fn crowded_ratio(pairs: impl IntoIterator<Item = (f64, f64)>) -> f64 {
     let mut ratios: Vec<_> = pairs.into_iter().map(|(work, yardstick)| work / yardstick).collect();

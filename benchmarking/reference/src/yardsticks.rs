@@ -4,8 +4,8 @@
 //! long each takes, so none may ever change its work.
 
 use crate::{Kind, Speeds, Wasm, quiet, thread_time};
-use assay_equihash::{samples::ZCASH_HEADER, zcash::proof_in};
 use assay_randomx::engine::Fault;
+use assay_zcash::synthetic::header_proof;
 use randomx_rs::{RandomXCache, RandomXFlag, RandomXVM};
 use sha2::{Digest, Sha256};
 use sp_core::{Blake2Hasher, Hasher};
@@ -122,7 +122,7 @@ impl Yardsticks {
 }
 
 fn verify_equihash() {
-    let proof = black_box(proof_in(ZCASH_HEADER));
+    let proof = black_box(header_proof());
     let (input, nonce) = proof.input.split_at(NONCE_OFFSET);
     assert!(equihash::is_valid_solution(200, 9, input, nonce, proof.solution).is_ok());
 }

@@ -183,7 +183,7 @@ pub struct Changes {
     /// How many benchmarks were counted.
     pub counted: usize,
     tolerance_percent: Tolerance,
-    /// Those that differ from the results, and those that are gone.
+    /// The benchmarks that differ from the results, or are gone.
     pub changed: Vec<Change>,
 }
 

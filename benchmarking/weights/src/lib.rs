@@ -1,11 +1,12 @@
 //! From benchmarks on this machine to weights for the reference machine.
 //!
-//! Counts say whether a benchmark has changed, and time says what it costs. A [`Plan`] counts a runtime's
+//! Counts say whether a benchmark has changed, and time says what it costs. A [`Calibrator`] counts a runtime's
 //! benchmarks, compares them with a [`Calibration`], and times those that differ. An [`Output`] then
 //! writes the weight files and the report.
 
 mod benchmark;
 mod calibration;
+mod calibrator;
 mod change;
 pub mod chart;
 mod count;
@@ -14,7 +15,6 @@ mod executor;
 mod fit;
 mod kinds;
 mod output;
-mod plan;
 mod released;
 mod render;
 mod report;
@@ -25,12 +25,12 @@ mod timer;
 
 pub use benchmark::{Benchmark, Origin, Point};
 pub use calibration::{Calibration, Run};
+pub use calibrator::Calibrator;
 pub use change::{Change, Changes, Tolerance};
 pub use count::{Counter, Counts, Fingerprints, fingerprints};
 pub use fit::Line;
 pub use kinds::is_own_pallet;
 pub use output::{Output, read, write};
-pub use plan::Plan;
 pub use render::Template;
 pub use summary::Summary;
 

@@ -2,8 +2,8 @@
 //!
 //! Bytes that are not one block pass through unchanged, for the verifier to judge.
 
-use assay_equihash::zcash::{HEADER_LEN, INPUT_LEN, MIN_VERSION, SOLUTION_PREFIX};
-use assay_randomx::monero::{HashingBlob, hashing_blob_of};
+use assay_monero::{HashingBlob, hashing_blob_of};
+use assay_zcash::{HEADER_LEN, INPUT_LEN, MIN_VERSION, SOLUTION_PREFIX};
 
 /// The header of a Zcash block.
 pub fn zcash_header(bytes: Vec<u8>) -> Vec<u8> {

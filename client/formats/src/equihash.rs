@@ -1,7 +1,10 @@
 //! Equihash solutions as miners send them, and as headers hold them.
 
-use assay_equihash::{Params, zcash::INPUT_LEN};
-use assay_zcash::wire::{Reader, compact_size};
+use assay_equihash::Params;
+use assay_zcash::{
+    INPUT_LEN,
+    wire::{Reader, compact_size},
+};
 
 /// The parameters whose solutions are as long as `header` says, or else Zcash's own.
 pub fn stated_params(header: &[u8]) -> Params {

@@ -8,7 +8,7 @@ use crate::{
     monero, text, zcash,
 };
 use assay_header_chain::Hash;
-use assay_randomx::monero::HashingBlob;
+use assay_monero::HashingBlob;
 use assay_zcash::ParsedHeader;
 use serde::Deserialize;
 use serde_json::value::RawValue;

@@ -1,16 +1,15 @@
 //! JSON within limits, and with errors that name their field.
 
 use crate::{
-    data::{array_from_hex, from_hex},
     error::{Error, Result, clip},
+    hex_text::{array_from_hex, from_hex},
+    limits::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES},
 };
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, DeserializeOwned},
+};
 use serde_json::Value;
-
-/// The most objects and lists in one document. Each takes some hundred times its bytes in memory.
-pub const MAX_JSON_CONTAINERS: usize = 50_000;
-/// The most values in one document.
-pub const MAX_JSON_VALUES: usize = 500_000;
 
 /// Reads one document. A field that comes twice is refused, as one of the two would be lost.
 pub fn parse(text: &str) -> Result<Value> {

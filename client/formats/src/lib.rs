@@ -17,7 +17,9 @@ pub mod equihash;
 mod error;
 pub mod hash_chain_file;
 pub mod header_file;
+mod hex_text;
 mod json;
+mod limits;
 pub mod monero;
 pub mod proof_file;
 pub mod relay_proof;
@@ -30,4 +32,5 @@ pub use decimal::Decimal;
 pub use error::{
     Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault, list as quoted_list,
 };
-pub use json::{Hex, MAX_JSON_CONTAINERS, MAX_JSON_VALUES};
+pub use json::Hex;
+pub use limits::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};

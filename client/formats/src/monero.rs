@@ -6,7 +6,7 @@ use crate::{
     error::{Error, Result},
     json::{self, Hex, Whole},
 };
-use assay_randomx::monero::Seed;
+use assay_monero::SeedHash;
 use assay_work::Difficulty;
 use serde::Deserialize;
 
@@ -17,7 +17,7 @@ pub struct Header {
     /// The hashing blob, or whatever stood in its place.
     pub blob: Vec<u8>,
     /// The seed, if it is stated.
-    pub seed: Option<Seed>,
+    pub seed: Option<SeedHash>,
     /// The difficulty, if it is stated.
     pub difficulty: Option<Difficulty>,
 }
@@ -53,7 +53,7 @@ pub fn parse_difficulty(text: &str) -> Option<Difficulty> {
 struct Reply {
     blob: Option<Hex<Vec<u8>>>,
     blockhashing_blob: Option<Hex<Vec<u8>>>,
-    seed_hash: Option<Hex<Seed>>,
+    seed_hash: Option<Hex<SeedHash>>,
     algo: Option<String>,
     /// A pool's: the top 4 or 8 bytes of the largest hash that it takes.
     target: Option<Hex<Vec<u8>>>,

@@ -98,7 +98,6 @@ impl ZcashTransaction {
         let digests = match transaction {
             assay_zcash::Transaction::Whole(bytes) => return Ok(Self::Whole(Hex(bytes.to_vec()))),
             assay_zcash::Transaction::Digests(digests) => digests,
-            _ => return Err(assay_zcash::Error::MalformedTransaction.into()),
         };
         let transparent = digests.transparent.as_ref().map(|part| ZcashTransparent {
             prevouts: Hex(part.prevouts),

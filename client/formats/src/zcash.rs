@@ -6,8 +6,7 @@ use crate::{
     error::{Error, Result},
     json::{self, Hex},
 };
-use assay_equihash::zcash::SOLUTION_PREFIX;
-use assay_sum_trie::{Native, Sha256};
+use assay_zcash::{SOLUTION_PREFIX, wire::double_sha256};
 use serde::Deserialize;
 
 /// What was read. It is for the verifier to judge.
@@ -65,7 +64,7 @@ impl Verbose {
         let commitments = stated.map(|field| field.0).chain([[0; 32]]);
         let mut headers = commitments.map(|commitment| self.with_commitment(commitment));
         let hash = reversed(self.hash.0);
-        headers.find(|header| Native::hash(&Native::hash(header)) == hash).ok_or_else(|| {
+        headers.find(|header| double_sha256(header) == hash).ok_or_else(|| {
             Error::invalid_json(
                 "the reply's fields do not make the header of its hash: one is changed, or \
                  blockcommitments is missing; ask for the header with verbose off",

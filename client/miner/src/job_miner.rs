@@ -226,7 +226,7 @@ impl JobMiner {
         }
     }
 
-    /// Waits a while for a batch to fill, and gives how many of the unsent shares to send.
+    /// Waits a while for a batch to fill, and returns how many of the unsent shares to send.
     async fn gather(
         &mut self,
         worker: Option<Worker>,

@@ -20,7 +20,6 @@ pub struct Totals {
 
 /// What [`JobMiner::run`](crate::JobMiner::run) tells of as it goes.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// The totals, many times a second while it waits for shares.
     Progress(Totals),
@@ -32,7 +31,6 @@ pub enum Event<'a> {
 
 /// Why mining has ended without a failure.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     /// As many shares are accepted as were asked for.
     GoalReached,

@@ -12,7 +12,7 @@ use assay_randomx::{
     Input, Key, Version,
     engine::{self, Cache, Dataset, Machine, Settings},
 };
-use assay_solver::{Budget, Error::TooLittleMemory, Plan, Solver};
+use assay_solver::{Budget, Error::TooLittleMemory, Solver, Strategy};
 use std::{
     fmt,
     panic::{self, AssertUnwindSafe},
@@ -35,7 +35,7 @@ const HASHES_THAT_REPAY_FAST_MODE: u128 = 4_000;
 
 /// How a task is best done on this machine.
 pub enum Method {
-    Equihash { params: Params, budget: Budget, plan: Plan, solvers: usize },
+    Equihash { params: Params, budget: Budget, plan: Strategy, solvers: usize },
     RandomX { version: Version, key: Vec<u8>, is_fast: bool, threads: usize },
 }
 
@@ -46,7 +46,7 @@ impl Method {
             Scheme::Equihash { params } => {
                 let memory = Memory(task.memory.0.saturating_sub(CONNECTION));
                 let budget = memory.for_solver().with_threads(task.threads);
-                let plan = Plan::fastest(params, &budget).map_err(|error| match error {
+                let plan = Strategy::fastest(params, &budget).map_err(|error| match error {
                     TooLittleMemory { least } => TooLittleMemory { least: least + CONNECTION },
                     other => other,
                 })?;
@@ -147,7 +147,7 @@ fn expand(
     threads: usize,
     ledger: &Ledger,
 ) -> Result<engine::Memory> {
-    let cache = Cache::for_version(Key::new(key)?, Settings::allowed_here(), version)?;
+    let cache = Cache::new(Key::new(key)?, Settings::allowed_here(), version)?;
     // Light mode gives the same hashes, so it serves if the dataset cannot be had after all.
     let dataset = is_fast.then(|| Dataset::new(&cache, threads, || !ledger.is_stopped()).ok()?);
     Ok(match dataset.flatten() {

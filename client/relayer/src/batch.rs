@@ -1,9 +1,6 @@
 //! How many headers go in a batch.
 
-use assay_sdk::{Error, Rejection, relays::Relay};
-
-/// The node's words for `InvalidTransaction::ExhaustsResources`, which has no code of its own.
-const EXHAUSTS_RESOURCES: &str = "would exhaust the block limits";
+use assay_sdk::{Error, relays::Relay};
 
 /// The most headers to send at once. It never rises, so a source of invalid headers can cause only a few refusals.
 pub struct BatchLimit(usize);
@@ -27,10 +24,8 @@ impl BatchLimit {
 
     /// Halves the limit if a part of the `len` headers that failed with `error` could pass. Returns whether it did.
     pub fn halve_after<R: Relay>(&mut self, len: usize, error: &Error) -> bool {
-        let part_could_pass = match error {
-            Error::Rejected(Rejection::Invalid(cause)) => cause.contains(EXHAUSTS_RESOURCES),
-            other => other.pallet_error().is_some_and(R::blames_a_header),
-        };
+        let part_could_pass =
+            error.is_too_large() || error.pallet_error().is_some_and(R::blames_a_header);
         let is_halved = part_could_pass && len > 1;
         if is_halved {
             self.0 = len.div_ceil(2);
@@ -42,7 +37,7 @@ impl BatchLimit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use assay_sdk::relays::Zcash;
+    use assay_sdk::{Rejection, relays::Zcash};
     use std::iter::repeat_n;
 
     fn rejected(cause: &str) -> Error {

@@ -9,7 +9,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure. Its message never holds a source's URL or login, and is safe to show on a terminal.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The source's URL cannot be used. It is not repeated here, as it may hold a password.
     #[error("a source's URL starts with http:// or https://, and holds no login")]

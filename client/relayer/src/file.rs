@@ -25,7 +25,7 @@ type Line = (u64, RawHeader);
 pub struct Submitted {
     /// The headers that were sent.
     pub sent: u64,
-    /// Those that the relay had, or that lead to one that it had.
+    /// The headers that the relay had, or that lead to one that it had.
     pub skipped: u64,
     /// What was paid.
     pub fees: Balance,

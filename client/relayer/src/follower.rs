@@ -56,7 +56,6 @@ impl Progress {
 
 /// What a follower tells as it goes.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// It has looked at both.
     Progress(&'a Progress),

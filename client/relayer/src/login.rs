@@ -12,7 +12,6 @@ pub const MAX_LOGIN_LEN: u64 = 4_096;
 
 /// A user and a password, joined by a colon.
 #[derive(Clone)]
-#[non_exhaustive]
 pub enum Login {
     /// In this text.
     Text(String),

@@ -15,9 +15,9 @@ use assay_formats::{
 };
 use assay_header_chain::{Error as ChainError, Hash, Height};
 use assay_monero::{
-    Checkpoint, Detail, HISTORY, Header, Network, Proof, Seed, Transaction, merkle,
+    Checkpoint, Detail, HISTORY, HashingBlob, Header, Network, Proof, Seed, Transaction, merkle,
+    transactions_of,
 };
-use assay_randomx::monero::{HashingBlob, transactions_of};
 use assay_sdk::relays::Monero;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -230,7 +230,7 @@ impl Source for MoneroSource {
 /// A damaged block may come whole next time, but a block from after a hard fork will never be readable.
 fn unreadable_block(error: assay_formats::Error) -> Error {
     const HARD_FORK: assay_monero::Error =
-        assay_monero::Error::Blob(assay_randomx::Error::UnsupportedMoneroVersion);
+        assay_monero::Error::Blob(assay_monero::DecodeError::UnsupportedMoneroVersion);
     match error {
         assay_formats::Error::Monero(HARD_FORK) => error.into(),
         damage => Error::unexpected(damage),

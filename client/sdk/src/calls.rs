@@ -17,11 +17,13 @@ use crate::generated::{
         tx, validator_set,
     },
 };
-use assay_equihash::{Params, zcash::Network};
+use assay_equihash::Params;
 use assay_job::{JobId, RandomXShare, Share, Terms};
-use assay_randomx::{Input, Key, Version, monero::Seed};
+use assay_monero::SeedHash;
+use assay_randomx::{Input, Key, Version};
 use assay_sum_trie::{Change, Claim, CompactProof, Format, Leaf, Multiproof, Path, Root};
 use assay_work::Difficulty;
+use assay_zcash::PublicNetwork;
 use subxt::utils::Static;
 
 /// A call with its `Arguments`, ready to be signed.
@@ -46,7 +48,10 @@ pub fn verify_equihash(proof: &assay_equihash::Proof<'_>) -> Call<equihash::Veri
 }
 
 /// Checks a Zcash header.
-pub fn verify_zcash_header(network: Network, header: &[u8]) -> Call<equihash::VerifyZcashHeader> {
+pub fn verify_zcash_header(
+    network: PublicNetwork,
+    header: &[u8],
+) -> Call<equihash::VerifyZcashHeader> {
     tx().equihash().verify_zcash_header(Static(network), header.into())
 }
 
@@ -74,7 +79,7 @@ pub fn verify_randomx_batch(
 
 /// Checks a Monero block's hashing blob.
 pub fn verify_monero_header(
-    seed: &Seed,
+    seed: &SeedHash,
     hashing_blob: &[u8],
     difficulty: Difficulty,
 ) -> Call<randomx::VerifyMoneroHeader> {

@@ -4,11 +4,10 @@ use crate::{
     error::{Error, NodeError, Result},
     generated::Balance,
     layout,
-    rpc::{Bytes, Rpc, from_backend},
+    rpc::{Rpc, from_backend},
     state::State,
     token::Token,
 };
-use codec::{Decode, Encode};
 use serde_json::{Value, json};
 use std::{
     future::ready,
@@ -18,7 +17,7 @@ use std::{
     },
 };
 use subxt::{
-    Config, Metadata, OnlineClient, OnlineClientAtBlock, SubstrateConfig,
+    OnlineClient, OnlineClientAtBlock, SubstrateConfig,
     backend::LegacyBackend,
     error::{OnlineClientAtBlockError, OnlineClientError},
     utils::H256,
@@ -44,8 +43,6 @@ pub struct Chain {
     pub(crate) rpc: Rpc,
     pub(crate) wait: Wait,
     client: OnlineClient<SubstrateConfig>,
-    /// Shares its store of metadata with the client's.
-    config: SubstrateConfig,
     token: Option<Token>,
     /// The version of the last runtime whose types were checked, plus one.
     checked: Arc<AtomicU64>,
@@ -55,15 +52,14 @@ impl Chain {
     pub(crate) async fn new(rpc: Rpc, wait: Wait) -> Result<Self> {
         let backend = LegacyBackend::builder().storage_page_size(KEYS_PER_REQUEST);
         let backend = Arc::new(backend.build(rpc.client.clone()));
-        let config = SubstrateConfig::new();
-        let client = OnlineClient::from_backend_with_config(config.clone(), backend);
+        let client = OnlineClient::from_backend_with_config(SubstrateConfig::new(), backend);
         let client = rpc.in_time(client).await?;
         let client = client.map_err(|error| match error {
             OnlineClientError::CannotGetGenesisHash(cause) => from_backend(cause),
             other => Error::unexpected(other),
         })?;
         let token = Token::from_properties(&rpc.optional_request("system_properties").await?);
-        Ok(Self { rpc, wait, client, config, token, checked: Arc::default() })
+        Ok(Self { rpc, wait, client, token, checked: Arc::default() })
     }
 
     /// The chain's token, if its specification names one.
@@ -114,10 +110,15 @@ impl Chain {
     }
 
     pub(crate) async fn is_on_best_chain(&self, block: H256) -> Result<bool> {
-        match async { self.block_hash(self.number_of(block).await?).await }.await {
+        match self.best_hash_at_height_of(block).await {
             Err(Error::UnknownBlockHash(_) | Error::UnknownBlockNumber(_)) => Ok(false),
             best => Ok(best? == block),
         }
+    }
+
+    async fn best_hash_at_height_of(&self, block: H256) -> Result<H256> {
+        let number = self.number_of(block).await?;
+        self.block_hash(number).await
     }
 
     /// Whether the best block or its parent has another runtime than `version`, so that the pool may have too.
@@ -150,7 +151,11 @@ impl Chain {
     {
         for _ in 0..MAX_READS {
             let hash = self.newest_hash(wait).await?;
-            match async { read(self.at_hash(hash).await?).await }.await {
+            let result = match self.at_hash(hash).await {
+                Ok(state) => read(state).await,
+                Err(error) => Err(error),
+            };
+            match result {
                 Err(Error::Node(NodeError::StatePruned)) => {}
                 result => return result,
             }
@@ -165,17 +170,11 @@ impl Chain {
 
     /// The state after the block of `hash`.
     pub async fn at_hash(&self, hash: H256) -> Result<State> {
-        let mut block = self.block_at(hash).await?;
+        let block = self.block_at(hash).await?;
         let version = u64::from(block.spec_version()) + 1;
         if self.checked.load(Ordering::Relaxed) != version {
             layout::check(block.metadata_ref())?;
             self.checked.store(version, Ordering::Relaxed);
-        }
-        if layout::lacks_randomx_versions(block.metadata_ref()) {
-            let mut metadata = self.metadata_at(hash).await?;
-            layout::add_randomx_versions(&mut metadata)?;
-            self.config.set_metadata_for_spec_version(block.spec_version(), Arc::new(metadata));
-            block = self.block_at(hash).await?;
         }
         Ok(State { rpc: self.rpc.clone(), block, genesis_hash: self.genesis_hash() })
     }
@@ -190,15 +189,5 @@ impl Chain {
             }
             other => Error::unexpected(other),
         })
-    }
-
-    /// A copy of a block's metadata that can be changed, which subxt's own cannot.
-    async fn metadata_at(&self, hash: H256) -> Result<Metadata> {
-        const VERSION: u32 = 15;
-        let call =
-            [json!("Metadata_metadata_at_version"), json!(Bytes(VERSION.encode())), json!(hash)];
-        let Bytes(reply) = self.rpc.request("state_call", &call).await?;
-        let encoded = Option::<Vec<u8>>::decode(&mut &reply[..]).map_err(Error::unexpected)?;
-        Metadata::decode_from(&encoded.unwrap_or_default()).map_err(Error::unexpected)
     }
 }

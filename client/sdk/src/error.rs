@@ -9,7 +9,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// This is not a WebSocket URL. It is not repeated here, as it may hold a secret.
     #[error("the node's address must be a URL that starts with ws:// or wss://")]
@@ -87,7 +86,7 @@ pub enum Error {
     NodeBehindStore {
         /// The number of the node's best block.
         node: u64,
-        /// That of the highest block that the store was held against.
+        /// The number of the highest block that the store was held against.
         store: u64,
     },
     /// The store has had none of the roots that the node's blocks lead from.
@@ -99,6 +98,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the node rejected an extrinsic that no block has room for.
+    pub fn is_too_large(&self) -> bool {
+        matches!(self, Self::Rejected(Rejection::Invalid(cause)) if cause.contains(crate::rpc::EXHAUSTS_RESOURCES))
+    }
+
     /// The pallet's error, if this is a refusal by a pallet that Assay has.
     pub fn pallet_error(&self) -> Option<&runtime::Error> {
         match self {
@@ -116,7 +120,7 @@ impl Error {
     }
 
     /// What the transaction cost, if it reached a block.
-    pub fn receipt(&self) -> Option<Receipt> {
+    pub fn receipt(&self) -> Option<TransactionReceipt> {
         match self {
             Self::Refused(refusal) => refusal.receipt,
             _ => None,
@@ -134,7 +138,6 @@ impl Error {
 
 /// A failure of the node, or of the way to it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum NodeError {
     /// No connection could be made.
     #[error("cannot reach a node at {url:?} ({cause})")]
@@ -169,7 +172,6 @@ pub enum NodeError {
 
 /// Why the pool will not take or keep a transaction.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Rejection {
     /// Another transaction of the account has its nonce.
     #[error("another program is sending with this account, and its transactions keep coming first")]
@@ -194,7 +196,7 @@ pub struct Refusal {
     /// The cause, in words.
     pub message: String,
     /// What the transaction cost. There is none if this library saw the refusal coming, and sent nothing.
-    pub receipt: Option<Receipt>,
+    pub receipt: Option<TransactionReceipt>,
 }
 
 impl Refusal {
@@ -229,7 +231,7 @@ impl From<Refusal> for Error {
 /// What a transaction cost, and where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Receipt {
+pub struct TransactionReceipt {
     /// The transaction's hash.
     pub transaction: H256,
     /// The block's number.

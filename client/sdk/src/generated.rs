@@ -1,5 +1,8 @@
 //! The runtime's interface, generated from `metadata.scale`. A test keeps that file equal to the runtime's.
 
+use std::sync::LazyLock;
+use subxt::Metadata;
+
 /// An account, which is shown as SS58.
 pub type AccountId = subxt::utils::AccountId32;
 
@@ -33,8 +36,8 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
         with = "::subxt::utils::Static<::assay_equihash::Params>"
     ),
     substitute_type(
-        path = "assay_equihash::zcash::Network",
-        with = "::subxt::utils::Static<::assay_equihash::zcash::Network>"
+        path = "assay_zcash::network::PublicNetwork",
+        with = "::subxt::utils::Static<::assay_zcash::PublicNetwork>"
     ),
     substitute_type(
         path = "assay_hash_chain::proof::Segment",
@@ -139,4 +142,7 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
 )]
 pub mod runtime {}
 
-pub const METADATA: &[u8] = include_bytes!("../metadata.scale");
+/// The metadata that [`runtime`] is generated from.
+pub static OWN_METADATA: LazyLock<Metadata> = LazyLock::new(|| {
+    Metadata::decode_from(include_bytes!("../metadata.scale")).expect("the macro has decoded it")
+});

@@ -1,20 +1,21 @@
 //! Sends an import, and plans it again when the chain turns out otherwise than planned.
 
 use crate::{
-    chain::Wait,
+    calls::{Call, TrieId},
+    chain::{Chain, Wait},
     error::{Error, NodeError, Refusal, Rejection, Result},
     generated::{
         Balance,
         runtime::{self, sum_trie::Error as TrieError},
     },
-    import_plan::ImportPlan,
+    import_plan::{Batches, ImportPlan},
     pipeline::{Landed, Pipeline},
     sender::Sender,
     state::State,
     stop::Stop,
 };
 use assay_sum_trie::{Change, Root};
-use subxt::utils::Static;
+use subxt::{ext::scale_encode::EncodeAsFields, utils::Static};
 
 /// Each plan can cost a block's batches in vain.
 const MAX_PLANS: usize = 5;
@@ -63,13 +64,23 @@ impl Sender {
         for plans in 1..=MAX_PLANS {
             let plan = later_plan.as_ref().unwrap_or(plan);
             self.ensure_funds(plan.fees.saturating_add(plan.deposit)).await?;
-            let is_all_sent = match self.send_batches(plan, stop, &mut on_batch).await {
+            let Batches { calls, roots } = &plan.batches;
+            let chain = self.chain.clone();
+            let has_succeeded = |index: usize| {
+                let chain = &chain;
+                async move {
+                    Ok(roots[index..].contains(&root_of(chain, plan.id, Wait::InBlock).await?))
+                }
+            };
+            let sent =
+                self.send_batches(calls, |call| &call.changes, has_succeeded, stop, &mut on_batch);
+            let is_all_sent = match sent.await {
                 Ok(()) => true,
                 Err(error) if needs_new_plan(&error) && plans < MAX_PLANS => false,
                 Err(error) => return Err(error),
             };
             self.wait_for_pending().await?;
-            if self.root_of(plan, self.chain.wait).await? == plan.root {
+            if root_of(&self.chain, plan.id, self.chain.wait).await? == plan.root {
                 return Ok(Imported { root: plan.root, kept: plan.kept });
             }
 
@@ -99,49 +110,51 @@ impl Sender {
         Ok(())
     }
 
-    async fn send_batches(
+    /// Sends `calls`, and reports each one that reaches a block.
+    ///
+    /// Where the node has pruned a block's events, `has_succeeded` says whether the call of that index did.
+    pub(crate) async fn send_batches<
+        Arguments: EncodeAsFields,
+        Answer: Future<Output = Result<bool>>,
+    >(
         &mut self,
-        plan: &ImportPlan,
+        calls: &[Call<Arguments>],
+        changes_of: fn(&Arguments) -> &[Static<Change>],
+        has_succeeded: impl Fn(usize) -> Answer,
         stop: &Stop,
-        on_batch: &mut impl FnMut(ImportedBatch),
+        mut on_batch: impl FnMut(ImportedBatch),
     ) -> Result<()> {
-        let batches = &plan.batches;
-        let mut pipeline = Pipeline::new(self, &batches.calls, stop).await?;
+        let mut pipeline = Pipeline::new(self, calls, stop).await?;
         loop {
             let Landed { index, quote, outcome } = match pipeline.next(self).await {
                 Ok(Some(landed)) => landed,
                 Ok(None) => return Ok(()),
                 Err(error) => {
-                    // They land as soon as another transaction fills the gap before them.
-                    pipeline
-                        .waiting()
-                        .for_each(|quote| on_batch(ImportedBatch::new(&[], quote.fee)));
+                    // They land as soon as another extrinsic fills the gap before them.
+                    for quote in pipeline.waiting() {
+                        on_batch(ImportedBatch::new(&[], quote.fee));
+                    }
                     return Err(error);
                 }
             };
-            let mut changes = &batches.calls[index].call_data().changes[..];
-            let fee = match outcome {
-                Ok(outcome) => outcome.receipt.fee,
-                Err(error) => {
-                    let receipt = error.receipt();
-                    // Without the block's events, the root tells whether the batch succeeded.
-                    let has_succeeded = receipt.is_none()
-                        && batches.roots[index..]
-                            .contains(&self.root_of(plan, Wait::InBlock).await?);
-                    if !has_succeeded {
-                        changes = &[];
+            let changes = changes_of(calls[index].call_data());
+            let batch = match outcome {
+                Ok(outcome) => ImportedBatch::new(changes, outcome.receipt.fee),
+                Err(error) => match error.receipt().map(|receipt| receipt.fee) {
+                    None if has_succeeded(index).await? => ImportedBatch::new(changes, quote.fee),
+                    fee => {
                         pipeline.fail(error);
+                        ImportedBatch::new(&[], fee.unwrap_or(quote.fee))
                     }
-                    receipt.map_or(quote.fee, |receipt| receipt.fee)
-                }
+                },
             };
-            on_batch(ImportedBatch::new(changes, fee));
+            on_batch(batch);
         }
     }
+}
 
-    async fn root_of(&self, plan: &ImportPlan, wait: Wait) -> Result<Root> {
-        self.chain.read(wait, |state| async move { state.trie_root(plan.id).await }).await
-    }
+async fn root_of(chain: &Chain, id: TrieId, wait: Wait) -> Result<Root> {
+    chain.read(wait, |state| async move { state.trie_root(id).await }).await
 }
 
 /// Whether a new plan may succeed, or tell better why none can.

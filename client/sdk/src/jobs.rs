@@ -134,7 +134,7 @@ impl Sender {
         }
     }
 
-    /// Clears a job, or finishes doing so, and gives the deposit that came back.
+    /// Clears a job, or finishes doing so, and returns the deposit that came back.
     pub async fn clear_job(&mut self, id: JobId) -> Result<Balance> {
         loop {
             let outcome = self.submit(&calls::clear_job(id, u32::MAX)).await?;
@@ -145,8 +145,9 @@ impl Sender {
     }
 }
 
-fn with_hashes(shares: &[Share]) -> Result<Vec<RandomXShare>, Refusal> {
+fn with_hashes(shares: &[Share]) -> Result<Vec<RandomXShare>> {
     let hashes: Result<_, _> = shares.iter().map(RandomXShare::try_from).collect();
-    hashes
-        .map_err(|_| Refusal::by_jobs(JobError::WrongSolutionLength, "a RandomX hash has 32 bytes"))
+    hashes.map_err(|_| {
+        Refusal::by_jobs(JobError::WrongSolutionLength, "a RandomX hash has 32 bytes").into()
+    })
 }

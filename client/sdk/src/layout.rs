@@ -5,17 +5,15 @@
 
 use crate::{
     error::{Error, Result},
-    generated::METADATA,
+    generated::OWN_METADATA,
 };
-use assay_randomx::Version;
 use scale_info::{Field, Type, TypeDef, Variant, form::PortableForm};
 use subxt::Metadata;
 
 type PortableType = Type<PortableForm>;
 
 pub fn check(chain: &Metadata) -> Result<()> {
-    let own = Metadata::decode_from(METADATA).map_err(Error::unexpected)?;
-    for expected in primitives(&own) {
+    for expected in primitives(&OWN_METADATA) {
         let mut namesakes = primitives(chain).filter(|found| found.path == expected.path);
         if namesakes.any(|found| !has_same_layout(expected, found)) {
             let cause = "it has other fields or indices".into();
@@ -23,29 +21,6 @@ pub fn check(chain: &Metadata) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Whether `chain` is from before RandomX v2.
-pub fn lacks_randomx_versions(chain: &Metadata) -> bool {
-    let is_short = |ty: &PortableType| matches!(&ty.type_def, TypeDef::Variant(it) if it.variants.len() < Version::ALL.len());
-    primitives(chain).any(|ty| is_randomx_version(ty) && is_short(ty))
-}
-
-/// Gives `chain` all the versions of RandomX, after [`check`] has found its own to agree with them.
-///
-/// subxt would otherwise take every call, job and item that holds a version for one of another type.
-pub fn add_randomx_versions(chain: &mut Metadata) -> Result<()> {
-    let own = Metadata::decode_from(METADATA).map_err(Error::unexpected)?;
-    let complete = primitives(&own).find(|ty| is_randomx_version(ty));
-    let complete = complete.ok_or_else(|| Error::unexpected("RandomX has no versions"))?;
-    for entry in chain.types_mut().types.iter_mut().filter(|entry| is_randomx_version(&entry.ty)) {
-        entry.ty.type_def = complete.type_def.clone();
-    }
-    Ok(())
-}
-
-fn is_randomx_version(ty: &PortableType) -> bool {
-    ty.path.segments == ["assay_randomx", "Version"]
 }
 
 fn primitives(metadata: &Metadata) -> impl Iterator<Item = &PortableType> {

@@ -59,7 +59,7 @@ pub use assay_store::ImportMode;
 pub use calls::{SeriesId, TrieId};
 pub use chain::{Chain, Wait};
 pub use endpoint::Endpoint;
-pub use error::{Error, NodeError, Receipt, Refusal, Rejection, Result};
+pub use error::{Error, NodeError, Refusal, Rejection, Result, TransactionReceipt};
 pub use generated::{AccountId, Balance, Weight, runtime};
 pub use import::{Imported, ImportedBatch};
 pub use import_plan::ImportPlan;

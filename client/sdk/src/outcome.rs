@@ -2,7 +2,7 @@
 
 use crate::{
     block::Block,
-    error::{Error, NodeError, Receipt, Refusal, Result},
+    error::{Error, NodeError, Refusal, Result, TransactionReceipt},
     generated::runtime::{
         sudo::events::Sudid,
         system::events::{ExtrinsicFailed, ExtrinsicSuccess},
@@ -23,7 +23,7 @@ use subxt::{
 #[derive(Clone, Debug)]
 pub struct Outcome {
     /// What it cost, and where it is.
-    pub receipt: Receipt,
+    pub receipt: TransactionReceipt,
     block_events: Arc<Events<SubstrateConfig>>,
     index: u32,
 }
@@ -127,7 +127,8 @@ impl BlockOutcomes {
         };
         let fee = find::<TransactionFeePaid>(&events)?.map_or(0, |paid| paid.actual_fee);
         let block = self.state.number();
-        let receipt = Receipt { transaction, block, fee, ref_time: info.weight.ref_time };
+        let receipt =
+            TransactionReceipt { transaction, block, fee, ref_time: info.weight.ref_time };
 
         match failure {
             Some(error) => {

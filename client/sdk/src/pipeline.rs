@@ -61,8 +61,11 @@ impl<'a, Call: Payload> Pipeline<'a, Call> {
         }
         let index = self.sent - self.window.len();
         let Some((quote, pending)) = self.window.pop_front() else {
-            let stopped = (self.sent < self.calls.len()).then_some(Error::Stopped);
-            return self.failure.take().or(stopped).map_or(Ok(None), Err);
+            return match self.failure.take() {
+                Some(failure) => Err(failure),
+                None if self.sent < self.calls.len() => Err(Error::Stopped),
+                None => Ok(None),
+            };
         };
         match self.see_through(sender, index, pending).await {
             Err(error) if !has_landed(&error) => Err(self.failure.take().unwrap_or(error)),

@@ -3,50 +3,122 @@
 use crate::{
     calls::{Call, sudo},
     error::Result,
-    generated::runtime::{self, random_x, sudo::calls::Sudo},
+    generated::{
+        OWN_METADATA,
+        runtime::{
+            self, random_x, runtime_types::pallet_relay::pallet::Error as RelayError,
+            sudo::calls::Sudo,
+        },
+    },
     state::State,
 };
 use assay_header_chain::{Confirmed, Hash, Height, Known, Status};
-use subxt::{transactions::Payload, utils::Static};
+use codec::{Decode, Encode};
+use subxt::{runtime_apis::StaticPayload as Query, transactions::Payload, utils::Static};
 
-/// One of the chain's relays.
-#[allow(async_fn_in_trait, reason = "the two implementations' futures are Send")]
+const IS_GENERATED: &str = "both relays are in the metadata that this library is generated from";
+
+/// One of the chain's relays. Both are instances of one pallet.
+#[allow(async_fn_in_trait, reason = "the futures of both relays are Send")]
 pub trait Relay {
     /// The chain that it follows, in lower case.
     const NAME: &str;
+    /// The name of its pallet in the runtime.
+    const PALLET: &str;
+    /// The name of its runtime API.
+    const API: &str;
     /// Where it starts.
     type Checkpoint: PartialEq;
     /// Shows that a block holds a transaction.
-    type Proof: Clone;
+    type Proof: Clone + Encode;
     /// What a proof shows of its transaction.
-    type Transaction;
-
-    /// Where it stands, once it has a checkpoint.
-    async fn status(state: &State) -> Result<Option<Status>>;
-
-    /// The last of `ids`, each the parent of the next, that it has. It searches down to the height `lowest`.
-    async fn last_known(state: &State, ids: Vec<Hash>, lowest: Height) -> Result<Option<Known>>;
-
-    /// The most headers in a batch whose first new one is at `height`.
-    async fn batch_limit(state: &State, height: Height) -> Result<u32>;
-
-    /// Checks that its best chain holds a transaction, without sending anything.
-    async fn check(state: &State, proof: Self::Proof) -> Result<Confirmed<Self::Transaction>>;
+    type Transaction: Decode;
 
     /// Sets its checkpoint, through sudo.
     fn start(checkpoint: Self::Checkpoint) -> Call<Sudo>;
 
+    /// Where it stands, once it has a checkpoint.
+    async fn status(state: &State) -> Result<Option<Status>> {
+        let status: Option<Static<Status>> = state.call_api(query(Self::API, "status", ())).await?;
+        Ok(status.map(|Static(status)| status))
+    }
+
+    /// The last of `ids`, each the parent of the next, that it has. It searches down to the height `lowest`.
+    async fn last_known(state: &State, ids: Vec<Hash>, lowest: Height) -> Result<Option<Known>> {
+        let query = query(Self::API, "last_known", (ids, lowest));
+        let known: Option<Static<Known>> = state.call_api(query).await?;
+        Ok(known.map(|Static(known)| known))
+    }
+
+    /// The most headers in a batch whose first new one is at `height`.
+    async fn batch_limit(state: &State, height: Height) -> Result<u32> {
+        state.call_api(query(Self::API, "batch_limit", (height,))).await
+    }
+
+    /// Checks that its best chain holds a transaction, without sending anything.
+    async fn check(state: &State, proof: Self::Proof) -> Result<Confirmed<Self::Transaction>> {
+        let answer = state.call_api(query(Self::API, "confirm", (Static(proof),))).await?;
+        let Static(confirmed) = state.or_refusal(answer)?;
+        Ok(confirmed)
+    }
+
     /// Adds consecutive headers.
-    fn submit(headers: Vec<Vec<u8>>) -> impl Payload;
+    fn submit(headers: Vec<Vec<u8>>) -> impl Payload {
+        call(Self::PALLET, "submit", (headers,))
+    }
 
-    /// Checks a proof in a transaction, which leaves an event.
-    fn confirm(proof: Self::Proof, confirmations: u32) -> impl Payload;
+    /// Checks a proof in an extrinsic, which leaves an event.
+    fn confirm(proof: Self::Proof, confirmations: u32) -> impl Payload {
+        call(Self::PALLET, "confirm", (Static(proof), confirmations))
+    }
 
-    /// Whether a batch that was refused so can pass later, or be made anew.
-    fn may_pass_later(error: &runtime::Error) -> bool;
+    /// Whether a batch that failed with `error` can pass later, or be made anew.
+    fn may_pass_later(error: &runtime::Error) -> bool {
+        use RelayError::{TimeInFuture, UnknownParent};
+        waits_for_seed(error) || matches!(relay_error(error), Some(TimeInFuture | UnknownParent))
+    }
 
-    /// Whether this refusal may be the fault of one header, so that those before it would pass.
-    fn blames_a_header(error: &runtime::Error) -> bool;
+    /// Whether `error` may be the fault of one header, so that the headers before it would pass.
+    fn blames_a_header(error: &runtime::Error) -> bool {
+        use RelayError::{ForkTooDeep, ForkTooLong, NotStarted, UnknownParent};
+        let blames_the_batch = matches!(
+            relay_error(error),
+            Some(NotStarted | UnknownParent | ForkTooDeep | ForkTooLong)
+        );
+        !blames_the_batch && !waits_for_seed(error)
+    }
+}
+
+/// A runtime API's method, which subxt checks against the chain's as it does a generated one.
+fn query<Arguments, Answer>(
+    api: &'static str,
+    method: &'static str,
+    arguments: Arguments,
+) -> Query<Arguments, Answer> {
+    let generated = OWN_METADATA.runtime_api_trait_by_name(api).expect(IS_GENERATED);
+    let hash = generated.method_by_name(method).expect(IS_GENERATED).hash();
+    Query::new_static(api, method, arguments, hash)
+}
+
+/// A pallet's call, which subxt checks against the chain's as it does a generated one.
+fn call<Arguments>(
+    pallet: &'static str,
+    name: &'static str,
+    arguments: Arguments,
+) -> Call<Arguments> {
+    let generated = OWN_METADATA.pallet_by_name(pallet).expect(IS_GENERATED);
+    Call::new_static(pallet, name, arguments, generated.call_hash(name).expect(IS_GENERATED))
+}
+
+fn relay_error(error: &runtime::Error) -> Option<&RelayError> {
+    match error {
+        runtime::Error::ZcashRelay(error) | runtime::Error::MoneroRelay(error) => Some(error),
+        _ => None,
+    }
+}
+
+fn waits_for_seed(error: &runtime::Error) -> bool {
+    *error == runtime::Error::RandomX(random_x::Error::KeyNotYetUsable)
 }
 
 /// The most bytes of headers to put in one batch. A relay's own limit counts headers, and may be more than a block holds.
@@ -60,92 +132,34 @@ pub fn max_batch_bytes(state: &State) -> Result<usize> {
 #[derive(Clone, Copy, Debug)]
 pub struct Zcash;
 
+impl Relay for Zcash {
+    const NAME: &str = "zcash";
+    const PALLET: &str = "ZcashRelay";
+    const API: &str = "ZcashRelayApi";
+    type Checkpoint = assay_zcash::Checkpoint;
+    type Proof = assay_zcash::Proof;
+    type Transaction = assay_zcash::Included;
+
+    fn start(checkpoint: Self::Checkpoint) -> Call<Sudo> {
+        let call = runtime::zcash_relay::Call::start { checkpoint: Static(checkpoint) };
+        sudo(runtime::Call::ZcashRelay(call))
+    }
+}
+
 /// The Monero relay.
 #[derive(Clone, Copy, Debug)]
 pub struct Monero;
 
-// The generated code of the two pallets is alike, but has no trait in common.
-macro_rules! relay {
-    ($relay:ident, $name:literal, $primitives:ident, $variant:ident, $pallet:ident, $api:ident, $transaction:ty, $unwrap:expr) => {
-        impl Relay for $relay {
-            const NAME: &str = $name;
-            type Checkpoint = $primitives::Checkpoint;
-            type Proof = $primitives::Proof;
-            type Transaction = $transaction;
+impl Relay for Monero {
+    const NAME: &str = "monero";
+    const PALLET: &str = "MoneroRelay";
+    const API: &str = "MoneroRelayApi";
+    type Checkpoint = assay_monero::Checkpoint;
+    type Proof = assay_monero::Proof;
+    type Transaction = Hash;
 
-            async fn status(state: &State) -> Result<Option<Status>> {
-                let status = state.call_api(runtime::runtime_apis().$api().status()).await?;
-                Ok(status.map(|Static(status)| status))
-            }
-
-            async fn last_known(
-                state: &State,
-                ids: Vec<Hash>,
-                lowest: Height,
-            ) -> Result<Option<Known>> {
-                let known = state.call_api(runtime::runtime_apis().$api().last_known(ids, lowest));
-                Ok(known.await?.map(|Static(known)| known))
-            }
-
-            async fn batch_limit(state: &State, height: Height) -> Result<u32> {
-                state.call_api(runtime::runtime_apis().$api().batch_limit(height)).await
-            }
-
-            async fn check(state: &State, proof: Self::Proof) -> Result<Confirmed<$transaction>> {
-                let answer = state.call_api(runtime::runtime_apis().$api().confirm(Static(proof)));
-                let Static(confirmed) = state.or_refusal(answer.await?)?;
-                let Confirmed { what, height, confirmations, tip_time } = confirmed;
-                Ok(Confirmed { what: $unwrap(what), height, confirmations, tip_time })
-            }
-
-            fn start(checkpoint: Self::Checkpoint) -> Call<Sudo> {
-                let call = runtime::$pallet::Call::start { checkpoint: Static(checkpoint) };
-                sudo(runtime::Call::$variant(call))
-            }
-
-            fn submit(headers: Vec<Vec<u8>>) -> impl Payload {
-                runtime::tx().$pallet().submit(headers)
-            }
-
-            fn confirm(proof: Self::Proof, confirmations: u32) -> impl Payload {
-                runtime::tx().$pallet().confirm(Static(proof), confirmations)
-            }
-
-            fn may_pass_later(error: &runtime::Error) -> bool {
-                type Refusal = runtime::$pallet::Error;
-                matches!(
-                    error,
-                    runtime::Error::$variant(Refusal::TimeInFuture | Refusal::UnknownParent)
-                        | runtime::Error::RandomX(random_x::Error::KeyNotYetUsable)
-                )
-            }
-
-            fn blames_a_header(error: &runtime::Error) -> bool {
-                type Refusal = runtime::$pallet::Error;
-                !matches!(
-                    error,
-                    runtime::Error::$variant(
-                        Refusal::NotStarted
-                            | Refusal::UnknownParent
-                            | Refusal::ForkTooDeep
-                            | Refusal::ForkTooLong
-                    ) | runtime::Error::RandomX(random_x::Error::KeyNotYetUsable)
-                )
-            }
-        }
-    };
+    fn start(checkpoint: Self::Checkpoint) -> Call<Sudo> {
+        let call = runtime::monero_relay::Call::start { checkpoint: Static(checkpoint) };
+        sudo(runtime::Call::MoneroRelay(call))
+    }
 }
-
-relay!(
-    Zcash,
-    "zcash",
-    assay_zcash,
-    ZcashRelay,
-    zcash_relay,
-    zcash_relay_api,
-    assay_zcash::Included,
-    |Static(included)| included
-);
-relay!(Monero, "monero", assay_monero, MoneroRelay, monero_relay, monero_relay_api, Hash, |txid| {
-    txid
-});

@@ -18,6 +18,13 @@ const INVALID_TRANSACTION: i32 = 1010;
 const PRIORITY_TOO_LOW: i32 = 1014;
 const POOL_FULL: i32 = 1016;
 
+// The node has no codes for these, so a test compares each with the SDK's words.
+const STALE: &str = "outdated";
+const CANNOT_PAY: &str = "Inability to pay";
+pub const EXHAUSTS_RESOURCES: &str = "would exhaust the block limits";
+/// The end-to-end test of a pruned block fails if this changes.
+const STATE_PRUNED: &str = "State already discarded";
+
 const MAX_CAUSE_LEN: usize = 500;
 
 #[derive(Clone)]
@@ -90,12 +97,29 @@ fn from_reply(reply: &UserError) -> Error {
     match reply.code {
         POOL_FULL => NodeError::PoolFull.into(),
         PRIORITY_TOO_LOW => Rejection::NonceTaken.into(),
-        INVALID_TRANSACTION if detail.contains("outdated") => Rejection::NonceTaken.into(),
-        INVALID_TRANSACTION if detail.contains("Inability to pay") => {
-            Rejection::CannotPayFee.into()
-        }
+        INVALID_TRANSACTION if detail.contains(STALE) => Rejection::NonceTaken.into(),
+        INVALID_TRANSACTION if detail.contains(CANNOT_PAY) => Rejection::CannotPayFee.into(),
         INVALID_TRANSACTION => Rejection::Invalid(cause).into(),
-        _ if cause.contains("State already discarded") => NodeError::StatePruned.into(),
+        _ if cause.contains(STATE_PRUNED) => NodeError::StatePruned.into(),
         _ => NodeError::Failed(cause).into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sp_runtime::transaction_validity::InvalidTransaction;
+
+    fn error_for(cause: InvalidTransaction) -> Error {
+        let data = serde_json::value::to_raw_value(<&str>::from(cause)).ok();
+        from_reply(&UserError { code: INVALID_TRANSACTION, message: "Invalid".into(), data })
+    }
+
+    #[test]
+    fn the_sdks_words_for_an_invalid_extrinsic_are_recognised() {
+        assert_eq!(error_for(InvalidTransaction::Stale), Rejection::NonceTaken.into());
+        assert_eq!(error_for(InvalidTransaction::Payment), Rejection::CannotPayFee.into());
+        assert!(error_for(InvalidTransaction::ExhaustsResources).is_too_large());
+        assert!(!error_for(InvalidTransaction::BadProof).is_too_large());
     }
 }

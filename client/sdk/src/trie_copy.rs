@@ -107,7 +107,7 @@ impl State {
         keys.iter().map(|key| decode(key.0.get(id_start..).unwrap_or_default())).collect()
     }
 
-    /// Those of `wanted` that exist, in one request.
+    /// The `wanted` pages that exist, in one request.
     async fn pages(self, id: TrieId, wanted: &[PageId]) -> Result<Vec<(PageId, Vec<u8>)>> {
         #[derive(Deserialize)]
         struct Reply {

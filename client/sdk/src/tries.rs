@@ -16,7 +16,7 @@ use crate::{
     state::State,
     stop::Stop,
 };
-use assay_sum_trie::{Native, Query, Root, Witness};
+use assay_sum_trie::{Native, ProvenClaim, Query, Root};
 use subxt::utils::Static;
 
 /// All of a trie but its pages.
@@ -45,18 +45,18 @@ impl State {
     }
 
     /// Answers `query`, with a proof that has been checked against the root that came with it.
-    pub async fn prove(&self, id: TrieId, query: Query) -> Result<Witness> {
+    pub async fn prove(&self, id: TrieId, query: Query) -> Result<ProvenClaim> {
         let call = runtime::runtime_apis().sum_trie_api().prove(id, Static(query));
         let answer = self.or_refusal(self.call_api(call).await?)?;
         let (Static(root), Static(claim)) = (answer.root, answer.claim);
         let proof = answer.proof.0.expand(root.format()).map_err(Error::unexpected)?;
         proof.verify::<Native>(&root, &claim).map_err(Error::unexpected)?;
-        Ok(Witness { root, claim, proof })
+        Ok(ProvenClaim { root, claim, proof })
     }
 }
 
 impl Sender {
-    /// Destroys a trie, or finishes doing so, and gives the deposit that came back.
+    /// Destroys a trie, or finishes doing so, and returns the deposit that came back.
     ///
     /// `on_progress` is told the pages that are gone, and how many there were.
     pub async fn destroy_trie(
@@ -90,20 +90,20 @@ impl Sender {
     }
 
     /// Checks ownership up front, since each of many transactions would pay to be refused.
-    pub(crate) fn ensure_owner(&self, id: TrieId, record: &TrieRecord) -> Result<(), Refusal> {
+    pub(crate) fn ensure_owner(&self, id: TrieId, record: &TrieRecord) -> Result<()> {
         if record.owner != self.account() {
             let message = format!("the signer does not own trie {id}");
-            return Err(Refusal::by_sum_trie(TrieError::NotOwner, message));
+            return Err(Refusal::by_sum_trie(TrieError::NotOwner, message).into());
         }
         Ok(())
     }
 }
 
-pub(crate) fn ensure_open(id: TrieId, status: TrieStatus) -> Result<(), Refusal> {
+pub(crate) fn ensure_open(id: TrieId, status: TrieStatus) -> Result<()> {
     let (error, words) = match status {
         TrieStatus::Open => return Ok(()),
         TrieStatus::Sealed => (TrieError::Sealed, "sealed"),
         TrieStatus::BeingDestroyed => (TrieError::BeingDestroyed, "being destroyed"),
     };
-    Err(Refusal::by_sum_trie(error, format!("trie {id} is {words}")))
+    Err(Refusal::by_sum_trie(error, format!("trie {id} is {words}")).into())
 }

@@ -86,7 +86,7 @@ impl State {
 }
 
 impl Sender {
-    /// Has the node make session keys, and registers them as the signer's. Gives their public halves.
+    /// Has the node make session keys, and registers them as the signer's. Returns their public halves.
     ///
     /// The node must be the signer's own validator, and allow unsafe methods, as it does on loopback.
     pub async fn register_session_keys(&mut self) -> Result<(Vec<u8>, Outcome)> {

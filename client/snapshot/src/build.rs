@@ -5,15 +5,13 @@ use crate::{
     heading::Heading,
     json::Version,
     leaves::{self, Salt},
+    limits::MAX_SPLIT,
     receipt::{Receipt, ReceiptLeaf},
     rows::Rows,
     salts::{Salts, Secret},
 };
 use assay_formats::{Decimal, Hex};
 use assay_sum_trie::{Batch, Change, Format, Leaf, MemoryTrie, Query, Root};
-
-/// The most leaves for one row.
-pub const MAX_SPLIT: u8 = 16;
 
 /// A table with its trie.
 pub struct Snapshot {

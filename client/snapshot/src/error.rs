@@ -15,7 +15,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A file cannot be read.
     #[error(transparent)]
@@ -56,7 +55,7 @@ pub enum Error {
     /// A private file would be in a folder that is there to be hosted.
     #[error("{public:?} is a public folder, which must hold no receipt or salt")]
     InPublicFolder {
-        /// That folder.
+        /// The public folder.
         public: PathBuf,
     },
     /// The public folder has this file, which a build does not put there.

@@ -1,15 +1,12 @@
 //! What is published beside a root.
 
-use crate::error::{Error, Result};
-use assay_formats::Decimal;
-use assay_formats::table::plain_form;
+use crate::{
+    error::{Error, Result},
+    limits::{MAX_ASSET_LEN, MAX_LABEL_LEN},
+};
+use assay_formats::{Decimal, table::plain_form};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-
-/// The most bytes in a label, as on chain.
-pub const MAX_LABEL_LEN: usize = 128;
-/// The most bytes in the name of an asset, as on chain.
-pub const MAX_ASSET_LEN: usize = 32;
 
 /// A snapshot's label and unit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

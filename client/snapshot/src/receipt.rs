@@ -1,14 +1,14 @@
 //! One row's receipt, and its check. `page/receipt.js` does the same in a browser.
 
 use crate::{
-    build::MAX_SPLIT,
     error::{Error, Result},
     heading::{Heading, Unit},
     json::{self, Version},
     leaves::{Row, leaves_of},
+    limits::MAX_SPLIT,
 };
 use assay_formats::{Decimal, Hex, data::MAX_DATA_LEN};
-use assay_sum_trie::{Claim, Digest, Leaf, Native, Proof, Root, Witness};
+use assay_sum_trie::{Claim, Digest, Leaf, Native, Proof, ProvenClaim, Root};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -60,7 +60,7 @@ pub struct CheckedReceipt {
     /// The row's whole weight.
     pub weight: u64,
     /// Each leaf's proof.
-    pub witnesses: Vec<Witness>,
+    pub witnesses: Vec<ProvenClaim>,
 }
 
 impl Receipt {
@@ -116,7 +116,7 @@ impl Receipt {
             let claim = Claim::Member { leaf: leaf.into() };
             let proof = Proof { side_nodes: listed.side_nodes.clone(), other_leaf: None };
             proof.verify::<Native>(root, &claim).map_err(|_| Error::FalseReceipt)?;
-            witnesses.push(Witness { root: *root, claim, proof });
+            witnesses.push(ProvenClaim { root: *root, claim, proof });
         }
         Ok(CheckedReceipt { weight, witnesses })
     }

@@ -61,7 +61,7 @@ impl Bucket {
         (self.layout, self.len) = (layout, filled / layout.row_len());
     }
 
-    /// Gives the row in a slot.
+    /// Returns the row in a slot.
     #[inline(always)]
     pub fn rows<'s>(&'s self) -> impl Fn(u16) -> &'s Row + Copy {
         let bytes = &self.bytes[..];

@@ -5,7 +5,7 @@
 //!
 //! Rows are never sorted. Each is written once, into the bucket that its leading bits name, and a bucket
 //! is paired within the processor's cache. The chunks of memory that a round has read take the rows that
-//! it writes. What differs with the budget is how a solution's leaves are found again: see [`Plan`].
+//! it writes. What differs with the budget is how a solution's leaves are found again: see [`Strategy`].
 //!
 //! ```
 //! use assay_equihash::Params;
@@ -22,16 +22,15 @@ mod bucket;
 mod layer;
 mod merge;
 mod pass;
-mod plan;
 mod pool;
 mod rows;
 mod search;
 mod shape;
+mod strategy;
 mod trace;
 
 use assay_equihash::{LeafHasher, Params, Personalization, Proof, pack_indices};
 use memmap2::MmapMut;
-pub use plan::Plan;
 use search::Search;
 use std::{
     fs::File,
@@ -39,15 +38,15 @@ use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
 };
+pub use strategy::Strategy;
 
 /// The bytes that [`with_nonce`] appends.
 pub const NONCE_LEN: usize = 32;
 
 /// Why the solver cannot go on.
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
-#[non_exhaustive]
 pub enum Error {
-    /// No plan fits the budget.
+    /// No strategy fits the budget.
     #[error("the solver needs at least {least} bytes of memory")]
     TooLittleMemory {
         /// The least budget that works, in bytes.
@@ -88,26 +87,26 @@ impl Budget {
 
 /// Solves any number of inputs, in memory that is allocated once.
 pub struct Solver {
-    plan: Plan,
+    strategy: Strategy,
     memory: MmapMut,
     spill: Option<File>,
 }
 
 impl Solver {
-    /// Picks the fastest plan that fits `budget`.
+    /// Picks the fastest strategy that fits `budget`.
     pub fn new(params: Params, budget: &Budget) -> Result<Self, Error> {
-        let plan = Plan::fastest(params, budget)?;
+        let strategy = Strategy::fastest(params, budget)?;
         let spill = budget.spill.as_ref().map(tempfile::tempfile_in).transpose();
-        let memory = MmapMut::map_anon(plan.pool_len).map_err(Error::OutOfMemory)?;
+        let memory = MmapMut::map_anon(strategy.pool_len).map_err(Error::OutOfMemory)?;
         // Huge pages only make it faster.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { plan, memory, spill: spill.map_err(Error::Spill)? })
+        Ok(Self { strategy, memory, spill: spill.map_err(Error::Spill)? })
     }
 
-    /// The plan that it follows.
-    pub fn plan(&self) -> &Plan {
-        &self.plan
+    /// The strategy that it follows.
+    pub fn strategy(&self) -> &Strategy {
+        &self.strategy
     }
 
     /// The solutions found for `input`, in order: two or fewer on average, and often none.
@@ -116,13 +115,13 @@ impl Solver {
         personalization: &Personalization,
         input: &[u8],
     ) -> Result<Vec<Vec<u8>>, Error> {
-        let Plan { shape, threads, .. } = self.plan;
+        let Strategy { shape, threads, .. } = self.strategy;
         let params = shape.params;
         let spill = self.spill.as_ref();
         let hasher = &LeafHasher::new(params, personalization, input);
 
         let mut trees = Vec::new();
-        for &pass in &self.plan.passes {
+        for &pass in &self.strategy.passes {
             let search = Search { shape, pass, threads, hasher, spill };
             trees = search.run(&mut self.memory, trees).map_err(Error::Spill)?;
             if trees.is_empty() {

@@ -166,7 +166,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Does each task on a thread of its own, as far as threads can be had, and gives the results in order.
+/// Does each task on a thread of its own, as far as threads can be had, and returns the results in order.
 fn in_parallel<T: Send, R: Send>(
     tasks: impl Iterator<Item = T>,
     work: impl Fn(T) -> R + Sync,

@@ -81,7 +81,7 @@ impl Shape {
         triangle(self.slots as u64).ilog2() + 1
     }
 
-    /// Gives the pointer to a pair of `bucket`, by which a row names its parents.
+    /// Returns the pointer to a pair of `bucket`, by which a row names its parents.
     #[inline(always)]
     pub fn pointers(self, bucket: usize) -> impl Fn(Pair) -> u64 {
         let first = (bucket as u64) << self.pair_bits();

@@ -1,7 +1,7 @@
 //! Every plan finds the same valid solutions.
 
 use assay_equihash::{Params, Proof};
-use assay_solver::{Budget, Error, Plan, Solver, with_nonce};
+use assay_solver::{Budget, Error, Solver, Strategy, with_nonce};
 use std::{collections::BTreeSet, fs};
 
 const PREFIX: [u8; 108] = [7; 108];
@@ -21,7 +21,7 @@ fn solve(params: Params, budget: &Budget, nonces: u64) -> Vec<Vec<Vec<u8>>> {
 }
 
 fn least(params: Params, budget: &Budget) -> usize {
-    match Plan::fastest(params, budget) {
+    match Strategy::fastest(params, budget) {
         Err(Error::TooLittleMemory { least }) => least,
         other => panic!("{other:?}"),
     }
@@ -43,7 +43,7 @@ fn zcash_solutions_are_the_peers_under_each_kind_of_plan() {
         (Budget::new(64 * MIB).spilling_to(&folder), "pointers spilled to a file"),
         (Budget::new(39 * MIB), "hashed again from its leaves"),
     ] {
-        let plan = Plan::fastest(Params::N200K9, &budget).unwrap();
+        let plan = Strategy::fastest(Params::N200K9, &budget).unwrap();
         assert!(plan.to_string().ends_with(words), "{plan}");
         assert_eq!(solve(Params::N200K9, &budget, 3), expected, "{plan}");
     }
@@ -60,7 +60,7 @@ fn neither_the_budget_nor_the_threads_change_the_solutions() {
         for threads in [1, 3] {
             let budget = Budget::new(memory).with_threads(threads.try_into().unwrap());
             for budget in [budget.clone(), budget.spilling_to(&folder)] {
-                let plan = Plan::fastest(params, &budget).unwrap();
+                let plan = Strategy::fastest(params, &budget).unwrap();
                 assert!(plan.memory() <= memory && plan.threads() <= threads);
                 if plans.insert((plan.to_string(), plan.threads())) {
                     assert_eq!(solve(params, &budget, 6), expected, "{plan:?}");
@@ -75,8 +75,8 @@ fn neither_the_budget_nor_the_threads_change_the_solutions() {
 fn the_least_budget_is_exact() {
     for &params in Params::ALL {
         let least = least(params, &Budget::new(1));
-        assert!(Plan::fastest(params, &Budget::new(least)).is_ok());
-        assert!(Plan::fastest(params, &Budget::new(least - 1)).is_err());
+        assert!(Strategy::fastest(params, &Budget::new(least)).is_ok());
+        assert!(Strategy::fastest(params, &Budget::new(least - 1)).is_err());
     }
 }
 

@@ -1,7 +1,6 @@
 //! Each library error's kind and code, and any advice that names a flag or a command.
 
 use super::{Error, ErrorKind};
-use assay_equihash::zcash;
 use assay_sdk::{NodeError, Rejection};
 use std::fmt::Display;
 
@@ -38,18 +37,18 @@ impl From<assay_equihash::Error> for Error {
     }
 }
 
-impl From<zcash::Error> for Error {
-    fn from(reason: zcash::Error) -> Self {
+impl From<assay_zcash::Error> for Error {
+    fn from(reason: assay_zcash::Error) -> Self {
         match reason {
-            zcash::Error::Solution(reason) => reason.into(),
+            assay_zcash::Error::Solution(reason) => reason.into(),
             _ => Self::named(ErrorKind::Refused, &reason),
         }
     }
 }
 
-impl From<zcash::VersionTooLow> for Error {
-    fn from(reason: zcash::VersionTooLow) -> Self {
-        Self::refused("VersionTooLow", reason)
+impl From<assay_monero::DecodeError> for Error {
+    fn from(reason: assay_monero::DecodeError) -> Self {
+        Self::named(ErrorKind::Refused, &reason)
     }
 }
 
@@ -113,7 +112,7 @@ impl From<assay_miner::Error> for Error {
             Engine(fault) => fault.into(),
             RandomX(reason) => reason.into(),
             Chain(error) => error.into(),
-            _ => Self::local("LocalFault", error),
+            ThreadPanicked => Self::local("LocalFault", error),
         }
     }
 }
@@ -121,7 +120,7 @@ impl From<assay_miner::Error> for Error {
 impl From<assay_sdk::Refusal> for Error {
     fn from(refusal: assay_sdk::Refusal) -> Self {
         let code = refusal.name.as_deref().unwrap_or("CallFailed");
-        Self { receipt: refusal.receipt, ..Self::refused(code, &refusal) }
+        Self { receipt: refusal.receipt.map(Box::new), ..Self::refused(code, &refusal) }
     }
 }
 
@@ -162,7 +161,7 @@ impl From<assay_sdk::Error> for Error {
                  or with `assay trie build FILE --store PATH` from the file that the trie holds",
             ),
             Stopped => Self::local("Interrupted", error),
-            _ => Self::local("NodeError", error),
+            Incompatible { .. } => Self::local("NodeError", error),
         }
     }
 }
@@ -177,6 +176,6 @@ fn of_node(cause: &NodeError, message: impl Display) -> Error {
         NodeError::PoolFull => Error::local("PoolFull", message),
         NodeError::StatePruned => Error::local("StatePruned", message)
             .advising("ask one that runs with --state-pruning archive"),
-        _ => Error::local("NodeError", message),
+        NodeError::Failed(_) | NodeError::UnexpectedAnswer(_) => Error::local("NodeError", message),
     }
 }

@@ -35,7 +35,7 @@ impl From<assay_formats::Error> for Error {
             OtherChain { .. } => (Usage, "OtherChain"),
             Zcash(reason) => (Refused, zcash_code(*reason)),
             Monero(reason) => (Refused, monero_code(*reason)),
-            _ => (Usage, "UnreadableInput"),
+            At { .. } | Unreadable(_) | NoHeaders => (Usage, "UnreadableInput"),
         };
         let failure = Self { kind, ..Self::refused(code, &error) };
         match error.cause() {

@@ -5,8 +5,10 @@ mod format_codes;
 mod relay_codes;
 mod snapshot_codes;
 mod store_codes;
+#[cfg(test)]
+mod table_tests;
 
-use assay_sdk::Receipt;
+use assay_sdk::TransactionReceipt;
 use std::fmt::Display;
 
 /// The result of anything in this crate.
@@ -26,7 +28,6 @@ pub enum ErrorKind {
 /// A failure.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Error {
     /// Whose fault it is.
     pub kind: ErrorKind,
@@ -35,7 +36,7 @@ pub struct Error {
     /// The cause, and the cure where there is one.
     pub message: String,
     /// What the transaction cost, if it reached a block.
-    pub receipt: Option<Receipt>,
+    pub receipt: Option<Box<TransactionReceipt>>,
 }
 
 impl Error {
@@ -60,8 +61,11 @@ impl Error {
     }
 
     /// Tells of a transaction that had succeeded before this failure, and so must not be sent again.
-    pub fn after(self, receipt: Receipt) -> Self {
-        Self { receipt: Some(receipt), ..self.advising("the transaction itself has succeeded") }
+    pub fn after(self, receipt: TransactionReceipt) -> Self {
+        Self {
+            receipt: Some(Box::new(receipt)),
+            ..self.advising("the transaction itself has succeeded")
+        }
     }
 
     /// Says afterwards what to do about it, or what else to know.

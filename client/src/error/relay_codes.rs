@@ -10,7 +10,7 @@ pub fn zcash_code(reason: assay_zcash::Error) -> &'static str {
 }
 
 pub fn monero_code(reason: assay_monero::Error) -> &'static str {
-    use assay_randomx::Error::UnsupportedMoneroVersion;
+    use assay_monero::DecodeError::UnsupportedMoneroVersion;
     match reason {
         assay_monero::Error::Chain(reason) => reason.into(),
         assay_monero::Error::Blob(reason @ UnsupportedMoneroVersion) => reason.into(),
@@ -68,7 +68,7 @@ impl From<assay_relayer::Error> for Error {
             Refused(reason) => Self::named(ErrorKind::Refused, &reason),
             Format(error) => error.into(),
             Chain(error) => error.into(),
-            _ => Self::local("SourceError", error),
+            SourceChanged | UnexpectedAnswer(_) => Self::local("SourceError", error),
         }
     }
 }

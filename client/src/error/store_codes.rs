@@ -19,7 +19,7 @@ impl From<assay_store::Error> for Error {
                 "restore a backup, or make a new one with `assay trie sync` or `assay trie build`",
             ),
             Trie(reason) => reason.into(),
-            _ => Self::local("DiskError", error),
+            ReadOnly | Disk(_) => Self::local("DiskError", error),
         }
     }
 }

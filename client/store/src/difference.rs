@@ -4,7 +4,6 @@ use assay_sum_trie::{Change, Error, Format, Leaf, Native, PageStore, Trie};
 
 /// What becomes of the leaves that an import lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ImportMode {
     /// They stay.
     Merge,
@@ -24,7 +23,7 @@ impl ImportMode {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Those that lower the sum come first, so that no sum on the way is larger than both the first and the last.
+    /// Changes that lower the sum come first, so that no sum on the way is larger than both the first and the last.
     pub changes: Vec<Change>,
     /// The leaves to set.
     pub changed: usize,

@@ -7,7 +7,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure. Only [`Error::Trie`] says anything about the trie's contents.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// There is no file.
     #[error("there is no store at that path")]

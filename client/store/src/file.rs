@@ -21,7 +21,7 @@ const READER_CACHE_LEN: usize = 16 << 20;
 /// Changes that pass it go to disk before their commit.
 const WRITER_CACHE_LEN: usize = 128 << 20;
 
-/// Gives the checked value of a key in one table.
+/// Returns the checked value of a key in one table.
 pub type Lookup<'a> = &'a dyn Fn(&[u8]) -> Result<Option<Vec<u8>>>;
 
 pub struct File {
@@ -63,7 +63,7 @@ impl File {
         Ok(file)
     }
 
-    /// Opens a file for writing, and gives the head of its last commit.
+    /// Opens a file for writing, and returns the head of its last commit.
     pub fn open(path: &Path) -> Result<(Self, Head)> {
         let disk = Disk::open(path, Access::Write)?;
         let handle = guarded(|| {
@@ -77,7 +77,7 @@ impl File {
         Ok((file, head))
     }
 
-    /// Opens a file for reading, and gives the head of its last commit.
+    /// Opens a file for reading, and returns the head of its last commit.
     pub fn open_read_only(path: &Path) -> Result<(Self, Head)> {
         if let Some(opened) = Self::open_unless_crashed(path)? {
             return Ok(opened);

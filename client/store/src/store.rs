@@ -8,8 +8,8 @@ use crate::{
     records::{Head, PAGES, page_key},
 };
 use assay_sum_trie::{
-    Batch, Change, Changeset, Format, Leaf, Multiproof, Native, Path, Query, Root, Trie, Unmetered,
-    Witness,
+    Batch, Change, Changeset, Format, Leaf, Multiproof, Native, Path, ProvenClaim, Query, Root,
+    Trie, Unmetered,
 };
 
 /// The changes whose pages are in memory at one time.
@@ -76,7 +76,7 @@ impl Store {
     }
 
     /// Answers `query` and proves the answer.
-    pub fn prove(&self, query: Query) -> Result<Witness> {
+    pub fn prove(&self, query: Query) -> Result<ProvenClaim> {
         self.with_pages(|trie, pages| trie.prove::<Native>(pages, query))
     }
 

@@ -3,7 +3,7 @@
 use crate::*;
 use alloc::vec;
 use frame_support::{genesis_builder_helper, weights::Weight};
-use pallet_sum_trie::{CompactProof, Footprint, Query, Root, Tally, TrieId, Witness};
+use pallet_sum_trie::{CompactProof, Footprint, ProvenClaim, Query, Root, Tally, TrieId};
 use pallet_zcash_relay::{Confirmed, Hash, Height, Included, Known, Proof, Relay, Status};
 use sp_core::OpaqueMetadata;
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, PresetId};
@@ -74,7 +74,7 @@ sp_api::impl_runtime_apis! {
     }
 
     impl pallet_sum_trie::SumTrieApi<Block, Balance> for Runtime {
-        fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError> {
+        fn prove(id: TrieId, query: Query) -> Result<ProvenClaim<CompactProof>, DispatchError> {
             SumTrie::prove(id, query)
         }
 

@@ -87,7 +87,7 @@ impl pallet_snapshots::Config for Runtime {
 }
 
 impl pallet_zcash_relay::Config for Runtime {
-    type Equihash = Equihash;
+    type Protocol = pallet_zcash_relay::Zcash<Equihash>;
     type Clock = Timestamp;
     type AdminOrigin = frame_system::EnsureRoot<AccountId32>;
     type KeptHeaders = ConstU32<10_000>;

@@ -2,11 +2,12 @@
 
 #![no_main]
 
-use assay_sum_trie::{CompactProof, Native, Witness};
+use assay_sum_trie::{CompactProof, Native, ProvenClaim};
 use codec::DecodeAll;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(Witness { root, claim, proof }) = Witness::<CompactProof>::decode_all(&mut &*bytes)
+    let Ok(ProvenClaim { root, claim, proof }) =
+        ProvenClaim::<CompactProof>::decode_all(&mut &*bytes)
     else {
         return;
     };

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use assay_randomx::monero::{HashingBlob, hashing_blob_of};
+use assay_monero::{HashingBlob, hashing_blob_of};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(blob) = hashing_blob_of(bytes) {

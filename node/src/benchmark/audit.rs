@@ -1,7 +1,7 @@
 //! `benchmark audit`.
 
 use super::audited_node::{AssayNode, BareNode};
-use assay_audit::{Audit, CaseFile, Kept, Plan};
+use assay_audit::{Audit, Auditor, CaseFile, Kept};
 use assay_reference::{Blob, Profile};
 use assay_weights::Calibration;
 use sc_cli::{CliConfiguration, ImportParams, Result, SharedParams};
@@ -102,7 +102,7 @@ impl AuditCmd {
         let cases = self.cases.as_deref().map(CaseFile::load).transpose()?;
         let folder = config.data_path.clone();
         fs::create_dir_all(&folder)?;
-        let plan = Plan {
+        let auditor = Auditor {
             profile,
             runtime: &runtime,
             cases: cases.as_ref(),
@@ -112,12 +112,12 @@ impl AuditCmd {
             folder: &folder,
         };
         let survey =
-            plan.survey(|genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))?;
+            auditor.survey(|genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))?;
         // Assay's own node builds RandomX's dataset at once, which only true times need.
         if cases.is_some() || self.short {
-            plan.run(&survey, |genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))
+            auditor.run(&survey, |genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))
         } else {
-            plan.run(&survey, |genesis, role| Ok(AssayNode::start(&mut config, genesis, role)?))
+            auditor.run(&survey, |genesis, role| Ok(AssayNode::start(&mut config, genesis, role)?))
         }
     }
 }

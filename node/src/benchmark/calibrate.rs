@@ -2,7 +2,7 @@
 
 use assay_audit::{Audit, Kept};
 use assay_reference::{Blob, Profile};
-use assay_weights::{Calibration, Output, Plan, Result, Summary, Template, Tolerance};
+use assay_weights::{Calibration, Calibrator, Output, Result, Summary, Template, Tolerance};
 use std::{env, path::PathBuf};
 
 const EXAMPLES: &str = "\
@@ -90,7 +90,7 @@ impl CalibrateCmd {
     }
 
     fn check(&self, calibration: &Calibration) -> Result<()> {
-        let changes = self.with_plan(|plan| plan.check(calibration))?;
+        let changes = self.with_calibrator(|calibrator| calibrator.check(calibration))?;
         if self.json {
             println!("{}", serde_json::to_string_pretty(&changes)?);
         } else {
@@ -120,9 +120,9 @@ impl CalibrateCmd {
             let audit = Kept::new(Audit::load(path)?, &new, kept.as_ref())?;
             kept.insert(audit).write(&self.output)?;
         } else if self.recount {
-            self.with_plan(|plan| plan.recount(&mut new))?;
+            self.with_calibrator(|calibrator| calibrator.recount(&mut new))?;
         } else if !self.render {
-            self.with_plan(|plan| plan.calibrate(&mut new))?;
+            self.with_calibrator(|calibrator| calibrator.calibrate(&mut new))?;
         }
         output.write(old, &new)?;
 
@@ -138,12 +138,12 @@ impl CalibrateCmd {
         Ok(())
     }
 
-    fn with_plan<T>(&self, work: impl FnOnce(Plan<'_>) -> Result<T>) -> Result<T> {
+    fn with_calibrator<T>(&self, work: impl FnOnce(Calibrator<'_>) -> Result<T>) -> Result<T> {
         let runtime = match &self.runtime {
             Some(path) => Blob::load(path)?,
             None => super::built_in(assay_runtime::with_benchmarks::WASM_BINARY)?,
         };
-        work(Plan {
+        work(Calibrator {
             runtime: &runtime,
             is_built_in: self.runtime.is_none(),
             node: &env::current_exe()?,

@@ -15,25 +15,18 @@ pub fn count() -> usize {
 
 /// Runs `start_server`. The threads that it starts, and theirs in turn, keep to [`count`] cores.
 #[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
 pub fn confine<T>(start_server: impl FnOnce() -> T) -> T {
-    use libc::{CPU_ISSET, CPU_SET, CPU_SETSIZE, cpu_set_t, sched_getaffinity, sched_setaffinity};
-    const THIS_THREAD: libc::pid_t = 0;
-    const LEN: usize = size_of::<cpu_set_t>();
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-    // SAFETY: a set is plain bits, each pointer is to a whole one, and each core is within its size.
-    let (all, some) = unsafe {
-        let [mut all, mut some]: [cpu_set_t; 2] = std::mem::zeroed();
-        sched_getaffinity(THIS_THREAD, LEN, &mut all);
-        let cores = (0..CPU_SETSIZE as usize).rev().filter(|core| CPU_ISSET(*core, &all));
-        cores.take(count()).for_each(|core| CPU_SET(core, &mut some));
-        (all, some)
-    };
-    // SAFETY: the pointer is to a whole set. A refusal leaves the thread's cores as they were.
-    let keep_to = |cores: &cpu_set_t| unsafe { sched_setaffinity(THIS_THREAD, LEN, cores) };
-    keep_to(&some);
+    let Ok(all) = sched_getaffinity(None) else { return start_server() };
+    let mut some = CpuSet::new();
+    let cores = (0..CpuSet::MAX_CPU).rev().filter(|core| all.is_set(*core));
+    cores.take(count()).for_each(|core| some.set(core));
+
+    // A failure leaves the thread's cores as they were.
+    let _ = sched_setaffinity(None, &some);
     let server = start_server();
-    keep_to(&all);
+    let _ = sched_setaffinity(None, &all);
     server
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Config, Pallet};
 use alloc::{vec, vec::Vec};
-use assay_pallet_common::carry;
+use assay_pallet_support::carry;
 use codec::{Decode, Encode};
 use core::hint::black_box;
 use frame_benchmarking::v2::*;

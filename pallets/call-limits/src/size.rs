@@ -9,7 +9,6 @@ const ALLOCATION_HEADER: u32 = 8;
 
 /// The counts that the cost of handling a call follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CallSize {
     /// The bytes of its encoding.
     pub encoded: u32,

@@ -1,20 +1,13 @@
 //! A valid solution is the worst case, since it passes through every check.
 
 use crate::{Config, InWasm, Network, Pallet, Params, Proof, Verifier};
-use assay_equihash::{Error, samples, zcash};
-use assay_pallet_common::carry;
+use assay_equihash::samples;
+use assay_pallet_support::carry;
+use assay_zcash::{
+    Candidate,
+    synthetic::{ZCASH_HEADER, header_proof},
+};
 use frame_benchmarking::v2::*;
-
-/// Leaves out the work that has benchmarks of its own.
-struct Unchecked;
-
-impl Verifier for Unchecked {
-    const IS_NATIVE: bool = false;
-
-    fn verify(_: &Proof<'_>) -> Result<(), Error> {
-        Ok(())
-    }
-}
 
 fn check<V: Verifier>(proof: Proof<'_>) {
     assert_eq!(V::verify(core::hint::black_box(&proof)), Ok(()));
@@ -31,10 +24,8 @@ mod benchmarks {
         #[block]
         {
             let (input, solution) = carry::<T, _>((proof.input.to_vec(), proof.solution.to_vec()))?;
-            Pallet::<T>::do_verify::<Unchecked>(
-                who,
-                &Proof { input: &input, solution: &solution, ..proof },
-            )?;
+            let proof = Proof { input: &input, solution: &solution, ..proof };
+            Pallet::<T>::announce_solution(who, &proof);
         }
         Ok(())
     }
@@ -44,8 +35,10 @@ mod benchmarks {
         let who = whitelisted_caller();
         #[block]
         {
-            let header = carry::<T, _>(samples::ZCASH_HEADER.to_vec())?;
-            Pallet::<T>::do_verify_zcash_header::<Unchecked>(who, Network::Testnet, &header)?;
+            let header = carry::<T, _>(ZCASH_HEADER.to_vec())?;
+            let header = Candidate::check(sp_io::hashing::sha2_256, Network::Testnet, &header)
+                .map_err(<&str>::from)?;
+            Pallet::<T>::announce_header(who, Network::Testnet, &header);
         }
         Ok(())
     }
@@ -78,7 +71,7 @@ mod benchmarks {
     fn native_zcash() {
         #[block]
         {
-            check::<T::Verifier>(zcash::proof_in(samples::ZCASH_HEADER));
+            check::<T::Verifier>(header_proof());
         }
     }
 
@@ -110,7 +103,7 @@ mod benchmarks {
     fn wasm_zcash() {
         #[block]
         {
-            check::<InWasm>(zcash::proof_in(samples::ZCASH_HEADER));
+            check::<InWasm>(header_proof());
         }
     }
 

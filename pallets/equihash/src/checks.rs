@@ -1,15 +1,12 @@
 //! The checks behind the calls, and the trait that offers them to other pallets.
 
-use crate::{Config, Error, Event, Pallet, WeightInfo};
-use assay_equihash::{
-    self as equihash, Params, Proof, Verifier,
-    zcash::{self, Network, VerifiedHeader},
-};
+use crate::{Config, Error, Event, Network, Pallet, VerifiedHeader, WeightInfo};
+use assay_equihash::{self as equihash, Params, Proof, Verifier};
+use assay_zcash::Candidate;
 use frame_support::{
-    dispatch::{DispatchErrorWithPostInfo, DispatchResultWithPostInfo, WithPostDispatchInfo},
+    dispatch::{DispatchErrorWithPostInfo, WithPostDispatchInfo},
     weights::Weight,
 };
-use sp_io::hashing::sha2_256;
 use sp_runtime::{DispatchError, DispatchResult};
 
 /// Equihash checks for other pallets. They emit no event, and the caller charges their weight.
@@ -47,9 +44,9 @@ impl<T: Config> VerifyEquihash for Pallet<T> {
     }
 
     fn verify_zcash(network: Network, header: &[u8]) -> Result<VerifiedHeader, DispatchError> {
-        zcash::check_version(header).map_err(Error::<T>::from)?;
-        Ok(zcash::verify_header_with::<T::Verifier>(sha2_256, network, header)
-            .map_err(Error::<T>::from)?)
+        let header = Candidate::check(sp_io::hashing::sha2_256, network, header)
+            .map_err(Self::header_error)?;
+        Ok(header.verify::<T::Verifier>().map_err(Error::<T>::from)?)
     }
 
     fn zcash_header_weight() -> Weight {
@@ -67,46 +64,46 @@ impl<T: Config> Pallet<T> {
         let check = Params::new(n, k).map_or(Weight::zero(), Self::solution_weight);
         T::WeightInfo::verify_solution().saturating_add(check)
     }
-}
 
-// These take the verifier as a parameter so that the benchmarks can time the rest on its own.
-impl<T: Config> Pallet<T> {
-    pub(crate) fn do_verify<V: Verifier>(
-        who: T::AccountId,
-        proof: &Proof<'_>,
-    ) -> DispatchResultWithPostInfo {
-        V::verify(proof)
-            .map_err(|error| Self::refusal(error.into(), T::WeightInfo::verify_solution()))?;
+    pub(crate) fn announce_solution(who: T::AccountId, proof: &Proof<'_>) {
         let Proof { params, personalization, .. } = *proof;
-        Self::deposit_event(Event::SolutionVerified {
-            who,
-            id: proof.id(),
-            params,
-            personalization,
-        });
-        Ok(().into())
+        let id = proof.id();
+        Self::deposit_event(Event::SolutionVerified { who, id, params, personalization });
     }
 
-    pub(crate) fn do_verify_zcash_header<V: Verifier>(
-        who: T::AccountId,
-        network: Network,
-        header: &[u8],
-    ) -> DispatchResultWithPostInfo {
-        let without_hashing = T::WeightInfo::verify_zcash_header();
-        zcash::check_version(header)
-            .map_err(|error| Error::<T>::from(error).with_weight(without_hashing))?;
-        let header = zcash::verify_header_with::<V>(sha2_256, network, header)
-            .map_err(|error| Self::refusal(error, without_hashing))?;
-        let id = header.id();
-        let work = header.work();
+    pub(crate) fn announce_header(who: T::AccountId, network: Network, header: &Candidate<'_>) {
+        let (id, work) = (header.id(), header.work());
         Self::deposit_event(Event::ZcashHeaderVerified { who, id, work, network });
-        Ok(().into())
     }
 
-    fn refusal(error: zcash::Error, without_hashing: Weight) -> DispatchErrorWithPostInfo {
-        let has_hashed = matches!(error, zcash::Error::Solution(error) if error.follows_hashing());
-        let error = Error::<T>::from(error);
-        if has_hashed { error.into() } else { error.with_weight(without_hashing) }
+    /// Charges only `without_hashing`, unless it took hashing to find the `error`.
+    pub(crate) fn charge(
+        error: equihash::Error,
+        without_hashing: Weight,
+    ) -> DispatchErrorWithPostInfo {
+        let rejection = Error::<T>::from(error);
+        if error.follows_hashing() {
+            rejection.into()
+        } else {
+            rejection.with_weight(without_hashing)
+        }
+    }
+
+    pub(crate) fn header_error(error: assay_zcash::Error) -> DispatchError {
+        use assay_zcash::Error::*;
+        DispatchError::from(match error {
+            WrongHeaderLength => Error::<T>::WrongHeaderLength,
+            WrongSolutionPrefix => Error::<T>::WrongSolutionPrefix,
+            VersionTooLow => Error::<T>::VersionTooLow,
+            InvalidTarget(_) => Error::<T>::InvalidTarget,
+            TargetAboveLimit => Error::<T>::TargetAboveLimit,
+            HashAboveTarget => Error::<T>::HashAboveTarget,
+            Solution(error) => error.into(),
+            // Only a relay makes these checks.
+            Chain(_) | WrongTarget | TimeTooLate | MalformedTransaction | UnknownOutput => {
+                return DispatchError::Other(error.into());
+            }
+        })
     }
 }
 
@@ -121,24 +118,5 @@ impl<T> From<equihash::Error> for Error<T> {
             equihash::Error::NonZeroRoot => Self::NonZeroRoot,
             equihash::Error::DuplicateIndex => Self::DuplicateIndex,
         }
-    }
-}
-
-impl<T> From<zcash::Error> for Error<T> {
-    fn from(error: zcash::Error) -> Self {
-        match error {
-            zcash::Error::WrongHeaderLength => Self::WrongHeaderLength,
-            zcash::Error::WrongSolutionPrefix => Self::WrongSolutionPrefix,
-            zcash::Error::InvalidTarget(_) => Self::InvalidTarget,
-            zcash::Error::TargetAboveLimit => Self::TargetAboveLimit,
-            zcash::Error::HashAboveTarget => Self::HashAboveTarget,
-            zcash::Error::Solution(error) => error.into(),
-        }
-    }
-}
-
-impl<T> From<zcash::VersionTooLow> for Error<T> {
-    fn from(_: zcash::VersionTooLow) -> Self {
-        Self::VersionTooLow
     }
 }

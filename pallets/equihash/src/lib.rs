@@ -26,10 +26,8 @@ mod checks;
 mod tests;
 pub mod weights;
 
-pub use assay_equihash::{
-    InProcess as InWasm, Params, Personalization, Proof, Verifier,
-    zcash::{Network, VerifiedHeader},
-};
+pub use assay_equihash::{InProcess as InWasm, Params, Personalization, Proof, Verifier};
+pub use assay_zcash::{PublicNetwork as Network, VerifiedHeader};
 pub use checks::VerifyEquihash;
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use pallet::*;
@@ -40,14 +38,14 @@ pub type InputBytes = BoundedVec<u8, ConstU32<{ assay_equihash::MAX_INPUT_LEN as
 /// A solution's packed indices.
 pub type SolutionBytes = BoundedVec<u8, ConstU32<{ assay_equihash::MAX_SOLUTION_LEN as u32 }>>;
 /// A Zcash header.
-pub type HeaderBytes =
-    BoundedVec<u8, ConstU32<{ assay_equihash::zcash::MAX_SUBMITTED_LEN as u32 }>>;
+pub type HeaderBytes = BoundedVec<u8, ConstU32<{ assay_zcash::MAX_SUBMITTED_LEN as u32 }>>;
 
 #[frame_support::pallet]
 pub mod pallet {
     use super::*;
     use assay_work::Work;
-    use frame_support::pallet_prelude::*;
+    use assay_zcash::Candidate;
+    use frame_support::{dispatch::WithPostDispatchInfo, pallet_prelude::*};
     use frame_system::pallet_prelude::*;
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -161,7 +159,7 @@ pub mod pallet {
             let calls =
                 Params::ALL.iter().map(|params| Self::verify_weight(params.n(), params.k()));
             let heaviest = calls.fold(Self::zcash_header_weight(), |a, b| a.max(b));
-            let fits = assay_pallet_common::fits_extrinsic::<T>(heaviest, 0);
+            let fits = assay_pallet_support::fits_extrinsic::<T>(heaviest, 0);
             assert!(fits, "an Equihash proof does not fit an extrinsic");
         }
     }
@@ -184,7 +182,10 @@ pub mod pallet {
             let who = ensure_signed(origin)?;
             let params = Params::new(n, k).map_err(Error::<T>::from)?;
             let proof = Proof { params, personalization, input: &input, solution: &solution };
-            Self::do_verify::<T::Verifier>(who, &proof)
+            T::Verifier::verify(&proof)
+                .map_err(|error| Self::charge(error, T::WeightInfo::verify_solution()))?;
+            Self::announce_solution(who, &proof);
+            Ok(().into())
         }
 
         /// Verifies a Zcash header's solution, target and hash.
@@ -197,7 +198,13 @@ pub mod pallet {
             network: Network,
             header: HeaderBytes,
         ) -> DispatchResultWithPostInfo {
-            Self::do_verify_zcash_header::<T::Verifier>(ensure_signed(origin)?, network, &header)
+            let who = ensure_signed(origin)?;
+            let without_hashing = T::WeightInfo::verify_zcash_header();
+            let header = Candidate::check(sp_io::hashing::sha2_256, network, &header)
+                .map_err(|error| Self::header_error(error).with_weight(without_hashing))?;
+            header.verify::<T::Verifier>().map_err(|error| Self::charge(error, without_hashing))?;
+            Self::announce_header(who, network, &header);
+            Ok(().into())
         }
     }
 }

@@ -1,6 +1,7 @@
 use crate::*;
-use assay_equihash::samples::{self, ZCASH_HEADER};
+use assay_equihash::samples;
 use assay_testing::flip_bit;
+use assay_zcash::synthetic::ZCASH_HEADER;
 use frame_support::{
     assert_noop, assert_ok, derive_impl,
     dispatch::{GetDispatchInfo, extract_actual_weight},

@@ -1,9 +1,9 @@
-//! The slowest iterations are those of one long segment, and the dearest segments the shortest.
+//! The slowest iterations are those of one long segment, and the heaviest segments the shortest.
 
 use crate::{
     Config, InWasm, MAX_SEGMENTS, Pallet, Proof, Segment, Segments, Verifier, VerifyHashChain,
 };
-use assay_pallet_common::carry;
+use assay_pallet_support::carry;
 use core::hint::black_box;
 use frame_benchmarking::v2::*;
 use frame_support::traits::Get;

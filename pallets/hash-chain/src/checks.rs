@@ -47,8 +47,8 @@ impl<T: Config> Pallet<T> {
         })
     }
 
-    /// A lane stands empty only once every segment has started, so for no longer than the longest
-    /// takes. In such a step one iteration is priced as serial, and the others as parallel.
+    /// The lanes are all busy until the last segment has started. What is left then takes no longer than the
+    /// longest segment. So that segment is priced at the serial rate, and all others at the parallel rate.
     fn native_weight(iterations: u32, longest: u32) -> Weight {
         let others = T::WeightInfo::native_parallel_iterations(iterations.saturating_sub(longest));
         let by_shape = T::WeightInfo::native_iterations(longest).saturating_add(others);

@@ -124,10 +124,10 @@ pub mod pallet {
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
             let iterations = T::MaxIterations::get();
-            let dearest = Self::weight_of(MAX_SEGMENTS, iterations, iterations);
+            let heaviest = Self::weight_of(MAX_SEGMENTS, iterations, iterations);
             // No segment is empty.
             let len = u64::from(MAX_SEGMENTS.min(iterations)) * size_of::<Segment>() as u64;
-            let fits = assay_pallet_common::fits_extrinsic::<T>(dearest, len);
+            let fits = assay_pallet_support::fits_extrinsic::<T>(heaviest, len);
             assert!(fits, "MaxIterations does not fit an extrinsic");
         }
     }

@@ -5,7 +5,7 @@
 //! so it is held in the creator's.
 
 use crate::{BalanceOf, Config, Error, HoldReason, JobId, JobOf, Pallet};
-use assay_pallet_common::{release_up_to, still_held};
+use assay_pallet_support::{release_up_to, still_held};
 use frame_support::{
     pallet_prelude::*,
     traits::{
@@ -75,7 +75,7 @@ impl<T: Config> Pallet<T> {
         T::Currency::transfer_on_hold(&reason, &escrow, to, amount, Exact, Free, Force).map(drop)
     }
 
-    /// Empties the escrow account into the creator's, and gives how much of that was budget.
+    /// Empties the escrow account into the creator's, and returns how much of that was budget.
     pub(crate) fn return_budget(id: JobId, job: &JobOf<T>) -> Result<BalanceOf<T>, DispatchError> {
         let reason = HoldReason::Budget.into();
         let escrow = Self::escrow(id);

@@ -52,7 +52,8 @@ pub type JobOf<T> = Job<<T as frame_system::Config>::AccountId, BalanceOf<T>, Bl
 #[frame_support::pallet]
 pub mod pallet {
     use super::*;
-    use crate::{metering::Bill, shares::Batch};
+    use crate::shares::Batch;
+    use assay_pallet_support::metered;
     use frame_support::{
         PalletId,
         pallet_prelude::*,
@@ -364,9 +365,7 @@ pub mod pallet {
             blocks: BlockNumberFor<T>,
         ) -> DispatchResultWithPostInfo {
             let creator = ensure_signed(origin)?;
-            Bill::run(T::WeightInfo::create(), |bill| {
-                Self::do_create::<T::Tries, T::RandomX>(creator, terms, blocks, bill).map(drop)
-            })
+            metered(T::WeightInfo::create(), |used| Self::do_create(creator, terms, blocks, used))
         }
 
         /// Submits Equihash shares, and pays the sender for each. Their nonces must rise, and one bad share
@@ -383,8 +382,8 @@ pub mod pallet {
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
             let batch = Batch::Equihash(params, &shares);
-            Bill::run(Self::equihash_base(shares.len() as u32), |bill| {
-                Self::do_submit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
+            metered(Self::equihash_base(shares.len() as u32), |used| {
+                Self::do_submit(who, id, batch, used)
             })
         }
 
@@ -402,8 +401,8 @@ pub mod pallet {
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
             let batch = Batch::RandomX(&shares);
-            Bill::run(Self::randomx_base(shares.len() as u32), |bill| {
-                Self::do_submit::<T::Tries, T::Equihash, T::RandomX>(who, id, batch, bill)
+            metered(Self::randomx_base(shares.len() as u32), |used| {
+                Self::do_submit(who, id, batch, used)
             })
         }
 
@@ -415,9 +414,7 @@ pub mod pallet {
         #[pallet::weight(Pallet::<T>::close_weight())]
         pub fn close(origin: OriginFor<T>, id: JobId) -> DispatchResultWithPostInfo {
             let is_root = frame_system::ensure_signed_or_root(origin)?.is_none();
-            Bill::run(T::WeightInfo::close(), |bill| {
-                Self::do_close::<T::Tries, T::RandomX>(id, is_root, bill)
-            })
+            metered(T::WeightInfo::close(), |used| Self::do_close(id, is_root, used))
         }
 
         /// Deletes up to `max_items` or `MaxClearItems` workers, and once they are gone as many pages.
@@ -432,9 +429,7 @@ pub mod pallet {
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
             let items = max_items.min(T::MaxClearItems::get());
-            Bill::run(T::WeightInfo::clear(), |bill| {
-                Self::do_clear::<T::Tries>(&who, id, items, bill)
-            })
+            metered(T::WeightInfo::clear(), |used| Self::do_clear(&who, id, items, used))
         }
 
         /// Lets `places` more workers into the sender's job, and holds the deposit for them.

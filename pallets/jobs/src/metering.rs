@@ -2,42 +2,11 @@
 
 use crate::{Config, Pallet, WeightInfo};
 use assay_job::{RandomXShare, Share};
-use assay_pallet_common::{fits_extrinsic, paying};
+use assay_pallet_support::fits_extrinsic;
 use frame_support::pallet_prelude::*;
 use pallet_equihash::{Params, VerifyEquihash};
 use pallet_randomx::{ManageKeys, VerifyRandomX};
 use pallet_sum_trie::KeepTries;
-
-/// The weight that a call has used so far.
-#[derive(Default)]
-pub(crate) struct Bill(Weight);
-
-impl Bill {
-    /// Runs a call, which pays for what it did whether or not it succeeds.
-    pub fn run(
-        base: Weight,
-        call: impl FnOnce(&mut Self) -> DispatchResult,
-    ) -> DispatchResultWithPostInfo {
-        let mut bill = Self(base);
-        let result = call(&mut bill);
-        paying(bill.0, result)
-    }
-
-    pub fn add(&mut self, weight: Weight) {
-        self.0.saturating_accrue(weight);
-    }
-
-    /// For another pallet to add to.
-    pub fn used(&mut self) -> &mut Weight {
-        &mut self.0
-    }
-
-    /// Adds what another pallet says that it used, or else the `most` that it may have.
-    pub fn pass_on(&mut self, most: Weight, result: DispatchResultWithPostInfo) -> DispatchResult {
-        self.add(result.unwrap_or_else(|failure| failure.post_info).actual_weight.unwrap_or(most));
-        result.map(drop).map_err(|failure| failure.error)
-    }
-}
 
 impl<T: Config> Pallet<T> {
     pub(crate) fn create_weight() -> Weight {

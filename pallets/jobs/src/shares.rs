@@ -1,11 +1,12 @@
 //! Checks a batch of shares, and credits it. All that is cheap comes before the first hash.
 
 use crate::{
-    Challenge, Config, Error, Event, JobId, JobOf, Jobs, Pallet, RandomXShare, Roster, Scheme,
-    Share, Worker, Workers, metering::Bill,
+    BalanceOf, Challenge, Config, Error, Event, JobId, JobOf, Jobs, Pallet, RandomXShare, Roster,
+    Scheme, Share, Worker, Workers,
 };
 use alloc::vec::Vec;
 use assay_job::equihash_proof;
+use assay_pallet_support::pass_on;
 use frame_support::{
     pallet_prelude::*,
     traits::{
@@ -15,8 +16,8 @@ use frame_support::{
 };
 use frame_system::{Pallet as System, pallet_prelude::BlockNumberFor};
 use pallet_equihash::{Params, VerifyEquihash};
-use pallet_randomx::{Difficulty, Input, Key, Proof, VerifyRandomX};
-use pallet_sum_trie::KeepTries;
+use pallet_randomx::{Difficulty, Input, Key, Proof, VerifyRandomX, Version};
+use pallet_sum_trie::{KeepTries, Leaf};
 use sp_runtime::{SaturatedConversion, Saturating};
 
 /// The shares of one call.
@@ -35,6 +36,30 @@ impl Batch<'_> {
     }
 }
 
+/// What a batch earns if its work is valid.
+pub(crate) struct Credit<T: Config> {
+    id: JobId,
+    pub job: JobOf<T>,
+    who: T::AccountId,
+    is_new_worker: bool,
+    /// The worker's record afterwards.
+    worker: Worker,
+    /// How many of the batch's shares the job pays for.
+    shares: u32,
+    paid: BalanceOf<T>,
+}
+
+impl<T: Config> Credit<T> {
+    pub fn challenge(&self) -> Challenge {
+        Pallet::<T>::challenge(self.id, &self.job, &self.who)
+    }
+
+    /// The worker's leaf afterwards.
+    pub fn leaf(&self) -> Leaf {
+        self.job.terms.leaf(&self.who.encode(), self.worker.shares)
+    }
+}
+
 impl<T: Config> Pallet<T> {
     /// What `worker` must hash to find shares in a job.
     pub fn challenge(id: JobId, job: &JobOf<T>, worker: &T::AccountId) -> Challenge {
@@ -42,34 +67,43 @@ impl<T: Config> Pallet<T> {
         Challenge::new(&genesis, id, &job.seed, worker)
     }
 
-    pub(crate) fn do_submit<Tries, Equihash, RandomX>(
+    pub(crate) fn do_submit(
         who: T::AccountId,
         id: JobId,
         batch: Batch<'_>,
-        bill: &mut Bill,
-    ) -> DispatchResult
-    where
-        Tries: KeepTries<T::AccountId>,
-        Equihash: VerifyEquihash,
-        RandomX: VerifyRandomX,
-    {
-        let mut job = Self::open_job(id)?;
+        used: &mut Weight,
+    ) -> DispatchResult {
+        let credit = Self::credit_for(who, id, batch)?;
+        Self::check_work(&credit, batch, used)?;
+        let update = T::Tries::update_kept(&Self::keeper(), credit.job.trie, credit.leaf());
+        pass_on(used, T::Tries::update_weight(), update)?;
+        Self::grant(credit)
+    }
+
+    /// Makes every check of a batch but those of its work.
+    pub(crate) fn credit_for(
+        who: T::AccountId,
+        id: JobId,
+        batch: Batch<'_>,
+    ) -> Result<Credit<T>, Error<T>> {
+        let job = Self::open_job(id)?;
         let before = Workers::<T>::get(id, &who);
         let (shares, last_nonce) = Self::admit(&job, before, &batch.nonces())?;
         let paid = job.terms.reward.saturating_mul(shares.into());
-        let receipt = T::Currency::can_deposit(&who, paid, Provenance::Extant);
-        ensure!(receipt != DepositConsequence::BelowMinimum, Error::<T>::RewardBelowMinimum);
-        let challenge = Self::challenge(id, &job, &who);
-        Self::check_work::<Equihash, RandomX>(&job, &challenge, batch, shares as usize, bill)?;
+        let consequence = T::Currency::can_deposit(&who, paid, Provenance::Extant);
+        ensure!(consequence != DepositConsequence::BelowMinimum, Error::RewardBelowMinimum);
 
         // The terms keep the job's shares, and so every sum here, within 64 bits.
         let earlier = before.map_or(0, |worker| worker.shares);
         let worker = Worker { shares: earlier.saturating_add(shares.into()), last_nonce };
-        let leaf = job.terms.leaf(&who.encode(), worker.shares);
-        bill.pass_on(Tries::update_weight(), Tries::update_kept(&Self::keeper(), job.trie, leaf))?;
-        Self::pay(id, &who, paid)?;
+        Ok(Credit { id, job, who, is_new_worker: before.is_none(), worker, shares, paid })
+    }
 
-        if before.is_none() {
+    /// Pays the worker, and records its shares.
+    pub(crate) fn grant(credit: Credit<T>) -> DispatchResult {
+        let Credit { id, mut job, who, is_new_worker, worker, shares, paid } = credit;
+        Self::pay(id, &who, paid)?;
+        if is_new_worker {
             Roster::<T>::insert(id, job.workers, &who);
             job.workers.saturating_inc();
         }
@@ -97,62 +131,81 @@ impl<T: Config> Pallet<T> {
         Ok((payable.len().saturated_into(), *payable.last().ok_or(Error::NoShares)?))
     }
 
-    /// Checks the first `count` shares of a batch. Those of RandomX are hashed together, even if one is bad.
-    pub(crate) fn check_work<Equihash: VerifyEquihash, RandomX: VerifyRandomX>(
-        job: &JobOf<T>,
-        challenge: &Challenge,
-        batch: Batch<'_>,
-        count: usize,
-        bill: &mut Bill,
-    ) -> DispatchResult {
+    /// Checks the shares that are paid for. Those of RandomX are hashed together, even if one is bad.
+    fn check_work(credit: &Credit<T>, batch: Batch<'_>, used: &mut Weight) -> DispatchResult {
+        let terms = &credit.job.terms;
         // Opening the job has checked its difficulty and its key.
-        let difficulty = job.terms.share_difficulty().ok_or(Error::<T>::ZeroDifficulty)?;
-        match (&job.terms.scheme, batch) {
-            (Scheme::Equihash { params }, Batch::Equihash(claimed, shares))
-                if *params == claimed =>
+        let difficulty = terms.share_difficulty().ok_or(Error::<T>::ZeroDifficulty)?;
+        let challenge = credit.challenge();
+        let count = credit.shares as usize;
+        match (&terms.scheme, batch) {
+            (&Scheme::Equihash { params }, Batch::Equihash(claimed, shares))
+                if params == claimed =>
             {
-                let shares = shares
-                    .iter()
-                    .take(count)
-                    .map(|share| (challenge.input(share.nonce), &share.solution));
-                for (input, solution) in shares.clone() {
-                    ensure!(
-                        solution.len() == claimed.solution_len(),
-                        Error::<T>::WrongSolutionLength
-                    );
-                    let id = equihash_proof(claimed, &input, solution).id();
-                    ensure!(difficulty.is_met_by(&id), Error::<T>::InsufficientWork);
-                }
-                for (input, solution) in shares {
-                    bill.add(Equihash::solution_weight(claimed));
-                    Equihash::verify_solution(&equihash_proof(claimed, &input, solution))?;
+                let shares = &shares[..count.min(shares.len())];
+                let inputs = Self::equihash_inputs(&challenge, params, difficulty, shares)?;
+                for (input, share) in inputs.iter().zip(shares) {
+                    used.saturating_accrue(T::Equihash::solution_weight(params));
+                    T::Equihash::verify_solution(&equihash_proof(params, input, &share.solution))?;
                 }
                 Ok(())
             }
             (Scheme::RandomX { version, key }, Batch::RandomX(shares)) => {
-                let key = Key::new(key).map_err(|_| Error::<T>::InvalidKeyLength)?;
-                let shares = shares.iter().take(count);
-                for share in shares.clone() {
-                    ensure!(difficulty.is_met_by(&share.solution), Error::<T>::InsufficientWork);
-                }
-                let inputs: Vec<_> =
-                    shares.clone().map(|share| challenge.input(share.nonce)).collect();
-                let mut proofs = Vec::with_capacity(inputs.len());
-                for input in &inputs {
-                    let input = Input::new(input).map_err(|_| "an account id is too long")?;
-                    // The stated hash meets the difficulty, so the true one need only be the same.
-                    proofs.push(Proof {
-                        version: *version,
-                        key,
-                        input,
-                        difficulty: Difficulty::ONE,
-                    });
-                }
-                let hashes = RandomX::verify_proofs(&proofs, bill.used())?;
-                ensure!(shares.map(|share| share.solution).eq(hashes), Error::<T>::WrongHash);
+                let shares = &shares[..count.min(shares.len())];
+                let inputs = Self::randomx_inputs(&challenge, difficulty, shares)?;
+                let proofs = Self::randomx_proofs(*version, key, &inputs)?;
+                let hashes = T::RandomX::verify_proofs(&proofs, used)?;
+                ensure!(
+                    shares.iter().map(|share| share.solution).eq(hashes),
+                    Error::<T>::WrongHash
+                );
                 Ok(())
             }
             _ => Err(Error::<T>::WrongScheme.into()),
         }
+    }
+
+    /// Checks each share's length and difficulty, and returns its input.
+    pub(crate) fn equihash_inputs(
+        challenge: &Challenge,
+        params: Params,
+        difficulty: Difficulty,
+        shares: &[Share],
+    ) -> Result<Vec<Vec<u8>>, Error<T>> {
+        let input_of = |share: &Share| {
+            ensure!(share.solution.len() == params.solution_len(), Error::WrongSolutionLength);
+            let input = challenge.input(share.nonce);
+            let id = equihash_proof(params, &input, &share.solution).id();
+            ensure!(difficulty.is_met_by(&id), Error::InsufficientWork);
+            Ok(input)
+        };
+        shares.iter().map(input_of).collect()
+    }
+
+    /// Checks that each share's stated hash meets the difficulty, and returns its input.
+    pub(crate) fn randomx_inputs(
+        challenge: &Challenge,
+        difficulty: Difficulty,
+        shares: &[RandomXShare],
+    ) -> Result<Vec<Vec<u8>>, Error<T>> {
+        let input_of = |share: &RandomXShare| {
+            ensure!(difficulty.is_met_by(&share.solution), Error::InsufficientWork);
+            Ok(challenge.input(share.nonce))
+        };
+        shares.iter().map(input_of).collect()
+    }
+
+    /// The stated hashes meet the difficulty, so the true ones need only be the same.
+    pub(crate) fn randomx_proofs<'a>(
+        version: Version,
+        key: &'a [u8],
+        inputs: &'a [Vec<u8>],
+    ) -> Result<Vec<Proof<'a>>, DispatchError> {
+        let key = Key::new(key).map_err(|_| Error::<T>::InvalidKeyLength)?;
+        let proof_of = |input: &'a Vec<u8>| {
+            let input = Input::new(input).map_err(|_| "an account id is too long")?;
+            Ok(Proof { version, key, input, difficulty: Difficulty::ONE })
+        };
+        inputs.iter().map(proof_of).collect()
     }
 }

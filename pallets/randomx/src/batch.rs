@@ -1,9 +1,8 @@
 //! Several proofs under one key in one host call, and their price.
 
-use crate::{Config, Error, Event, InputBytes, KeyBytes, Pallet, WeightInfo};
+use crate::{Config, Error, InputBytes, Pallet, WeightInfo};
 use alloc::vec::Vec;
-use assay_randomx::{Hash, Hasher, Input, Key, MAX_BATCH_LEN, Proof, Version};
-use assay_work::Difficulty;
+use assay_randomx::{Hash, Hasher, MAX_BATCH_LEN, Proof, Version};
 use frame_support::pallet_prelude::*;
 
 /// One proof of a batch.
@@ -18,33 +17,20 @@ pub struct Claim {
 /// The proofs of one `verify_batch` call.
 pub type Claims = BoundedVec<Claim, ConstU32<{ MAX_BATCH_LEN as u32 }>>;
 
-// These take the hasher as a parameter so that the benchmarks can time the rest on its own.
 impl<T: Config> Pallet<T> {
-    /// Adds the weight of the hashes to `used`.
-    pub(crate) fn do_verify_batch<H: Hasher>(
-        who: T::AccountId,
+    pub(crate) fn proofs_of<'a>(
         version: Version,
-        key: KeyBytes,
-        claims: &[Claim],
-        used: &mut Weight,
-    ) -> Result<(), Error<T>> {
-        let mut proofs = Vec::with_capacity(claims.len());
-        for Claim { input, difficulty } in claims {
-            let difficulty = Difficulty::new(*difficulty).ok_or(Error::ZeroDifficulty)?;
-            proofs.push(Proof {
-                version,
-                key: Key::new(&key)?,
-                input: Input::new(input)?,
-                difficulty,
-            });
-        }
-        let hashes = Self::check_batch::<H>(&proofs, used)?;
+        key: &'a [u8],
+        claims: &'a [Claim],
+    ) -> Result<Vec<Proof<'a>>, Error<T>> {
+        let proof = |claim: &'a Claim| Self::proof_of(version, key, &claim.input, claim.difficulty);
+        claims.iter().map(proof).collect()
+    }
+
+    pub(crate) fn announce_batch(who: T::AccountId, proofs: &[Proof<'_>], hashes: Vec<Hash>) {
         for (proof, hash) in proofs.iter().zip(hashes) {
-            let (who, key) = (who.clone(), key.clone());
-            let work = proof.difficulty.work();
-            Self::deposit_event(Event::HashVerified { who, hash, work, key, version });
+            Self::announce_hash(who.clone(), proof, hash);
         }
-        Ok(())
     }
 
     /// Checks proofs of any keys, in as few batches as their order allows.
@@ -56,29 +42,42 @@ impl<T: Config> Pallet<T> {
         let mut hashes = Vec::with_capacity(proofs.len());
         for batch in runs.flat_map(|run| run.chunks(MAX_BATCH_LEN)) {
             used.saturating_accrue(T::WeightInfo::verify_batch(batch.len() as u32));
-            hashes.extend(Self::check_batch::<T::Hasher>(batch, used)?);
+            hashes.extend(Self::check_batch(batch, used)?);
         }
         Ok(hashes)
     }
 
     /// All `proofs` have the key and the version of the first. Adds the weight of their hashes to `used`.
-    fn check_batch<H: Hasher>(
+    pub(crate) fn check_batch(
         proofs: &[Proof<'_>],
         used: &mut Weight,
     ) -> Result<Vec<Hash>, Error<T>> {
-        let &Proof { version, key, .. } = proofs.first().ok_or(Error::EmptyBatch)?;
-        Self::ensure_version(version)?;
-        Self::ensure_usable(key)?;
-
-        let len = proofs.len() as u32;
-        used.saturating_accrue(if Self::has_resident_price(key) {
-            Self::resident_hashes_weight(version, len)
-        } else {
-            Self::light_hashes_weight(version, len)
-        });
+        let &Proof { version, key, .. } = Self::admit_batch(proofs, used)?;
         let inputs: Vec<_> = proofs.iter().map(|proof| proof.input).collect();
-        let hashes = H::hash_batch(version, key, &inputs);
-        assert_eq!(hashes.len(), proofs.len(), "a hasher gives one hash for each input");
+        Self::judge_batch(proofs, T::Hasher::hash_batch(version, key, &inputs))
+    }
+
+    /// Makes the checks that need no hash, adds the weight of the hashes to `used`, and returns the first proof.
+    pub(crate) fn admit_batch<'a, 'b>(
+        proofs: &'a [Proof<'b>],
+        used: &mut Weight,
+    ) -> Result<&'a Proof<'b>, Error<T>> {
+        let first = proofs.first().ok_or(Error::EmptyBatch)?;
+        Self::ensure_hashable(first)?;
+        let len = proofs.len() as u32;
+        used.saturating_accrue(if Self::has_resident_price(first.key) {
+            Self::resident_hashes_weight(first.version, len)
+        } else {
+            Self::light_hashes_weight(first.version, len)
+        });
+        Ok(first)
+    }
+
+    pub(crate) fn judge_batch(
+        proofs: &[Proof<'_>],
+        hashes: Vec<Hash>,
+    ) -> Result<Vec<Hash>, Error<T>> {
+        assert_eq!(hashes.len(), proofs.len(), "a hasher returns one hash for each input");
         proofs.iter().zip(hashes).map(|(proof, hash)| Ok(proof.judge(hash)?)).collect()
     }
 
@@ -103,17 +102,17 @@ impl<T: Config> Pallet<T> {
     fn light_hashes_weight(version: Version, len: u32) -> Weight {
         match version {
             Version::V1 => T::WeightInfo::hash_batch_v1(len),
-            _ => T::WeightInfo::hash_batch_v2(len),
+            Version::V2 => T::WeightInfo::hash_batch_v2(len),
         }
     }
 
     fn resident_hashes_weight(version: Version, len: u32) -> Weight {
         let with_dataset = match version {
             Version::V1 => T::WeightInfo::resident_batch_v1(len),
-            _ => T::WeightInfo::resident_batch_v2(len),
+            Version::V2 => T::WeightInfo::resident_batch_v2(len),
         };
-        // A node without the dataset has twice the threads that weights count on. So it takes as long
-        // as half the batch would, and for a batch of one no less than any node.
+        // A node without the dataset must have twice the threads that weights count on. It therefore needs
+        // the light time of half the batch. That is rounded up, since threads cannot share one hash.
         let without_dataset = Self::light_hashes_weight(version, len.div_ceil(2));
         let floor = without_dataset.saturating_div(T::MAX_SLOWDOWN_WITHOUT_DATASET.max(1));
         with_dataset.max(floor).min(Self::light_hashes_weight(version, len))

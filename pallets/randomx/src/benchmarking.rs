@@ -5,7 +5,7 @@ use crate::{
     LastAddition, ManageKeys, Pallet, Reserved, Resident, ResidentKey, Retired, V2Enabled, Version,
 };
 use alloc::{vec, vec::Vec};
-use assay_pallet_common::carry;
+use assay_pallet_support::carry;
 use assay_randomx::{
     MAX_ACTIVE_KEYS, MAX_BATCH_LEN, MAX_INPUT_LEN, MAX_KEY_LEN, MAX_RESERVED_KEYS,
     RESIDENT_KEY_OF_BENCHMARKS,
@@ -18,12 +18,16 @@ use sp_runtime::traits::{One, Zero};
 const LONG_LIGHT_BATCH: u32 = 9;
 const LONG_RESIDENT_BATCH: u32 = MAX_BATCH_LEN as u32 - 1;
 
-/// Leaves out the work that has a benchmark of its own.
+/// Stands in for the work that has benchmarks of its own. Its hash meets every difficulty.
 struct Unhashed;
 
 impl Hasher for Unhashed {
     fn hash(_: Version, _: Key<'_>, _: Input<'_>) -> Hash {
         Hash::default()
+    }
+
+    fn hash_batch(_: Version, _: Key<'_>, inputs: &[Input<'_>]) -> Vec<Hash> {
+        vec![Hash::default(); inputs.len()]
     }
 }
 
@@ -32,7 +36,7 @@ fn key(len: usize, number: usize) -> KeyBytes {
     KeyBytes::truncate_from([vec![0; len - 1], vec![number as u8]].concat())
 }
 
-/// Makes `count` keys usable, and gives the last, which is resident.
+/// Makes `count` keys usable, and returns the last, which is resident.
 fn activate_keys<T: Config>(len: usize, count: usize) -> KeyBytes {
     let active = |number| ActiveKey { key: key(len, number), added_at: Zero::zero(), users: 0 };
     Keys::<T>::put(BoundedVec::truncate_from((1..=count).map(active).collect()));
@@ -66,12 +70,12 @@ fn light_key() -> Result<Key<'static>, BenchmarkError> {
     Ok(Key::new(&[0; MAX_KEY_LEN]).map_err(|_| "not a key")?)
 }
 
-/// Has the node build what `key` needs, and gives a function that hashes `count` of the longest inputs.
+/// Has the node build what `key` needs, and returns a function that hashes `count` of the longest inputs.
 fn prepare_hashes<T: Config>(
     version: Version,
     key: Key<'static>,
     count: u32,
-) -> Result<impl FnOnce() -> Vec<Hash>, BenchmarkError> {
+) -> Result<impl FnOnce(), BenchmarkError> {
     T::Hasher::hash(version, key, Input::new(&[0]).map_err(|_| "not an input")?);
     // New inputs each time, or the memory that they read would stay in the processor's caches.
     let now = frame_benchmarking::current_time();
@@ -79,7 +83,7 @@ fn prepare_hashes<T: Config>(
     let inputs: Vec<_> = (0..count).map(fresh).collect();
     Ok(move || {
         let inputs: Vec<_> = inputs.iter().filter_map(|bytes| Input::new(bytes).ok()).collect();
-        T::Hasher::hash_batch(version, key, &inputs)
+        assert_eq!(T::Hasher::hash_batch(version, key, &inputs).len(), count as usize);
     })
 }
 
@@ -95,8 +99,10 @@ mod benchmarks {
         #[block]
         {
             let (key, input) = carry::<T, _>((key, input))?;
-            Pallet::<T>::do_verify::<Unhashed>(who, Version::V2, key, &input, u128::MAX)
-                .map_err(<&str>::from)?;
+            let proof = Pallet::<T>::admit(Version::V2, &key, &input, u128::MAX);
+            let proof = proof.map_err(<&str>::from)?;
+            let found = proof.verify::<Unhashed>().map_err(<&str>::from)?;
+            Pallet::<T>::announce_hash(who, &proof, found);
         }
         Ok(())
     }
@@ -104,7 +110,7 @@ mod benchmarks {
     #[benchmark]
     fn verify_monero_header() -> Result<(), BenchmarkError> {
         let who = whitelisted_caller();
-        let seed =
+        let seed: crate::Seed =
             activate_keys::<T>(32, MAX_ACTIVE_KEYS)[..].try_into().map_err(|_| "not a seed")?;
         let widest_byte = [0xff, 1];
         let widest_number = [&[0xff; 9][..], &[1]].concat();
@@ -114,8 +120,10 @@ mod benchmarks {
         {
             // A refusal pays this weight too, and its blob can be far longer than a valid one.
             let (seed, _) = carry::<T, _>((seed, overlong))?;
-            Pallet::<T>::do_verify_monero_header::<Unhashed>(who, seed, &blob, u128::MAX)
-                .map_err(<&str>::from)?;
+            let admitted = Pallet::<T>::admit_header(&seed, &blob, u128::MAX);
+            let (blob, difficulty) = admitted.map_err(<&str>::from)?;
+            let header = blob.verify::<Unhashed>(&seed, difficulty).map_err(<&str>::from)?;
+            Pallet::<T>::announce_header(who, &header);
         }
         Ok(())
     }
@@ -145,14 +153,12 @@ mod benchmarks {
         #[block]
         {
             let (key, claims) = carry::<T, _>((key, claims))?;
-            Pallet::<T>::do_verify_batch::<Unhashed>(
-                who,
-                Version::V2,
-                key,
-                &claims,
-                &mut Weight::zero(),
-            )
-            .map_err(<&str>::from)?;
+            let proofs =
+                Pallet::<T>::proofs_of(Version::V2, &key, &claims).map_err(<&str>::from)?;
+            Pallet::<T>::admit_batch(&proofs, &mut Weight::zero()).map_err(<&str>::from)?;
+            let hashes = vec![Hash::default(); proofs.len()];
+            let hashes = Pallet::<T>::judge_batch(&proofs, hashes).map_err(<&str>::from)?;
+            Pallet::<T>::announce_batch(who, &proofs, hashes);
         }
         Ok(())
     }
@@ -160,48 +166,40 @@ mod benchmarks {
     #[benchmark]
     fn hash_batch_v1(n: Linear<1, LONG_LIGHT_BATCH>) -> Result<(), BenchmarkError> {
         let hash_all = prepare_hashes::<T>(Version::V1, light_key()?, n)?;
-        let hashes;
         #[block]
         {
-            hashes = hash_all();
+            hash_all();
         }
-        assert_eq!(hashes.len(), n as usize);
         Ok(())
     }
 
     #[benchmark]
     fn hash_batch_v2(n: Linear<1, LONG_LIGHT_BATCH>) -> Result<(), BenchmarkError> {
         let hash_all = prepare_hashes::<T>(Version::V2, light_key()?, n)?;
-        let hashes;
         #[block]
         {
-            hashes = hash_all();
+            hash_all();
         }
-        assert_eq!(hashes.len(), n as usize);
         Ok(())
     }
 
     #[benchmark]
     fn resident_batch_v1(n: Linear<1, LONG_RESIDENT_BATCH>) -> Result<(), BenchmarkError> {
         let hash_all = prepare_hashes::<T>(Version::V1, RESIDENT_KEY_OF_BENCHMARKS, n)?;
-        let hashes;
         #[block]
         {
-            hashes = hash_all();
+            hash_all();
         }
-        assert_eq!(hashes.len(), n as usize);
         Ok(())
     }
 
     #[benchmark]
     fn resident_batch_v2(n: Linear<1, LONG_RESIDENT_BATCH>) -> Result<(), BenchmarkError> {
         let hash_all = prepare_hashes::<T>(Version::V2, RESIDENT_KEY_OF_BENCHMARKS, n)?;
-        let hashes;
         #[block]
         {
-            hashes = hash_all();
+            hash_all();
         }
-        assert_eq!(hashes.len(), n as usize);
         Ok(())
     }
 

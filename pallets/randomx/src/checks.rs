@@ -1,44 +1,31 @@
 //! The checks behind the calls, and the trait that offers them to other pallets.
 
-use crate::{Config, Error, Event, KeyBytes, Pallet, V2Enabled, WeightInfo};
+use crate::{Config, Error, Event, KeyBytes, Pallet, Seed, V2Enabled, WeightInfo};
 use alloc::vec::Vec;
-use assay_randomx::{
-    self as randomx, Hash, Hasher, Input, Key, Proof, Version,
-    monero::{HashingBlob, Seed, VerifiedHeader},
-};
+use assay_monero::{DecodeError, HashingBlob, VerifiedHeader};
+use assay_randomx::{self as randomx, Hash, Input, Key, Proof, Version};
 use assay_work::Difficulty;
-use frame_support::{
-    dispatch::{DispatchErrorWithPostInfo, WithPostDispatchInfo},
-    weights::Weight,
-};
+use frame_support::weights::Weight;
 use sp_runtime::DispatchError;
 
 /// RandomX checks for other pallets. They emit no event, and the caller charges their weight.
 ///
 /// Anyone can copy a proof. Bind its input to the account that is to gain by it, and to a nonce.
 pub trait VerifyRandomX {
-    /// Checks a proof under an active key, and gives its hash.
+    /// Checks a proof under an active key, and returns its hash.
     fn verify_proof(proof: &Proof<'_>) -> Result<Hash, DispatchError>;
 
     /// The most that [`Self::verify_proof`] takes.
     fn proof_weight() -> Weight;
 
-    /// Checks several proofs, all or none, and gives their hashes. Adds its weight to `used`, whether or
+    /// Checks several proofs, all or none, and returns their hashes. Adds its weight to `used`, whether or
     /// not it succeeds.
     ///
     /// Neighbours with one key and one version are hashed together, which costs less than one by one.
-    fn verify_proofs(proofs: &[Proof<'_>], used: &mut Weight) -> Result<Vec<Hash>, DispatchError> {
-        let verify = |proof| {
-            used.saturating_accrue(Self::proof_weight());
-            Self::verify_proof(proof)
-        };
-        proofs.iter().map(verify).collect()
-    }
+    fn verify_proofs(proofs: &[Proof<'_>], used: &mut Weight) -> Result<Vec<Hash>, DispatchError>;
 
     /// The most that [`Self::verify_proofs`] takes for `len` proofs with one key and one version.
-    fn proofs_weight(len: u32) -> Weight {
-        Self::proof_weight().saturating_mul(len.into())
-    }
+    fn proofs_weight(len: u32) -> Weight;
 
     /// Checks a Monero hashing blob under an active seed.
     fn verify_monero(
@@ -53,7 +40,8 @@ pub trait VerifyRandomX {
 
 impl<T: Config> VerifyRandomX for Pallet<T> {
     fn verify_proof(proof: &Proof<'_>) -> Result<Hash, DispatchError> {
-        Ok(Self::check_proof::<T::Hasher>(proof)?)
+        Self::ensure_hashable(proof)?;
+        Ok(proof.verify::<T::Hasher>().map_err(Error::<T>::from)?)
     }
 
     fn proof_weight() -> Weight {
@@ -73,7 +61,8 @@ impl<T: Config> VerifyRandomX for Pallet<T> {
         hashing_blob: &[u8],
         difficulty: Difficulty,
     ) -> Result<VerifiedHeader, DispatchError> {
-        Ok(Self::check_header::<T::Hasher>(seed, hashing_blob, difficulty)?)
+        let (blob, difficulty) = Self::admit_header(seed, hashing_blob, difficulty.get())?;
+        Ok(blob.verify::<T::Hasher>(seed, difficulty).map_err(Error::<T>::from)?)
     }
 
     fn monero_header_weight() -> Weight {
@@ -86,79 +75,73 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn verify_weight(version: Version) -> Weight {
         let hash = match version {
             Version::V1 => T::WeightInfo::hash(),
-            _ => T::WeightInfo::hash_batch_v2(1),
+            Version::V2 => T::WeightInfo::hash_batch_v2(1),
         };
         T::WeightInfo::verify_hash().saturating_add(hash)
     }
-}
 
-// These take the hasher as a parameter so that the benchmarks can time the rest on its own.
-impl<T: Config> Pallet<T> {
-    pub(crate) fn do_verify<H: Hasher>(
-        who: T::AccountId,
+    /// Checks the lengths and the difficulty of a call's arguments.
+    pub(crate) fn proof_of<'a>(
         version: Version,
-        key: KeyBytes,
-        input: &[u8],
+        key: &'a [u8],
+        input: &'a [u8],
         difficulty: u128,
-    ) -> Result<(), Error<T>> {
+    ) -> Result<Proof<'a>, Error<T>> {
         let difficulty = Difficulty::new(difficulty).ok_or(Error::ZeroDifficulty)?;
-        let proof = Proof { version, key: Key::new(&key)?, input: Input::new(input)?, difficulty };
-        let hash = Self::check_proof::<H>(&proof)?;
-        Self::deposit_event(Event::HashVerified {
-            who,
-            hash,
-            work: difficulty.work(),
-            key,
-            version,
-        });
-        Ok(())
+        Ok(Proof { version, key: Key::new(key)?, input: Input::new(input)?, difficulty })
     }
 
-    pub(crate) fn do_verify_monero_header<H: Hasher>(
-        who: T::AccountId,
-        seed: Seed,
-        hashing_blob: &[u8],
+    /// Makes every check of a proof that needs no hash.
+    pub(crate) fn admit<'a>(
+        version: Version,
+        key: &'a [u8],
+        input: &'a [u8],
         difficulty: u128,
-    ) -> Result<(), Error<T>> {
+    ) -> Result<Proof<'a>, Error<T>> {
+        let proof = Self::proof_of(version, key, input, difficulty)?;
+        Self::ensure_hashable(&proof)?;
+        Ok(proof)
+    }
+
+    /// Makes every check of a Monero header that needs no hash.
+    pub(crate) fn admit_header<'a>(
+        seed: &Seed,
+        hashing_blob: &'a [u8],
+        difficulty: u128,
+    ) -> Result<(HashingBlob<'a>, Difficulty), Error<T>> {
         let difficulty = Difficulty::new(difficulty).ok_or(Error::ZeroDifficulty)?;
-        let header = Self::check_header::<H>(&seed, hashing_blob, difficulty)?;
-        let id = header.id();
-        let pow_hash = header.pow_hash();
-        let work = header.work();
-        Self::deposit_event(Event::MoneroHeaderVerified { who, id, pow_hash, work, seed });
-        Ok(())
+        let blob = HashingBlob::parse(hashing_blob)?;
+        Self::ensure_usable(seed.into())?;
+        Ok((blob, difficulty))
+    }
+
+    pub(crate) fn ensure_hashable(proof: &Proof<'_>) -> Result<(), Error<T>> {
+        Self::ensure_version(proof.version)?;
+        Self::ensure_usable(proof.key)
     }
 
     pub(crate) fn ensure_version(version: Version) -> Result<(), Error<T>> {
-        let is_enabled =
-            version == Version::V1 || (version == Version::V2 && V2Enabled::<T>::get());
+        let is_enabled = match version {
+            Version::V1 => true,
+            Version::V2 => V2Enabled::<T>::get(),
+        };
         is_enabled.then_some(()).ok_or(Error::VersionNotEnabled)
     }
 
-    fn check_proof<H: Hasher>(proof: &Proof<'_>) -> Result<Hash, Error<T>> {
-        Self::ensure_version(proof.version)?;
-        Self::ensure_usable(proof.key)?;
-        Ok(proof.verify::<H>()?)
+    pub(crate) fn announce_hash(who: T::AccountId, proof: &Proof<'_>, hash: Hash) {
+        let key = KeyBytes::truncate_from(proof.key.bytes().into());
+        let work = proof.difficulty.work();
+        Self::deposit_event(Event::HashVerified { who, hash, work, key, version: proof.version });
     }
 
-    fn check_header<H: Hasher>(
-        seed: &Seed,
-        hashing_blob: &[u8],
-        difficulty: Difficulty,
-    ) -> Result<VerifiedHeader, Error<T>> {
-        let blob = HashingBlob::parse(hashing_blob)?;
-        Self::ensure_usable(Key::new(seed)?)?;
-        Ok(blob.verify::<H>(seed, difficulty)?)
-    }
-}
-
-impl<T: Config> Error<T> {
-    /// Charges only `without_hash`, unless it took a hash to find this error.
-    pub(crate) fn charging(self, without_hash: Weight) -> DispatchErrorWithPostInfo {
-        match self {
-            Self::InsufficientWork => self.into(),
-            _ => self.with_weight(without_hash),
-        }
+    pub(crate) fn announce_header(who: T::AccountId, header: &VerifiedHeader) {
+        Self::deposit_event(Event::MoneroHeaderVerified {
+            who,
+            id: header.id(),
+            pow_hash: header.pow_hash(),
+            work: header.work(),
+            seed: header.seed(),
+        });
     }
 }
 
@@ -168,11 +151,18 @@ impl<T> From<randomx::Error> for Error<T> {
             randomx::Error::InvalidKeyLength => Self::InvalidKeyLength,
             randomx::Error::InvalidInputLength => Self::InvalidInputLength,
             randomx::Error::InsufficientWork => Self::InsufficientWork,
-            randomx::Error::Truncated => Self::Truncated,
-            randomx::Error::TrailingBytes => Self::TrailingBytes,
-            randomx::Error::InvalidVarint => Self::InvalidVarint,
-            randomx::Error::UnsupportedMoneroVersion => Self::UnsupportedMoneroVersion,
-            randomx::Error::InvalidCoinbase => Self::InvalidCoinbase,
+        }
+    }
+}
+
+impl<T> From<DecodeError> for Error<T> {
+    fn from(error: DecodeError) -> Self {
+        match error {
+            DecodeError::Truncated => Self::Truncated,
+            DecodeError::TrailingBytes => Self::TrailingBytes,
+            DecodeError::InvalidVarint => Self::InvalidVarint,
+            DecodeError::UnsupportedMoneroVersion => Self::UnsupportedMoneroVersion,
+            DecodeError::InvalidCoinbase => Self::InvalidCoinbase,
         }
     }
 }

@@ -34,9 +34,7 @@ pub trait ManageKeys {
     fn release(key: Key<'_>) -> DispatchResult;
 
     /// Refuses a version that proofs may not use. It needs no charge beside that for a [`Self::retain`].
-    fn ensure_enabled(version: Version) -> DispatchResult {
-        (version == Version::V1).then_some(()).ok_or(DispatchError::Unavailable)
-    }
+    fn ensure_enabled(version: Version) -> DispatchResult;
 
     /// The most that any of the above takes.
     fn key_change_weight() -> Weight;
@@ -145,7 +143,7 @@ impl<T: Config> Pallet<T> {
         Retired::<T>::get().iter().any(|retired| retired[..] == *key.bytes())
     }
 
-    /// Changes the number of a key's users, and gives the new one.
+    /// Changes the number of a key's users, and returns the new one.
     fn count_users(
         key: Key<'_>,
         change: fn(u32) -> Result<u32, ArithmeticError>,

@@ -42,10 +42,8 @@ mod tests;
 pub mod weights;
 
 use alloc::vec::Vec;
-pub use assay_randomx::{
-    Hash, Hasher, Input, Key, MAX_BATCH_LEN, Proof, Version,
-    monero::{Seed, VerifiedHeader},
-};
+pub use assay_monero::{SeedHash as Seed, VerifiedHeader};
+pub use assay_randomx::{Hash, Hasher, Input, Key, MAX_BATCH_LEN, Proof, Version};
 use assay_randomx::{MAX_ACTIVE_KEYS, MAX_INPUT_LEN, MAX_KEY_LEN, MAX_RESERVED_KEYS};
 pub use assay_work::Difficulty;
 pub use batch::{Claim, Claims};
@@ -77,8 +75,9 @@ sp_api::decl_runtime_apis! {
 #[frame_support::pallet]
 pub mod pallet {
     use super::*;
+    use assay_pallet_support::metered;
     use assay_work::Work;
-    use frame_support::pallet_prelude::*;
+    use frame_support::{dispatch::WithPostDispatchInfo, pallet_prelude::*};
     use frame_system::pallet_prelude::*;
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -301,7 +300,7 @@ pub mod pallet {
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn integrity_test() {
             let heaviest = Self::proof_weight().max(Self::monero_header_weight());
-            let fits = assay_pallet_common::fits_extrinsic::<T>(heaviest, 0);
+            let fits = assay_pallet_support::fits_extrinsic::<T>(heaviest, 0);
             assert!(fits, "a RandomX proof does not fit an extrinsic");
         }
 
@@ -326,8 +325,10 @@ pub mod pallet {
             difficulty: u128,
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
-            Self::do_verify::<T::Hasher>(who, version, key, &input, difficulty)
-                .map_err(|error| error.charging(T::WeightInfo::verify_hash()))?;
+            let proof = Self::admit(version, &key, &input, difficulty)
+                .map_err(|error| error.with_weight(T::WeightInfo::verify_hash()))?;
+            let hash = proof.verify::<T::Hasher>().map_err(Error::<T>::from)?;
+            Self::announce_hash(who, &proof, hash);
             Ok(().into())
         }
 
@@ -343,8 +344,10 @@ pub mod pallet {
             difficulty: u128,
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
-            Self::do_verify_monero_header::<T::Hasher>(who, seed, &hashing_blob, difficulty)
-                .map_err(|error| error.charging(T::WeightInfo::verify_monero_header()))?;
+            let (blob, difficulty) = Self::admit_header(&seed, &hashing_blob, difficulty)
+                .map_err(|error| error.with_weight(T::WeightInfo::verify_monero_header()))?;
+            let header = blob.verify::<T::Hasher>(&seed, difficulty).map_err(Error::<T>::from)?;
+            Self::announce_header(who, &header);
             Ok(().into())
         }
 
@@ -386,9 +389,12 @@ pub mod pallet {
             claims: Claims,
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
-            let mut used = T::WeightInfo::verify_batch(claims.len() as u32);
-            let result = Self::do_verify_batch::<T::Hasher>(who, version, key, &claims, &mut used);
-            assay_pallet_common::paying(used, result.map_err(Into::into))
+            metered(T::WeightInfo::verify_batch(claims.len() as u32), |used| {
+                let proofs = Self::proofs_of(version, &key, &claims)?;
+                let hashes = Self::check_batch(&proofs, used)?;
+                Self::announce_batch(who, &proofs, hashes);
+                Ok(())
+            })
         }
 
         /// Makes the active `key` resident after a notice period, in which validators build its dataset

@@ -1,82 +1,214 @@
-//! The benchmarks that both relays have. Each function prepares one, and gives what is to be timed.
+//! The benchmarks of every relay. Its protocol supplies the worst cases.
 
-use crate::{Metered, RelayStorage, Tally};
-use alloc::vec::Vec;
+use crate::{
+    Call, Config, DetailOf, Followed, FreeTaken, HeaderOf, Pallet, PalletStore, Protocol, StoreUse,
+};
+use alloc::{boxed::Box, vec::Vec};
 use assay_header_chain::{
-    Chain, Error, ForkHeader, Header, Limits, MemoryStore, PAGE_LEN, Store,
+    Chain, Era, ForkHeader, Header, Limits, MemoryStore, PAGE_LEN, Store,
     synthetic::{self, Trusting, id},
 };
+use assay_pallet_support::carry;
 use core::hint::black_box;
+use frame_benchmarking::v2::*;
+use frame_support::pallet_prelude::*;
+use frame_system::RawOrigin;
 
-/// The most pages that are measured.
-pub const MAX_PAGES: u32 = 64;
+const MAX_PAGES: u32 = 64;
 
-/// A chain's refusal, as a benchmark's failure.
-pub type Result<T> = core::result::Result<T, &'static str>;
+/// A checkpoint, and headers after it that are valid but for their work.
+pub type Branch<P> = (<P as Protocol>::Checkpoint, Vec<Vec<u8>>);
 
-/// The blocks of the first so many `pages`.
-fn headers<Detail: Default>(pages: u32) -> Vec<Header<Detail>> {
+/// The inputs on which a protocol is slowest.
+pub trait WorstCases: Protocol {
+    /// The most headers whose checks are timed.
+    const TIMED_HEADERS: u32;
+    /// The most [`Protocol::proof_len`] that is timed.
+    const TIMED_PROOF_LEN: u32;
+
+    /// The checkpoint whose history lies on the most pages, and so many `headers` after it.
+    fn long_history(headers: u32) -> Result<Branch<Self>, &'static str>;
+
+    /// The last era that the network of [`Self::long_history`] has room for.
+    fn last_era() -> Era<Self::EraRules>;
+
+    /// A checkpoint at height 0, and the shortest batch that is free and changes the seeds, if there are any.
+    fn first_batch() -> Result<Branch<Self>, &'static str>;
+
+    /// A proof of `len` in the checkpoint's block, and one header, which lies on another page.
+    fn slowest_proof(len: u32) -> Result<(Branch<Self>, Self::Proof), &'static str>;
+}
+
+fn bounded<T: Config<I>, I: 'static>(headers: Vec<Vec<u8>>) -> Vec<HeaderOf<T, I>> {
+    headers.into_iter().map(BoundedVec::truncate_from).collect()
+}
+
+/// The proofs of work have benchmarks in their own pallets.
+fn submit_without_work<T: Config<I>, I: 'static>(headers: &[HeaderOf<T, I>]) -> DispatchResult {
+    let record = Pallet::<T, I>::record()?;
+    let mut store_use = StoreUse::default();
+    let mut chain = Pallet::<T, I>::open(&record, &mut store_use);
+    let batch = Pallet::<T, I>::check(&record, &mut chain, headers)?;
+    let batch = batch.verify(|_| DispatchResult::Ok(()))?;
+    Pallet::<T, I>::accept(record, chain, batch, headers.len()).map(drop)
+}
+
+fn admin<T: Config<I>, I: 'static>() -> Result<T::RuntimeOrigin, BenchmarkError> {
+    T::AdminOrigin::try_successful_origin().map_err(|()| BenchmarkError::Weightless)
+}
+
+/// The headers of the first so many `pages`.
+fn stored_headers<Detail: Default>(pages: u32) -> Vec<Header<Detail>> {
     let header = |number| Header { id: id(number), work: number.into(), ..Header::default() };
     (0..pages * PAGE_LEN).map(header).collect()
 }
 
-fn start<S: Store>(store: S, headers: &[Header<S::Detail>]) -> Result<Chain<S>> {
+fn chain_of<S: Store>(store: S, headers: &[Header<S::Detail>]) -> Result<Chain<S>, &'static str> {
     let len = headers.len() as u32;
     let limits = Limits { kept: len, depth: 0, history: len, fork_headers: u32::MAX };
     Ok(Chain::start(store, limits, len - 1, headers)?)
 }
 
-/// A search through every page finds nothing.
-pub fn read_pages<S: RelayStorage>(pages: u32) -> Result<impl FnOnce()> {
-    let headers = headers(pages);
-    start(Metered::<S>::new(&mut Tally::default()), &headers)?;
-    let mut chain = start(MemoryStore::default(), &headers)?;
-    let strangers: Vec<_> = (u32::MAX - 64..u32::MAX).map(id).collect();
-    Ok(move || {
-        let mut tally = Tally::default();
-        for place in 0..pages {
-            black_box(Metered::<S>::new(&mut tally).page(place));
-        }
-        black_box(chain.last_known(&strangers, 0));
-    })
+/// Has a chain in memory prune all of `forks`, which takes longer than if one of them won.
+fn prune<Detail: Copy + Default>(forks: Vec<ForkHeader<Detail>>) -> Result<(), &'static str> {
+    let mut memory = MemoryStore::default();
+    let state = chain_of(&mut memory, &[Header { id: id(0), ..Header::default() }])?.state();
+    memory.put_forks(forks);
+    let limits = Limits { kept: 1, depth: 0, history: 1, fork_headers: u32::MAX };
+    let mut chain = Chain::open(&mut memory, limits, state);
+    let batch = chain.check(&Trusting::default(), [&synthetic::header(1, 0, 1)[..]])?;
+    chain.accept(batch.verify(|_| Ok::<_, &'static str>(()))?);
+    ensure!(memory.forks().is_empty(), "the forks were not pruned");
+    Ok(())
 }
 
-/// Each header is also put in its place on a page.
-pub fn write_pages<S: RelayStorage>(pages: u32) -> impl FnOnce() -> Result<()> {
-    let headers = headers::<S::Detail>(pages);
-    move || {
-        start(MemoryStore::default(), &headers)?;
-        let mut tally = Tally::default();
-        for (place, page) in (0..).zip(headers.as_chunks().0) {
-            Metered::<S>::new(&mut tally).put_page(place, page);
+#[instance_benchmarks(where <T as Config<I>>::Protocol: WorstCases)]
+mod benchmarks {
+    use super::*;
+
+    #[benchmark]
+    fn start() -> Result<(), BenchmarkError> {
+        let origin = admin::<T, I>()?;
+        let (checkpoint, _) = T::Protocol::long_history(0)?;
+        Pallet::<T, I>::do_start(checkpoint.clone())?;
+        #[block]
+        {
+            Pallet::<T, I>::start(origin, carry::<T, _>(checkpoint)?)?;
         }
         Ok(())
     }
-}
 
-/// The list is read, written back, and pruned whole, which takes longer than winning does.
-pub fn fork_headers<S: RelayStorage>(count: u32) -> impl FnOnce() -> Result<()> {
-    const FIRST: u32 = 1_000;
-    let fork = |number| ForkHeader {
-        parent: id(FIRST + number - 1),
-        height: number,
-        header: Header { id: id(FIRST + number), ..Header::default() },
-    };
-    Metered::<S>::new(&mut Tally::default()).put_forks((1..=count).map(fork).collect());
+    #[benchmark]
+    fn schedule_era() -> Result<(), BenchmarkError> {
+        let origin = admin::<T, I>()?;
+        let (checkpoint, _) = T::Protocol::long_history(0)?;
+        Pallet::<T, I>::do_start(checkpoint)?;
+        let Era { height, rules } = T::Protocol::last_era();
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin, height, rules);
+        Ok(())
+    }
 
-    || {
-        let mut tally = Tally::default();
-        let mut stored = Metered::<S>::new(&mut tally);
-        let forks = stored.forks();
-        stored.put_forks(forks.clone());
+    #[benchmark]
+    fn submit() -> Result<(), BenchmarkError> {
+        let (checkpoint, headers) = T::Protocol::first_batch()?;
+        Pallet::<T, I>::do_start(checkpoint)?;
+        let before = Followed::<T, I>::get().ok_or("not started")?;
+        let headers = bounded::<T, I>(headers);
+        #[block]
+        {
+            submit_without_work::<T, I>(&headers)?;
+        }
+        let after = Followed::<T, I>::get().ok_or("not started")?;
+        let len = headers.len() as u32;
+        assert_eq!(after.chain.height(), len);
+        assert!(after.seeds != before.seeds || after.seeds.encoded_size() == 0);
+        assert!(FreeTaken::<T, I>::get().1 == len || T::FreeHeaders::get() < len);
+        Ok(())
+    }
 
-        let mut memory = MemoryStore::default();
-        let state = start(&mut memory, &[Header { id: id(0), ..Header::default() }])?.state();
-        memory.put_forks(forks);
-        let limits = Limits { kept: 1, depth: 0, history: 1, fork_headers: u32::MAX };
-        let mut chain = Chain::open(&mut memory, limits, state);
-        let batch = chain.check(&Trusting::default(), [&synthetic::header(1, 0, 1)[..]])?;
-        chain.accept(batch.verify(|_| Ok::<_, Error>(()))?);
-        if memory.forks().is_empty() { Ok(()) } else { Err("the forks were not pruned") }
+    #[benchmark]
+    fn check_headers(n: Linear<1, { T::Protocol::TIMED_HEADERS }>) -> Result<(), BenchmarkError> {
+        let (checkpoint, headers) = T::Protocol::long_history(n)?;
+        let started =
+            T::Protocol::start(checkpoint, MemoryStore::default(), Pallet::<T, I>::limits());
+        let (record, mut chain) = started.map_err(<&str>::from)?;
+        let headers = bounded::<T, I>(headers);
+        #[block]
+        {
+            let headers = carry::<T, _>(headers)?;
+            let bytes = headers.iter().map(|header| header.as_slice());
+            let checked = T::Protocol::check(&record, &mut chain, u64::MAX, bytes);
+            checked.map_err(Pallet::<T, I>::dispatch_error)?;
+        }
+        Ok(())
+    }
+
+    /// A search through every page finds nothing.
+    #[benchmark]
+    fn read_pages(p: Linear<1, MAX_PAGES>) -> Result<(), BenchmarkError> {
+        let headers = stored_headers::<DetailOf<T, I>>(p);
+        let mut store_use = StoreUse::default();
+        let mut store = PalletStore::<T, I>::new(&mut store_use);
+        chain_of(&mut store, &headers)?;
+        let mut in_memory = chain_of(MemoryStore::default(), &headers)?;
+        let strangers: Vec<_> = (u32::MAX - 64..u32::MAX).map(id).collect();
+        #[block]
+        {
+            for place in 0..p {
+                black_box(store.page(place));
+            }
+            black_box(in_memory.last_known(&strangers, 0));
+        }
+        Ok(())
+    }
+
+    /// Each header is also put on its page.
+    #[benchmark]
+    fn write_pages(p: Linear<1, MAX_PAGES>) -> Result<(), BenchmarkError> {
+        let headers = stored_headers::<DetailOf<T, I>>(p);
+        let mut store_use = StoreUse::default();
+        let mut store = PalletStore::<T, I>::new(&mut store_use);
+        #[block]
+        {
+            chain_of(MemoryStore::default(), &headers)?;
+            for (place, page) in (0..).zip(headers.as_chunks().0) {
+                store.put_page(place, page);
+            }
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn fork_headers(f: Linear<0, { T::MaxForkHeaders::get() }>) -> Result<(), BenchmarkError> {
+        const FIRST: u32 = 1_000;
+        let fork = |number| ForkHeader {
+            parent: id(FIRST + number - 1),
+            height: number,
+            header: Header { id: id(FIRST + number), ..Header::default() },
+        };
+        let mut store_use = StoreUse::default();
+        let mut store = PalletStore::<T, I>::new(&mut store_use);
+        store.put_forks((1..=f).map(fork).collect());
+        #[block]
+        {
+            let forks = store.forks();
+            store.put_forks(forks.clone());
+            prune(forks)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn confirm(b: Linear<0, { T::Protocol::TIMED_PROOF_LEN }>) -> Result<(), BenchmarkError> {
+        let ((checkpoint, headers), proof) = T::Protocol::slowest_proof(b)?;
+        Pallet::<T, I>::do_start(checkpoint)?;
+        submit_without_work::<T, I>(&bounded::<T, I>(headers))?;
+        let origin = RawOrigin::Signed(whitelisted_caller());
+        #[block]
+        {
+            Pallet::<T, I>::confirm(origin.into(), Box::new(carry::<T, _>(proof)?), 2)?;
+        }
+        Ok(())
     }
 }

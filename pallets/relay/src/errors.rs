@@ -1,29 +1,38 @@
-//! The refusals that both relays have.
+//! The primitives' errors, as this pallet's.
 
-/// Turns a refusal by the header chain into the variant of that name in a pallet's `Error`.
-#[macro_export]
-macro_rules! chain_refusal {
-    ($refusal:expr, $errors:ty) => {{
-        use $crate::ChainError;
-        match $refusal {
-            ChainError::InvalidNetwork => <$errors>::InvalidNetwork.into(),
-            ChainError::InvalidCheckpoint => <$errors>::InvalidCheckpoint.into(),
-            ChainError::TooLittleHistory => <$errors>::TooLittleHistory.into(),
-            ChainError::EraTooEarly => <$errors>::EraTooEarly.into(),
-            ChainError::TooManyEras => <$errors>::TooManyEras.into(),
-            ChainError::EmptyBatch => <$errors>::EmptyBatch.into(),
-            ChainError::NotConsecutive => <$errors>::NotConsecutive.into(),
-            ChainError::UnknownParent => <$errors>::UnknownParent.into(),
-            ChainError::ForkTooDeep => <$errors>::ForkTooDeep.into(),
-            ChainError::ForkTooLong => <$errors>::ForkTooLong.into(),
-            ChainError::TimeTooEarly => <$errors>::TimeTooEarly.into(),
-            ChainError::TimeInFuture => <$errors>::TimeInFuture.into(),
-            ChainError::Overflow => <$errors>::Overflow.into(),
-            ChainError::AboveTip => <$errors>::AboveTip.into(),
-            ChainError::TooOld => <$errors>::TooOld.into(),
-            ChainError::NotInBestChain => <$errors>::NotInBestChain.into(),
-            ChainError::WrongBranch => <$errors>::WrongBranch.into(),
-            unknown => <&'static str>::from(unknown).into(),
+use crate::{Config, Error, Pallet, Protocol};
+use assay_header_chain::Error as ChainError;
+use frame_support::pallet_prelude::DispatchError;
+
+impl<T: Config<I>, I: 'static> Pallet<T, I> {
+    pub(crate) fn dispatch_error(error: <T::Protocol as Protocol>::Error) -> DispatchError {
+        match T::Protocol::pallet_error::<T, I>(&error) {
+            Some(named) => named.into(),
+            None => DispatchError::Other(error.into()),
         }
-    }};
+    }
+}
+
+impl<T, I> From<ChainError> for Error<T, I> {
+    fn from(error: ChainError) -> Self {
+        match error {
+            ChainError::InvalidNetwork => Self::InvalidNetwork,
+            ChainError::InvalidCheckpoint => Self::InvalidCheckpoint,
+            ChainError::TooLittleHistory => Self::TooLittleHistory,
+            ChainError::EraTooEarly => Self::EraTooEarly,
+            ChainError::TooManyEras => Self::TooManyEras,
+            ChainError::EmptyBatch => Self::EmptyBatch,
+            ChainError::NotConsecutive => Self::NotConsecutive,
+            ChainError::UnknownParent => Self::UnknownParent,
+            ChainError::ForkTooDeep => Self::ForkTooDeep,
+            ChainError::ForkTooLong => Self::ForkTooLong,
+            ChainError::TimeTooEarly => Self::TimeTooEarly,
+            ChainError::TimeInFuture => Self::TimeInFuture,
+            ChainError::Overflow => Self::Overflow,
+            ChainError::AboveTip => Self::AboveTip,
+            ChainError::TooOld => Self::TooOld,
+            ChainError::NotInBestChain => Self::NotInBestChain,
+            ChainError::WrongBranch => Self::WrongBranch,
+        }
+    }
 }

@@ -1,83 +1,66 @@
-//! A header store in a pallet's storage.
+//! A header store in the pallet's storage.
 
+use crate::{Config, DetailOf, Forks, Pages, WeightInfo};
 use alloc::vec::Vec;
 use assay_header_chain::{ForkHeader, Page, Store};
-use codec::FullCodec;
 use core::marker::PhantomData;
-use frame_support::{
-    BoundedVec,
-    storage::{StorageMap, StorageValue},
-    traits::Get,
-};
+use frame_support::{BoundedVec, weights::Weight};
 
-/// The headers off a best chain, as they are stored.
-pub type ForkList<Detail, Max> = BoundedVec<ForkHeader<Detail>, Max>;
-
-/// The storage items that hold a relay's headers.
-pub trait RelayStorage {
-    /// What a header holds for its own chain's rules.
-    type Detail: FullCodec + Copy + Default;
-    /// The most headers off the best chain.
-    type MaxForkHeaders: Get<u32>;
-    /// The best chain's pages, by their place in the ring.
-    type Pages: StorageMap<u32, Page<Self::Detail>, Query = Option<Page<Self::Detail>>>;
-    /// The other headers.
-    type Forks: StorageValue<
-            ForkList<Self::Detail, Self::MaxForkHeaders>,
-            Query = ForkList<Self::Detail, Self::MaxForkHeaders>,
-        >;
-}
-
-/// What has been asked of a store.
+/// What a call has asked of the store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Tally {
-    /// The pages that were read.
-    pub pages_read: u32,
-    /// The pages that were written.
-    pub pages_written: u32,
-    /// The longest list of forks that was read or written.
-    pub fork_headers: u32,
+pub struct StoreUse {
+    pub(crate) pages_read: u32,
+    pub(crate) pages_written: u32,
+    /// The length of the longest list of forks that was read or written.
+    pub(crate) fork_headers: u32,
 }
 
-/// The store in `S`, which counts its own use.
-pub struct Metered<'a, S> {
-    tally: &'a mut Tally,
-    storage: PhantomData<S>,
+impl StoreUse {
+    pub(crate) fn weight<W: WeightInfo>(&self) -> Weight {
+        W::read_pages(self.pages_read)
+            .saturating_add(W::write_pages(self.pages_written))
+            .saturating_add(W::fork_headers(self.fork_headers))
+    }
 }
 
-impl<'a, S> Metered<'a, S> {
-    /// Adds to `tally`.
-    pub fn new(tally: &'a mut Tally) -> Self {
-        Self { tally, storage: PhantomData }
+/// An instance's headers. It counts its own use.
+pub struct PalletStore<'a, T, I> {
+    store_use: &'a mut StoreUse,
+    instance: PhantomData<(T, I)>,
+}
+
+impl<'a, T, I> PalletStore<'a, T, I> {
+    /// Adds each access to `store_use`.
+    pub fn new(store_use: &'a mut StoreUse) -> Self {
+        Self { store_use, instance: PhantomData }
     }
 
     fn count_forks(&mut self, len: usize) {
-        self.tally.fork_headers = self.tally.fork_headers.max(len as u32);
+        self.store_use.fork_headers = self.store_use.fork_headers.max(len as u32);
     }
 }
 
-impl<S: RelayStorage> Store for Metered<'_, S> {
-    type Detail = S::Detail;
+impl<T: Config<I>, I: 'static> Store for PalletStore<'_, T, I> {
+    type Detail = DetailOf<T, I>;
 
-    fn page(&mut self, place: u32) -> Option<Page<S::Detail>> {
-        self.tally.pages_read += 1;
-        S::Pages::get(place)
+    fn page(&mut self, place: u32) -> Option<Page<Self::Detail>> {
+        self.store_use.pages_read += 1;
+        Pages::<T, I>::get(place)
     }
 
-    fn put_page(&mut self, place: u32, page: &Page<S::Detail>) {
-        self.tally.pages_written += 1;
-        S::Pages::insert(place, page);
+    fn put_page(&mut self, place: u32, page: &Page<Self::Detail>) {
+        self.store_use.pages_written += 1;
+        Pages::<T, I>::insert(place, page);
     }
 
-    fn forks(&mut self) -> Vec<ForkHeader<S::Detail>> {
-        let forks = S::Forks::get().into_inner();
+    fn forks(&mut self) -> Vec<ForkHeader<Self::Detail>> {
+        let forks = Forks::<T, I>::get().into_inner();
         self.count_forks(forks.len());
         forks
     }
 
-    fn put_forks(&mut self, forks: Vec<ForkHeader<S::Detail>>) {
+    fn put_forks(&mut self, forks: Vec<ForkHeader<Self::Detail>>) {
         self.count_forks(forks.len());
-        S::Forks::put(ForkList::<_, S::MaxForkHeaders>::truncate_from(forks));
+        Forks::<T, I>::put(BoundedVec::truncate_from(forks));
     }
 }

@@ -22,7 +22,7 @@ pub trait WeightInfo {
     fn confirm(b: u32) -> Weight;
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: start(), schedule_era(), submit(), check_headers(u32), read_pages(u32),
     write_pages(u32), fork_headers(u32), confirm(u32)
 );

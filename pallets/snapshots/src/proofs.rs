@@ -8,7 +8,7 @@ use pallet_sum_trie::{Claim, CompactProof, VerifyTrieProof};
 ///
 /// Anyone can open a series. Its owner never changes and its id is never reused, so trust a series by its id.
 pub trait VerifyPublishedProof {
-    /// Checks that `claim` holds under the root at `index` of `series`, and gives the unit of its weights.
+    /// Checks that `claim` holds under the root at `index` of `series`, and returns the unit of its weights.
     fn verify_published(
         series: SeriesId,
         index: u32,

@@ -4,7 +4,7 @@ use crate::{
     BalanceOf, Config, Error, Event, HoldReason, Label, NextId, Pallet, Series, SeriesId,
     SeriesRecord, Snapshot, Snapshots, Unit,
 };
-use assay_pallet_common::release_up_to;
+use assay_pallet_support::release_up_to;
 use frame_support::{
     pallet_prelude::*,
     traits::{Time, fungible::MutateHold},

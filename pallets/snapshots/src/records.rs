@@ -1,12 +1,8 @@
 //! What storage holds.
 
+pub use assay_sum_trie::snapshot::{MAX_ASSET_LEN, MAX_LABEL_LEN};
 use frame_support::pallet_prelude::*;
 use pallet_sum_trie::Root;
-
-/// The most bytes in a label.
-pub const MAX_LABEL_LEN: u32 = 128;
-/// The most bytes in the name of an asset.
-pub const MAX_ASSET_LEN: u32 = 32;
 
 /// What a publisher calls a snapshot. Clients show it as UTF-8, which the chain does not check.
 pub type Label = BoundedVec<u8, ConstU32<MAX_LABEL_LEN>>;
@@ -47,7 +43,7 @@ pub struct Snapshot<BlockNumber, Balance> {
     pub unit: Unit,
     /// The block that published it.
     pub block: BlockNumber,
-    /// That block's time, in seconds since 1970.
+    /// The time of the block that published it, in seconds since 1970.
     pub time: u64,
     /// What is held from the owner for it.
     pub deposit: Balance,

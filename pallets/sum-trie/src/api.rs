@@ -4,7 +4,7 @@ use crate::{
     Config, Error, Pallet, TrieId,
     record::{self, HostSha256, StoredPages},
 };
-use assay_sum_trie::{CompactProof, Footprint, Query, Root, Tally, Witness};
+use assay_sum_trie::{CompactProof, Footprint, ProvenClaim, Query, Root, Tally};
 use frame_support::{ensure, weights::Weight};
 use sp_runtime::DispatchError;
 
@@ -15,7 +15,7 @@ sp_api::decl_runtime_apis! {
         fn root(id: TrieId) -> Result<Root, DispatchError>;
 
         /// Answers `query`, in the form that the `verify` call takes.
-        fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError>;
+        fn prove(id: TrieId, query: Query) -> Result<ProvenClaim<CompactProof>, DispatchError>;
 
         /// The `max_weight` of a batch of `changes` that takes `steps`.
         fn batch_weight(changes: u32, steps: Tally) -> Weight;
@@ -32,11 +32,11 @@ impl<T: Config> Pallet<T> {
     }
 
     /// Answers `query` about a paged trie that is not being destroyed. This is not metered.
-    pub fn prove(id: TrieId, query: Query) -> Result<Witness<CompactProof>, DispatchError> {
+    pub fn prove(id: TrieId, query: Query) -> Result<ProvenClaim<CompactProof>, DispatchError> {
         let trie = record::whole::<T>(id)?.trie;
         ensure!(!trie.is_witnessed(), Error::<T>::Witnessed);
-        let Witness { root, claim, proof } =
+        let ProvenClaim { root, claim, proof } =
             trie.prove::<HostSha256>(&StoredPages::<T>::of(id), query).map_err(Error::<T>::from)?;
-        Ok(Witness { root, claim, proof: proof.compact(root.format()) })
+        Ok(ProvenClaim { root, claim, proof: proof.compact(root.format()) })
     }
 }

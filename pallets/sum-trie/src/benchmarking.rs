@@ -3,12 +3,12 @@
 use crate::{
     BalanceOf, Call, Config, NextId, Pages, Pallet, Status, TrieId, Tries,
     deposit::Payer,
-    metering::Budget,
+    metering::PricedSteps,
     record::{HostSha256, StoredPages},
-    witnessed::{MAX_WITNESS_LEN, MAX_WITNESS_STEPS, Steps},
+    witnessed::{MAX_WITNESS_LEN, MAX_WITNESS_STEPS},
 };
 use alloc::{collections::BTreeMap, vec, vec::Vec};
-use assay_pallet_common::carry;
+use assay_pallet_support::carry;
 use assay_sum_trie::{
     Batch, Change, Claim, Digest, Footprint, Format, Leaf, MAX_DEPTH, MAX_PAGE_LEN, PageId,
     PageStore, Path, Proof, Root, Trie, Unmetered,
@@ -187,10 +187,11 @@ mod benchmarks {
     fn visit_nodes(n: Linear<1, { MAX_DEPTH as u32 - 1 }>) -> Result<(), BenchmarkError> {
         let (trie, pages) = comb(n as usize)?;
         let change = Batch::single(set(LEFT, 2));
-        let mut budget = Budget::new::<T>(Weight::zero(), Weight::MAX);
+        let mut used = Weight::zero();
+        let mut steps = PricedSteps::on_pages::<T>(&mut used, Weight::MAX);
         #[block]
         {
-            let changed = trie.apply::<HostSha256>(&pages, &mut budget, &change);
+            let changed = trie.apply::<HostSha256>(&pages, &mut steps, &change);
             drop(black_box(changed.map_err(|_| "not changed")?));
         }
         Ok(())
@@ -263,17 +264,16 @@ mod benchmarks {
         let multiproof = Trie::new(Format::Sum)
             .multiproof::<HostSha256>(&BTreeMap::new(), &change)
             .map_err(|_| "not proven")?;
-        let replay = |steps: &mut Steps| {
-            multiproof
-                .verify::<HostSha256>(&multiproof.root, &change, steps)?
-                .apply::<HostSha256>(steps)
-        };
-        let mut steps = Steps { taken: 0, limit: u32::MAX };
+        let (_, per_update) = multiproof.rehearse(&change).map_err(|_| "not updated")?;
+        let mut used = Weight::zero();
+        let steps = &mut PricedSteps::in_witness::<T>(&mut used, Weight::MAX);
         #[block]
         {
             // A step's hash comes on the way back up, so only whole updates show what a step takes.
-            while steps.taken <= s {
-                black_box(replay(&mut steps).map_err(|_| "not updated")?);
+            for _ in 0..=u64::from(s) / per_update {
+                let verified = multiproof.verify::<HostSha256>(&multiproof.root, &change, steps);
+                let applied = verified.and_then(|verified| verified.apply::<HostSha256>(steps));
+                black_box(applied.map_err(|_| "not updated")?);
             }
         }
         Ok(())

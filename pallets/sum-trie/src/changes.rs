@@ -3,9 +3,10 @@
 use crate::{
     Config, Error, Event, NextId, Pallet, Status, TrieId, TrieRecord, Tries, WeightInfo,
     deposit::Payer,
-    metering::Budget,
+    metering::PricedSteps,
     record::{self, HostSha256, StoredPages},
 };
+use assay_pallet_support::metered;
 use assay_sum_trie::{Batch, Change, Leaf, Root, Trie};
 use frame_support::pallet_prelude::*;
 use sp_runtime::ArithmeticError;
@@ -37,8 +38,10 @@ impl<T: Config> Pallet<T> {
         payer: Payer,
     ) -> DispatchResultWithPostInfo {
         let batch = Batch::single(Change::Set(leaf));
-        Budget::new::<T>(T::WeightInfo::update(), Weight::MAX)
-            .run(|budget| Self::change(who, id, &batch, None, payer, budget))
+        metered(T::WeightInfo::update(), |used| {
+            let steps = &mut PricedSteps::on_pages::<T>(used, Weight::MAX);
+            Self::change(who, id, &batch, None, payer, steps)
+        })
     }
 
     pub(crate) fn change(
@@ -47,13 +50,13 @@ impl<T: Config> Pallet<T> {
         batch: &Batch,
         expected_root: Option<Root>,
         payer: Payer,
-        budget: &mut Budget,
+        steps: &mut PricedSteps<'_>,
     ) -> DispatchResult {
         let mut record = record::open::<T>(who, id)?;
         ensure!(!record.trie.is_witnessed(), Error::<T>::Witnessed);
         let pages = StoredPages::<T>::of(id);
         let changeset =
-            record.trie.apply::<HostSha256>(&pages, budget, batch).map_err(Error::<T>::from)?;
+            record.trie.apply::<HostSha256>(&pages, steps, batch).map_err(Error::<T>::from)?;
         let root = changeset.trie.root::<HostSha256>();
         Self::ensure_expected(root, expected_root)?;
         match payer {
@@ -87,20 +90,21 @@ impl<T: Config> Pallet<T> {
         max_pages: u32,
     ) -> DispatchResultWithPostInfo {
         let pages = max_pages.min(T::MaxDestroyPages::get());
-        Budget::new::<T>(T::WeightInfo::destroy(), Weight::MAX)
-            .run(|budget| Self::dismantle(who, id, pages, budget))
+        metered(T::WeightInfo::destroy(), |used| {
+            Self::dismantle(who, id, pages, &mut PricedSteps::on_pages::<T>(used, Weight::MAX))
+        })
     }
 
     fn dismantle(
         who: &T::AccountId,
         id: TrieId,
         max_pages: u32,
-        budget: &mut Budget,
+        steps: &mut PricedSteps<'_>,
     ) -> DispatchResult {
         let mut record = record::owned::<T>(who, id)?;
         let pages = StoredPages::<T>::of(id);
         let changeset =
-            record.trie.dismantle(&pages, budget, max_pages).map_err(Error::<T>::from)?;
+            record.trie.dismantle(&pages, steps, max_pages).map_err(Error::<T>::from)?;
         let pages_left = changeset.trie.footprint().pages;
         let refunded = match pages_left {
             0 => Self::set_deposit(&mut record, Zero::zero())?,

@@ -1,7 +1,7 @@
 //! Deposits, which follow what a trie stores.
 
 use crate::{BalanceOf, Config, Error, HoldReason, Pallet, record::RecordOf};
-use assay_pallet_common::release_up_to;
+use assay_pallet_support::release_up_to;
 use assay_sum_trie::{Footprint, Trie};
 use core::{cmp::Ordering, mem};
 use frame_support::traits::{Get, fungible::MutateHold};
@@ -24,7 +24,7 @@ impl<T: Config> Pallet<T> {
             .saturating_add(T::ByteDeposit::get().saturating_mul(footprint.bytes.saturated_into()))
     }
 
-    /// Puts `trie` in the record, and holds or releases the difference in deposit. Gives what went back to the owner.
+    /// Puts `trie` in the record, and holds or releases the difference in deposit. Returns what went back to the owner.
     pub(crate) fn replace_trie(
         record: &mut RecordOf<T>,
         trie: Trie,
@@ -36,7 +36,7 @@ impl<T: Config> Pallet<T> {
         Self::set_deposit(record, if has_grown { due } else { due.min(record.deposit) })
     }
 
-    /// Gives what went back to the owner.
+    /// Returns what went back to the owner.
     pub(crate) fn set_deposit(
         record: &mut RecordOf<T>,
         deposit: BalanceOf<T>,

@@ -38,7 +38,7 @@ impl<T> From<MultiproofError> for Error<T> {
             MultiproofError::Padded => Self::PaddedWitness,
             MultiproofError::RootMismatch => Self::FalseWitness,
             MultiproofError::Trie(error) => error.into(),
-            _ => Self::MalformedWitness,
+            MultiproofError::Malformed => Self::MalformedWitness,
         }
     }
 }

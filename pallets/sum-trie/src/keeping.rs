@@ -19,7 +19,7 @@ pub trait KeepTries<AccountId> {
     /// Inserts or replaces a leaf.
     fn update_kept(keeper: &AccountId, id: TrieId, leaf: Leaf) -> DispatchResultWithPostInfo;
 
-    /// Ends all changes, and gives the last root.
+    /// Ends all changes, and returns the last root.
     fn seal_kept(keeper: &AccountId, id: TrieId) -> Result<Root, DispatchError>;
 
     /// Deletes up to `max_pages` pages, and with the last of them the trie.

@@ -49,8 +49,8 @@ mod witnessed;
 
 pub use api::*;
 pub use assay_sum_trie::{
-    Change, Claim, CompactProof, Digest, Footprint, Format, Leaf, Path, Query, Root, Tally,
-    ValueHash, Witness,
+    Change, Claim, CompactProof, Digest, Footprint, Format, Leaf, Path, ProvenClaim, Query, Root,
+    Tally, ValueHash,
 };
 use frame_support::traits::fungible::Inspect;
 pub use keeping::KeepTries;
@@ -72,8 +72,9 @@ pub mod pallet {
     use super::*;
     use crate::{
         deposit::Payer,
-        metering::{Budget, weight_of},
+        metering::{PricedSteps, weight_of},
     };
+    use assay_pallet_support::metered;
     use assay_sum_trie::{Batch, MAX_PAGE_LEN, Multiproof, PageId, Trie};
     use frame_support::{pallet_prelude::*, traits::fungible::MutateHold};
     use frame_system::pallet_prelude::*;
@@ -375,8 +376,10 @@ pub mod pallet {
         pub fn remove(origin: OriginFor<T>, id: TrieId, path: Path) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
             let batch = Batch::single(Change::Remove(path));
-            Budget::new::<T>(T::WeightInfo::remove(), Weight::MAX)
-                .run(|budget| Self::change(&who, id, &batch, None, Payer::Owner, budget))
+            metered(T::WeightInfo::remove(), |used| {
+                let steps = &mut PricedSteps::on_pages::<T>(used, Weight::MAX);
+                Self::change(&who, id, &batch, None, Payer::Owner, steps)
+            })
         }
 
         /// Applies all of `changes`, which have distinct paths and any order, or none of them.
@@ -396,10 +399,11 @@ pub mod pallet {
         ) -> DispatchResultWithPostInfo {
             let who = ensure_signed(origin)?;
             let limit = max_weight.min(T::MaxBatchWeight::get());
-            Budget::new::<T>(Self::batch_base(changes.len() as u32), limit).run(|budget| {
-                ensure!(!budget.is_overdrawn(), Error::<T>::OutOfWeight);
+            metered(Self::batch_base(changes.len() as u32), |used| {
+                ensure!(used.all_lte(limit), Error::<T>::OutOfWeight);
                 let batch = Batch::new(changes.into_inner()).map_err(Error::<T>::from)?;
-                Self::change(&who, id, &batch, expected_root, Payer::Owner, budget)
+                let steps = &mut PricedSteps::on_pages::<T>(used, limit);
+                Self::change(&who, id, &batch, expected_root, Payer::Owner, steps)
             })
         }
 

@@ -1,7 +1,7 @@
 //! The weight of work on pages: a price for each step, charged before the step is taken.
 
 use crate::{Config, Pallet, WeightInfo};
-use assay_pallet_common::{fits_extrinsic, paying};
+use assay_pallet_support::fits_extrinsic;
 use assay_sum_trie::{Change, Format, MAX_DEPTH, Meter, Step, Tally};
 use frame_support::pallet_prelude::*;
 
@@ -14,13 +14,16 @@ struct Prices {
 
 impl Prices {
     fn of<W: WeightInfo>() -> Self {
-        let slope = |line: fn(u32) -> Weight| line(1).saturating_sub(line(0));
         Self {
             node: slope(W::visit_nodes),
             read: slope(W::read_pages),
             write: slope(W::write_pages),
         }
     }
+}
+
+fn slope(line: fn(u32) -> Weight) -> Weight {
+    line(1).saturating_sub(line(0))
 }
 
 /// The weight of a call that takes `steps` on top of its `base`.
@@ -31,33 +34,26 @@ pub(crate) fn weight_of<T: Config>(base: Weight, steps: Tally) -> Weight {
         .saturating_add(prices.write.saturating_mul(steps.writes))
 }
 
-/// The weight that one call has used, and the most that it may.
-pub(crate) struct Budget {
+/// Adds the price of each step to a call's weight, and allows none past the `limit`.
+pub(crate) struct PricedSteps<'a> {
     prices: Prices,
-    used: Weight,
+    used: &'a mut Weight,
     limit: Weight,
 }
 
-impl Budget {
-    pub fn new<T: Config>(base: Weight, limit: Weight) -> Self {
-        Self { prices: Prices::of::<T::WeightInfo>(), used: base, limit }
+impl<'a> PricedSteps<'a> {
+    pub fn on_pages<T: Config>(used: &'a mut Weight, limit: Weight) -> Self {
+        Self { prices: Prices::of::<T::WeightInfo>(), used, limit }
     }
 
-    pub fn is_overdrawn(&self) -> bool {
-        self.used.any_gt(self.limit)
-    }
-
-    /// Runs a call, which pays for the steps that it took whether or not it succeeds.
-    pub fn run(
-        mut self,
-        call: impl FnOnce(&mut Self) -> DispatchResult,
-    ) -> DispatchResultWithPostInfo {
-        let result = call(&mut self);
-        paying(self.used, result)
+    /// Every step in a witness has the same price, so the `limit` bounds their number unless that is zero.
+    pub fn in_witness<T: Config>(used: &'a mut Weight, limit: Weight) -> Self {
+        let step = slope(T::WeightInfo::witness_steps);
+        Self { prices: Prices { node: step, read: step, write: step }, used, limit }
     }
 }
 
-impl Meter for Budget {
+impl Meter for PricedSteps<'_> {
     fn allows(&mut self, step: Step) -> bool {
         let used = self.used.saturating_add(match step {
             Step::Node => self.prices.node,
@@ -66,7 +62,7 @@ impl Meter for Budget {
         });
         let fits = used.all_lte(self.limit);
         if fits {
-            self.used = used;
+            *self.used = used;
         }
         fits
     }

@@ -2,11 +2,12 @@
 
 use crate::{
     Config, Error, Event, Pallet, TrieId, Tries, WeightInfo,
+    metering::PricedSteps,
     record::{self, HostSha256},
 };
 use alloc::vec::Vec;
-use assay_pallet_common::paying;
-use assay_sum_trie::{Batch, Change, Meter, Multiproof, Step, Trie};
+use assay_pallet_support::metered;
+use assay_sum_trie::{Batch, Change, Multiproof, Trie};
 use frame_support::pallet_prelude::*;
 use sp_runtime::SaturatedConversion;
 
@@ -14,20 +15,6 @@ use sp_runtime::SaturatedConversion;
 pub const MAX_WITNESS_LEN: u32 = 2 << 20;
 /// The most steps that verifying and applying a witness may take. A step has at most one hash.
 pub const MAX_WITNESS_STEPS: u32 = 150_000;
-
-/// Counts the steps of one call.
-pub(crate) struct Steps {
-    pub taken: u32,
-    pub limit: u32,
-}
-
-impl Meter for Steps {
-    fn allows(&mut self, _: Step) -> bool {
-        let fits = self.taken < self.limit;
-        self.taken = self.taken.saturating_add(fits.into());
-        fits
-    }
-}
 
 impl<T: Config> Pallet<T> {
     /// The weight of so many `changes` with a witness of `len` bytes, which take `steps`.
@@ -47,10 +34,12 @@ impl<T: Config> Pallet<T> {
         multiproof: &Multiproof,
         max_steps: u32,
     ) -> DispatchResultWithPostInfo {
-        let count = changes.len();
-        let mut steps = Steps { taken: 0, limit: max_steps.min(MAX_WITNESS_STEPS) };
-        let result = Self::change_witnessed(who, id, changes, multiproof, &mut steps);
-        paying(Self::witnessed_weight(count, multiproof.nodes.len(), steps.taken), result)
+        let weight = |steps| Self::witnessed_weight(changes.len(), multiproof.nodes.len(), steps);
+        let (base, limit) = (weight(0), weight(max_steps));
+        metered(base, |used| {
+            let steps = &mut PricedSteps::in_witness::<T>(used, limit);
+            Self::change_witnessed(who, id, changes, multiproof, steps)
+        })
     }
 
     fn change_witnessed(
@@ -58,7 +47,7 @@ impl<T: Config> Pallet<T> {
         id: TrieId,
         changes: Vec<Change>,
         multiproof: &Multiproof,
-        steps: &mut Steps,
+        steps: &mut PricedSteps<'_>,
     ) -> DispatchResult {
         let mut record = record::open::<T>(who, id)?;
         ensure!(record.trie.is_witnessed(), Error::<T>::NotWitnessed);

@@ -20,9 +20,9 @@
 
 extern crate alloc;
 
-mod adoption;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
+mod migration;
 #[cfg(all(test, feature = "runtime-benchmarks"))]
 mod mock;
 mod plan;
@@ -99,7 +99,10 @@ pub mod pallet {
     #[pallet::genesis_build]
     impl<T: Config> BuildGenesisConfig for GenesisConfig<T> {
         fn build(&self) {
-            Pallet::<T>::adopt_founders();
+            // A specification may have named the validators under `session`.
+            if !Pallet::<T>::has_validators() {
+                Pallet::<T>::adopt_founders();
+            }
         }
     }
 
@@ -158,8 +161,32 @@ pub mod pallet {
         }
 
         fn on_runtime_upgrade() -> Weight {
+            let check = T::DbWeight::get().reads(1);
+            if Self::has_validators() {
+                return check;
+            }
             Self::adopt_founders();
-            <T as Config>::WeightInfo::adopt_founders()
+            check.saturating_add(<T as Config>::WeightInfo::adopt_founders())
+        }
+
+        #[cfg(feature = "try-runtime")]
+        fn pre_upgrade() -> Result<Vec<u8>, sp_runtime::TryRuntimeError> {
+            let validators = pallet_session::Validators::<T>::get();
+            Ok((validators, pallet_grandpa::Pallet::<T>::grandpa_authorities()).encode())
+        }
+
+        #[cfg(feature = "try-runtime")]
+        fn post_upgrade(state: Vec<u8>) -> Result<(), sp_runtime::TryRuntimeError> {
+            let (before, voters): (Vec<T::AccountId>, pallet_grandpa::AuthorityList) =
+                Decode::decode(&mut &state[..]).map_err(|_| "the state does not decode")?;
+            let after = pallet_session::Validators::<T>::get();
+            ensure!(!after.is_empty(), "the chain has no validators");
+            ensure!(before.is_empty() || before == after, "the validators have changed");
+            ensure!(
+                voters == pallet_grandpa::Pallet::<T>::grandpa_authorities(),
+                "the voters have changed"
+            );
+            Ok(())
         }
 
         #[cfg(feature = "try-runtime")]

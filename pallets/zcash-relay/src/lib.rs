@@ -1,5 +1,7 @@
 //! Follows Zcash's headers from a checkpoint, and tells whether a transaction is in its best chain.
 //!
+//! This is all of `pallet-relay`, with [`Zcash`] as its protocol.
+//!
 //! Anyone submits headers. Other pallets ask through [`Relay`], and can learn a transparent output's amount and script.
 //! With `pallet_equihash::InWasm` it needs no custom host function.
 //!
@@ -23,299 +25,39 @@
 
 extern crate alloc;
 
-mod api;
-#[cfg(feature = "runtime-benchmarks")]
-mod benchmarking;
-mod errors;
-mod headers;
+mod protocol;
 #[cfg(test)]
 mod tests;
 pub mod weights;
+#[cfg(feature = "runtime-benchmarks")]
+mod worst_cases;
 
-pub use api::*;
-pub use assay_header_chain::{Hash, Height, Known, Status};
-pub use assay_pallet_relay::{Confirmed, Relay};
+use alloc::vec::Vec;
 pub use assay_zcash::{Checkpoint, EraRules, Included, Network, Output, Proof};
 use frame_support::{BoundedVec, traits::ConstU32};
-pub use headers::Record;
-pub use pallet::*;
-pub use weights::{SubstrateWeight, WeightInfo, Weightless};
+pub use pallet_relay::*;
+pub use protocol::Zcash;
+use sp_runtime::DispatchError;
+pub use weights::SubstrateWeight;
 
 /// A header, with its solution.
-pub type HeaderBytes = BoundedVec<u8, ConstU32<{ assay_equihash::zcash::HEADER_LEN as u32 }>>;
+pub type HeaderBytes = BoundedVec<u8, MaxHeaderLen>;
 
-#[frame_support::pallet]
-pub mod pallet {
-    use super::*;
-    use alloc::boxed::Box;
-    use assay_header_chain::Page;
-    use assay_pallet_common::{fits_extrinsic, list_len};
-    use assay_pallet_relay::{ForkList, Usage};
-    use assay_zcash::Detail;
-    use frame_support::{pallet_prelude::*, traits::Time};
-    use frame_system::pallet_prelude::*;
-    use pallet_equihash::VerifyEquihash;
+type MaxHeaderLen = ConstU32<{ assay_zcash::HEADER_LEN as u32 }>;
 
-    const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
+sp_api::decl_runtime_apis! {
+    /// What a relayer needs, and the check of a proof.
+    pub trait ZcashRelayApi {
+        /// Where the relay stands, once it has a checkpoint.
+        fn status() -> Option<Status>;
 
-    #[pallet::pallet]
-    #[pallet::storage_version(STORAGE_VERSION)]
-    pub struct Pallet<T>(_);
+        /// The last of `ids`, each the parent of the next, that the relay has. It searches down to `lowest`.
+        fn last_known(ids: Vec<Hash>, lowest: Height) -> Option<Known>;
 
-    #[pallet::config]
-    pub trait Config: frame_system::Config {
-        /// Checks the solutions.
-        type Equihash: VerifyEquihash;
+        /// The most headers in a batch whose first new one is at `height`.
+        fn batch_limit(height: Height) -> u32;
 
-        /// The time, in milliseconds since 1970, as `pallet_timestamp` gives it.
-        type Clock: Time<Moment = u64>;
-
-        /// Who may set the checkpoint, and schedule eras.
-        type AdminOrigin: EnsureOrigin<Self::RuntimeOrigin>;
-
-        /// The headers of the best chain that are kept. A change takes effect with the next checkpoint.
-        #[pallet::constant]
-        type KeptHeaders: Get<u32>;
-
-        /// The most headers that a fork may replace.
-        #[pallet::constant]
-        type MaxForkDepth: Get<u32>;
-
-        /// The most headers that are kept off the best chain.
-        #[pallet::constant]
-        type MaxForkHeaders: Get<u32>;
-
-        /// The most headers in one call.
-        #[pallet::constant]
-        type MaxBatchHeaders: Get<u32>;
-
-        /// The most headers that are free in one block.
-        #[pallet::constant]
-        type FreeHeaders: Get<u32>;
-
-        /// The results of this pallet's benchmarks.
-        type WeightInfo: WeightInfo;
-    }
-
-    /// The network that is followed, and where its chain stands.
-    #[pallet::storage]
-    pub type Followed<T> = StorageValue<_, Record>;
-
-    /// The best chain's headers, in a ring of pages.
-    #[pallet::storage]
-    pub type Pages<T> = StorageMap<_, Twox64Concat, u32, Page<Detail>>;
-
-    /// The headers off the best chain.
-    #[pallet::storage]
-    pub type Forks<T: Config> = StorageValue<_, ForkList<Detail, T::MaxForkHeaders>, ValueQuery>;
-
-    /// The last block that had free headers, and how many.
-    #[pallet::storage]
-    pub type FreeTaken<T: Config> = StorageValue<_, (BlockNumberFor<T>, u32), ValueQuery>;
-
-    #[pallet::event]
-    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
-    pub enum Event<T: Config> {
-        /// The relay has a new checkpoint, and has forgotten all that came before.
-        #[codec(index = 0)]
-        Started {
-            /// The checkpoint's height.
-            height: Height,
-            /// Its hash.
-            hash: Hash,
-        },
-        /// Other rules apply from a later height on.
-        #[codec(index = 1)]
-        EraScheduled {
-            /// That height.
-            height: Height,
-        },
-        /// A batch of headers is valid.
-        #[codec(index = 2)]
-        HeadersAccepted {
-            /// How many of them were new.
-            new: u32,
-            /// How many others have left the best chain.
-            replaced: u32,
-            /// The tip's height.
-            height: Height,
-            /// The tip's hash.
-            hash: Hash,
-        },
-        /// A transaction is in the best chain.
-        #[codec(index = 3)]
-        TransactionConfirmed {
-            /// The sender, who need have nothing to do with it.
-            who: T::AccountId,
-            /// Its id.
-            txid: Hash,
-            /// Its block's height.
-            height: Height,
-            /// 1 in the tip, and one more for each block above it.
-            confirmations: u32,
-        },
-    }
-
-    #[pallet::error]
-    pub enum Error<T> {
-        /// The relay has no checkpoint yet.
-        #[codec(index = 0)]
-        NotStarted,
-        /// The transaction has fewer confirmations than were asked for.
-        #[codec(index = 1)]
-        TooFewConfirmations,
-        /// The network's parameters are out of range, or its eras out of order.
-        #[codec(index = 2)]
-        InvalidNetwork,
-        /// The checkpoint does not fit its height.
-        #[codec(index = 3)]
-        InvalidCheckpoint,
-        /// The rules need more headers before the checkpoint.
-        #[codec(index = 4)]
-        TooLittleHistory,
-        /// A new era must start above the tip.
-        #[codec(index = 5)]
-        EraTooEarly,
-        /// The network has no room for another era.
-        #[codec(index = 6)]
-        TooManyEras,
-        /// The batch is empty.
-        #[codec(index = 7)]
-        EmptyBatch,
-        /// Each header must follow the one before it.
-        #[codec(index = 8)]
-        NotConsecutive,
-        /// The first header follows none of the relay's recent headers.
-        #[codec(index = 9)]
-        UnknownParent,
-        /// The fork would replace a final block.
-        #[codec(index = 10)]
-        ForkTooDeep,
-        /// The fork has less work than the best chain, and is too long to keep.
-        #[codec(index = 11)]
-        ForkTooLong,
-        /// The header's time is too early for the median of those before it.
-        #[codec(index = 12)]
-        TimeTooEarly,
-        /// The header's time is over two hours ahead of the chain's clock.
-        #[codec(index = 13)]
-        TimeInFuture,
-        /// The height or the work is too large.
-        #[codec(index = 14)]
-        Overflow,
-        /// The relay has not reached that block.
-        #[codec(index = 15)]
-        AboveTip,
-        /// The block is before the checkpoint, or has been pruned.
-        #[codec(index = 16)]
-        TooOld,
-        /// The block is not in the best chain.
-        #[codec(index = 17)]
-        NotInBestChain,
-        /// The proof does not lead from the transaction to its block.
-        #[codec(index = 18)]
-        WrongBranch,
-        /// The header has the wrong length for this network.
-        #[codec(index = 19)]
-        WrongHeaderLength,
-        /// The header misstates its solution's length.
-        #[codec(index = 20)]
-        WrongSolutionPrefix,
-        /// A Zcash header's version is at least 4.
-        #[codec(index = 21)]
-        VersionTooLow,
-        /// The header's target is not the one that its ancestors call for.
-        #[codec(index = 22)]
-        WrongTarget,
-        /// The header's hash does not meet its target.
-        #[codec(index = 23)]
-        HashAboveTarget,
-        /// The header's time is too late for the median of those before it.
-        #[codec(index = 24)]
-        TimeTooLate,
-        /// The transaction is malformed, or of an unknown version.
-        #[codec(index = 25)]
-        MalformedTransaction,
-        /// The transaction has no transparent output of that number.
-        #[codec(index = 26)]
-        UnknownOutput,
-        /// A transaction in the tip has 1 confirmation, so ask for at least that.
-        #[codec(index = 27)]
-        ZeroConfirmations,
-    }
-
-    #[pallet::hooks]
-    impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
-        fn integrity_test() {
-            let headers = T::MaxBatchHeaders::get();
-            let weight = Self::batch_weight(headers as usize);
-            let fits = fits_extrinsic::<T>(weight, list_len::<HeaderBytes>(headers));
-            assert!(fits, "MaxBatchHeaders does not fit an extrinsic");
-            assert!(T::MaxForkHeaders::get() >= T::MaxForkDepth::get(), "no deep fork could win");
-        }
-
-        #[cfg(feature = "try-runtime")]
-        fn try_state(_: BlockNumberFor<T>) -> Result<(), sp_runtime::TryRuntimeError> {
-            Self::check_state()
-        }
-    }
-
-    #[pallet::call]
-    impl<T: Config> Pallet<T> {
-        /// Follows a network from `checkpoint`, in the place of whatever was followed before.
-        #[pallet::call_index(0)]
-        #[pallet::weight(T::WeightInfo::start())]
-        pub fn start(origin: OriginFor<T>, checkpoint: Checkpoint) -> DispatchResult {
-            T::AdminOrigin::ensure_origin(origin)?;
-            Self::do_start(checkpoint)
-        }
-
-        /// Applies `rules` from `height` on, which is above the tip. Any later eras are dropped, as are all forks.
-        #[pallet::call_index(1)]
-        #[pallet::weight(T::WeightInfo::schedule_era())]
-        pub fn schedule_era(
-            origin: OriginFor<T>,
-            height: Height,
-            rules: EraRules,
-        ) -> DispatchResult {
-            T::AdminOrigin::ensure_origin(origin)?;
-            Self::do_schedule_era(height, rules)
-        }
-
-        /// Adds consecutive headers, all of them or none. Those that the relay has are skipped.
-        ///
-        /// A short batch of new headers on the tip is free, except on a test network.
-        #[pallet::call_index(2)]
-        #[pallet::weight(Pallet::<T>::batch_weight(headers.len()))]
-        pub fn submit(
-            origin: OriginFor<T>,
-            headers: BoundedVec<HeaderBytes, T::MaxBatchHeaders>,
-        ) -> DispatchResultWithPostInfo {
-            ensure_signed(origin)?;
-            let mut usage = Usage::new(headers.len());
-            let result = Self::do_submit(&headers, &mut usage, T::Equihash::verify_solution);
-            usage.charge::<T::WeightInfo>(result)
-        }
-
-        /// Checks that a transaction is in the best chain, with at least so many `confirmations`.
-        #[pallet::call_index(3)]
-        #[pallet::weight(Pallet::<T>::confirm_weight(proof))]
-        pub fn confirm(
-            origin: OriginFor<T>,
-            proof: Box<Proof>,
-            confirmations: u32,
-        ) -> DispatchResult {
-            let who = ensure_signed(origin)?;
-            ensure!(confirmations > 0, Error::<T>::ZeroConfirmations);
-            let confirmed = Self::confirm_transaction(&proof)?;
-            ensure!(confirmed.confirmations >= confirmations, Error::<T>::TooFewConfirmations);
-            Self::deposit_event(Event::TransactionConfirmed {
-                who,
-                txid: confirmed.what.txid,
-                height: confirmed.height,
-                confirmations: confirmed.confirmations,
-            });
-            Ok(())
-        }
+        /// Checks that the best chain holds a transaction, and tells how deep.
+        fn confirm(proof: Proof) -> Result<Confirmed<Included>, DispatchError>;
     }
 }

@@ -20,8 +20,8 @@ mod hashing;
 mod indices;
 mod params;
 mod proof;
+#[cfg(feature = "fixtures")]
 pub mod samples;
-pub mod zcash;
 
 pub use hashing::{Leaf, LeafHasher};
 pub use indices::pack_indices;

@@ -19,7 +19,6 @@ pub type Personalization = [u8; 8];
 /// An allowed pair `(n, k)`: a solution is `2^k` hashes of `n` bits whose XOR is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
-#[non_exhaustive]
 pub enum Params {
     /// (200,9), as on Zcash.
     #[codec(index = 0)]

@@ -119,7 +119,7 @@ pub trait Verifier {
     /// Whether a Wasm runtime that uses this verifier runs the check as native code.
     const IS_NATIVE: bool;
 
-    /// Gives the verdict of [`Proof::verify`].
+    /// Returns the verdict of [`Proof::verify`].
     fn verify(proof: &Proof<'_>) -> Result<(), Error>;
 }
 

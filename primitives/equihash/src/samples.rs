@@ -2,14 +2,11 @@
 //!
 //! `cargo run --release -p assay-solver --example samples` mines them again.
 
-use crate::{Params, Proof, zcash};
+use crate::{Params, Proof};
 
 /// The length of each sample's input. It is the slowest to verify: the longest whose counter runs
 /// into a second BLAKE2b block, so that every leaf costs two compressions.
 pub const INPUT_LEN: usize = 1023;
-
-/// A header that is valid on [`zcash::Network::Testnet`], though it belongs to no chain.
-pub const ZCASH_HEADER: &[u8; zcash::HEADER_LEN] = include_bytes!("../samples/zcash-header.bin");
 
 /// A valid proof under Zcash's personalisation.
 pub fn proof(params: Params) -> Proof<'static> {
@@ -21,5 +18,5 @@ pub fn proof(params: Params) -> Proof<'static> {
         Params::N48K5 => include_bytes!("../samples/48-5.bin"),
     };
     let (input, solution) = file.split_at(INPUT_LEN);
-    Proof { params, personalization: zcash::PERSONALIZATION, input, solution }
+    Proof { params, personalization: *b"ZcashPoW", input, solution }
 }

@@ -70,7 +70,7 @@ impl Proof<'_> {
         }
     }
 
-    /// Hashes every segment with the fastest instructions of `cpu`, and gives the first that is wrong.
+    /// Hashes every segment with the fastest instructions of `cpu`, and returns the first that is wrong.
     ///
     /// This does not check the limits: see [`Self::iterations`].
     pub fn first_wrong_segment(&self, cpu: Cpu) -> Option<u32> {

@@ -60,7 +60,6 @@ struct Branch<Detail> {
 
 /// What a batch has changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Outcome {
     /// The headers that were new.
     pub new: u32,
@@ -160,7 +159,7 @@ impl<S: Store> Chain<S> {
         Outcome { new, is_best, replaced }
     }
 
-    /// Makes `headers` the best chain above `base`, and gives those that were.
+    /// Makes `headers` the best chain above `base`, and returns those that were.
     fn replace_above(
         &mut self,
         base: Height,
@@ -180,7 +179,7 @@ impl<S: Store> Chain<S> {
     }
 }
 
-/// Gives the hashes of the first header's parent and of each header, and the headers.
+/// Returns the hashes of the first header's parent and of each header, and the headers.
 #[allow(clippy::type_complexity, reason = "an alias would have to repeat the bounds")]
 fn parse_all<'a, R: Rules<'a>>(
     rules: &R,

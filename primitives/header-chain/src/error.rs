@@ -2,7 +2,6 @@
 
 /// Why a checkpoint, a batch or a proof is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
-#[non_exhaustive]
 pub enum Error {
     /// The network's parameters make no sense.
     #[error("the network's parameters are out of range, or its eras out of order")]

@@ -20,7 +20,7 @@ pub struct ForkHeader<Detail> {
     pub header: Header<Detail>,
 }
 
-/// Takes the branch that ends in `id` out of `forks`, and gives its headers, oldest first.
+/// Takes the branch that ends in `id` out of `forks`, and returns its headers, oldest first.
 pub fn take_branch<Detail: Copy>(
     forks: &mut Vec<ForkHeader<Detail>>,
     id: Hash,

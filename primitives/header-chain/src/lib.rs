@@ -34,6 +34,7 @@ mod limits;
 mod ring;
 mod status;
 mod store;
+#[cfg(feature = "fixtures")]
 pub mod synthetic;
 
 pub use batch::{Batch, Link, Outcome, Rules, Verified};

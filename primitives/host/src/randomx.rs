@@ -37,7 +37,7 @@ pub trait AssayRandomxHost {
         hash_batch(Version::V1, key, inputs, hashes).is_some()
     }
 
-    /// The same for RandomX v2.
+    /// Writes the RandomX v2 hash of each input, as `hash_batch_v1` does for v1.
     #[version(1)]
     fn hash_batch_v2(
         key: PassFatPointerAndRead<&[u8]>,
@@ -89,7 +89,6 @@ impl Hasher for Native {
         let is_hashed = match version {
             Version::V1 => assay_randomx_host::hash_batch_v1(key.bytes(), &encoded, output),
             Version::V2 => assay_randomx_host::hash_batch_v2(key.bytes(), &encoded, output),
-            _ => false,
         };
         assert!(is_hashed, "{NODE_DIFFERS}");
         hashes

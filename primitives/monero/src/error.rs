@@ -1,15 +1,34 @@
-//! Why a Monero header or proof is refused.
+//! Why a Monero header or proof is rejected.
 
-/// A refusal.
+/// Why bytes are not a block or a hashing blob.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
-#[non_exhaustive]
+pub enum DecodeError {
+    /// The bytes end before the last Monero field.
+    #[error("the Monero data ends too soon")]
+    Truncated,
+    /// Bytes follow the last Monero field.
+    #[error("bytes follow the end of the Monero data")]
+    TrailingBytes,
+    /// A varint is padded, or too large for its field.
+    #[error("a Monero varint is padded or too large")]
+    InvalidVarint,
+    /// The major version is not one that is known to use RandomX v1.
+    #[error("only Monero major versions 12 to 16 are known to use RandomX v1")]
+    UnsupportedMoneroVersion,
+    /// The block has no well-formed coinbase transaction.
+    #[error("the Monero block has no valid coinbase transaction")]
+    InvalidCoinbase,
+}
+
+/// Why a checkpoint, a header or a proof is rejected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
-    /// One that every relay has.
+    /// A cause that every relay has.
     #[error(transparent)]
     Chain(#[from] assay_header_chain::Error),
-    /// One of a blob's encoding, or of its work.
+    /// The blob is malformed.
     #[error(transparent)]
-    Blob(#[from] assay_randomx::Error),
+    Blob(#[from] DecodeError),
     /// The major version is not that of the height's era, or the vote is below it.
     #[error("the header's version is not that of its height")]
     WrongVersion,

@@ -1,14 +1,14 @@
 //! What a relay keeps of a header.
 
+use crate::HashingBlob;
 use assay_header_chain::Hash;
-use assay_randomx::monero::HashingBlob;
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
 
 /// What a relay keeps of a header. Its work is Monero's cumulative difficulty.
 pub type Header = assay_header_chain::Header<Detail>;
 
-/// The part of that which is Monero's own.
+/// The fields of a stored header that only Monero has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
 pub struct Detail {

@@ -1,6 +1,6 @@
-//! What a relay needs of Monero: the rules for a header among its ancestors, and proofs of transactions.
+//! Monero: the rules for a header, alone or among its ancestors, and proofs of transactions.
 //!
-//! A header is a hashing blob, as in [`assay_randomx::monero`]. Monero's code is its specification: see
+//! A header is a [`HashingBlob`]. Monero's code is its specification: see
 //! `handle_block_to_main_chain` in [`blockchain.cpp`][source].
 //!
 //! ```
@@ -18,7 +18,7 @@
 //! // Every hash meets the first block's difficulty.
 //! let verified = batch.verify(|proof| proof.judge([0xff; 32]).map(drop))?;
 //! assert!(chain.accept(verified).is_best);
-//! # Ok::<(), assay_monero::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! [source]: https://github.com/monero-project/monero/blob/v0.18.3.4/src/cryptonote_core/blockchain.cpp
@@ -27,6 +27,8 @@
 
 extern crate alloc;
 
+mod blob;
+mod block;
 mod checkpoint;
 mod difficulty;
 mod error;
@@ -36,12 +38,16 @@ mod network;
 mod proof;
 mod rules;
 mod seeds;
+#[cfg(feature = "fixtures")]
 pub mod synthetic;
 mod transaction;
+pub mod wire;
 
+pub use blob::{HashingBlob, SeedHash, VerifiedHeader};
+pub use block::{hashing_blob_of, transactions_of};
 pub use checkpoint::Checkpoint;
 pub use difficulty::{HISTORY, required_difficulty};
-pub use error::Error;
+pub use error::{DecodeError, Error};
 pub use header::{Detail, Header};
 pub use network::{Era, MAX_SEED_LAG, Network};
 pub use proof::Proof;

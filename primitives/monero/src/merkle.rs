@@ -3,9 +3,9 @@
 //! The first leaves wait while the others are paired, which leaves a power of two. So the count of leaves fixes each
 //! one's depth.
 
+use crate::{block::parents_in_tree, wire::keccak};
 use alloc::vec::Vec;
 use assay_header_chain::{Error, Hash};
-use assay_randomx::monero::{parents_in_tree, wire::keccak};
 
 /// The siblings of the transaction at `index` among `txids`, from the leaves up.
 pub fn branch(txids: &[Hash], mut index: usize) -> Option<Vec<Hash>> {

@@ -22,7 +22,7 @@ pub struct Proof {
 }
 
 impl Proof {
-    /// Checks the proof against the best chain, and gives the transaction's id.
+    /// Checks the proof against the best chain, and returns the transaction's id.
     pub fn confirm<S: Store<Detail = Detail>>(
         &self,
         chain: &mut Chain<S>,
@@ -32,7 +32,7 @@ impl Proof {
         Ok(block.of(txid))
     }
 
-    /// Checks the proof against what a `block`'s header states, and gives the transaction's id.
+    /// Checks the proof against what a `block`'s header states, and returns the transaction's id.
     pub fn verify(&self, block: &Detail) -> Result<Hash, Error> {
         let txid = self.transaction.txid();
         let root = merkle::root(txid, self.index, block.transactions, &self.siblings)?;

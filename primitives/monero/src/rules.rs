@@ -1,8 +1,8 @@
 //! Every check of a header but that of its RandomX hash.
 
-use crate::{Detail, Error, Header, Network, Seed, required_difficulty};
+use crate::{Detail, Error, HashingBlob, Header, Network, Seed, required_difficulty};
 use assay_header_chain::{Error as ChainError, Height, Link, MAX_SECONDS_AHEAD, Rules};
-use assay_randomx::{Proof, monero::HashingBlob};
+use assay_randomx::Proof;
 
 /// The blocks whose median time counts. A chain with fewer takes any time that is past.
 const MEDIAN_SPAN: usize = 60;

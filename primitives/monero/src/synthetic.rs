@@ -4,12 +4,12 @@ use crate::{
     Checkpoint, Detail, Error, HISTORY, Header, Network, Proof, Seed, Seeds, Transaction,
     difficulty::SPACING, merkle, required_difficulty,
 };
-use alloc::{vec, vec::Vec};
-use assay_header_chain::{Hash, Height};
-use assay_randomx::monero::{
+use crate::{
     HashingBlob,
     wire::{keccak, varint},
 };
+use alloc::{vec, vec::Vec};
+use assay_header_chain::{Hash, Height};
 use bounded_collections::BoundedVec;
 
 /// Builds one branch of a chain. A clone builds a fork.
@@ -67,7 +67,7 @@ impl Builder {
         }
     }
 
-    /// Adds a header of version 16 for so many `transactions`, and gives its hashing blob.
+    /// Adds a header of version 16 for so many `transactions`, and returns its hashing blob.
     pub fn next(
         &mut self,
         time: u64,

@@ -1,11 +1,10 @@
 //! A transaction, as far as a proof needs it.
 
-use crate::Error;
-use assay_header_chain::Hash;
-use assay_randomx::{
-    Error as WireError,
-    monero::wire::{Reader, keccak},
+use crate::{
+    DecodeError, Error,
+    wire::{Reader, keccak},
 };
+use assay_header_chain::Hash;
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
 
@@ -14,11 +13,11 @@ use scale_info::TypeInfo;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
 pub struct Transaction {
-    /// That of its inputs, outputs and extra field.
+    /// The hash of its inputs, outputs and extra field.
     pub prefix: Hash,
-    /// That of its fee and its hidden amounts.
+    /// The hash of its fee and its hidden amounts.
     pub base: Hash,
-    /// That of its signatures and range proofs, or zeros if it has none.
+    /// The hash of its signatures and range proofs, or zeros if it has none.
     pub prunable: Hash,
 }
 
@@ -41,8 +40,8 @@ impl Transaction {
     }
 }
 
-/// Reads past the prefix. Gives false at a version, an input or an output of an unknown kind.
-fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, WireError> {
+/// Reads past the prefix. Returns false at a version, an input or an output of an unknown kind.
+fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, DecodeError> {
     const MINTING_INPUT: u8 = 0xff;
     const KEY_INPUT: u8 = 2;
 

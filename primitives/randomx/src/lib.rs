@@ -1,4 +1,4 @@
-//! RandomX proofs and Monero headers.
+//! RandomX proofs.
 //!
 //! The rules are `no_std` and reach the hash through [`Hasher`]. With the `std` feature, [`engine`]
 //! computes it, and keeps each key's memory.
@@ -12,7 +12,7 @@
 //! let key = Key::new(b"a key")?;
 //! let input = Input::new(b"a block")?;
 //! let proof = Proof { version: Version::V1, key, input, difficulty: Difficulty::ONE };
-//! let hash = Engine::global().hash(key, input)?;
+//! let hash = Engine::global().hash(Version::V1, key, input)?;
 //! assert_eq!(proof.judge(hash), Ok(hash));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -23,7 +23,6 @@ extern crate alloc;
 
 #[cfg(feature = "std")]
 pub mod engine;
-pub mod monero;
 
 use alloc::vec::Vec;
 use assay_work::Difficulty;
@@ -52,7 +51,6 @@ pub type Hash = [u8; 32];
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
 #[derive(strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 pub enum Version {
     /// RandomX as Monero has used it since 2019.
     #[codec(index = 1)]
@@ -79,21 +77,6 @@ pub enum Error {
     /// The hash is too large for the difficulty.
     #[error("the hash does not meet the difficulty")]
     InsufficientWork,
-    /// The bytes end before the last Monero field.
-    #[error("the Monero data ends too soon")]
-    Truncated,
-    /// Bytes follow the last Monero field.
-    #[error("bytes follow the end of the Monero data")]
-    TrailingBytes,
-    /// A varint is padded, or too large for its field.
-    #[error("a Monero varint is padded or too large")]
-    InvalidVarint,
-    /// The major version is not one that is known to use RandomX v1.
-    #[error("only Monero major versions 12 to 16 are known to use RandomX v1")]
-    UnsupportedMoneroVersion,
-    /// The block has no well-formed coinbase transaction.
-    #[error("the Monero block has no valid coinbase transaction")]
-    InvalidCoinbase,
 }
 
 /// A key of an allowed length.
@@ -110,6 +93,12 @@ impl<'a> Key<'a> {
     /// The key itself.
     pub fn bytes(self) -> &'a [u8] {
         self.0
+    }
+}
+
+impl<'a> From<&'a Hash> for Key<'a> {
+    fn from(hash: &'a Hash) -> Self {
+        Self(hash)
     }
 }
 
@@ -144,9 +133,7 @@ pub trait Hasher {
     /// # Panics
     ///
     /// As [`Self::hash`] does.
-    fn hash_batch(version: Version, key: Key<'_>, inputs: &[Input<'_>]) -> Vec<Hash> {
-        inputs.iter().map(|&input| Self::hash(version, key, input)).collect()
-    }
+    fn hash_batch(version: Version, key: Key<'_>, inputs: &[Input<'_>]) -> Vec<Hash>;
 }
 
 /// The claim that an input's hash meets a difficulty.

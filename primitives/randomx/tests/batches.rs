@@ -43,7 +43,7 @@ fn neither_the_engine_nor_the_threads_change_a_hash() {
 
 #[test]
 fn a_cache_of_the_library_refuses_v2() {
-    let cache = Cache::new(key(b"a"), settings(true, 1)).unwrap();
+    let cache = Cache::new(key(b"a"), settings(true, 1), Version::V1).unwrap();
     let mut machine = Machine::new(Memory::Light(Arc::new(cache))).unwrap();
     assert_eq!(machine.hash_batch(Version::V2, &inputs()), Err(Fault::WrongVersion));
 }

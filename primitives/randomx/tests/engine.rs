@@ -2,7 +2,7 @@
 
 use assay_cpu::Cap;
 use assay_randomx::{
-    Hash, Input, Key,
+    Hash, Input, Key, Version,
     engine::{Cache, Engine, Fault, Machine, Memory, Settings},
 };
 use assay_testing::{vector_tests, vectors};
@@ -19,13 +19,16 @@ fn key(bytes: &[u8]) -> Key<'_> {
 }
 
 fn hash(engine: &Engine, key_bytes: &[u8], input: &[u8]) -> Hash {
-    engine.hash(key(key_bytes), Input::new(input).unwrap()).unwrap()
+    engine.hash(Version::V1, key(key_bytes), Input::new(input).unwrap()).unwrap()
 }
 
 /// The hash from a cache and a machine that have seen nothing else.
 fn fresh_hash(key_bytes: &[u8], input: &[u8]) -> Hash {
-    let cache = Cache::new(key(key_bytes), Settings::default()).unwrap();
-    Machine::new(Memory::Light(Arc::new(cache))).unwrap().hash(Input::new(input).unwrap())
+    let cache = Cache::new(key(key_bytes), Settings::default(), Version::V1).unwrap();
+    Machine::new(Memory::Light(Arc::new(cache)))
+        .unwrap()
+        .hash_batch(Version::V1, &[Input::new(input).unwrap()])
+        .unwrap()[0]
 }
 
 fn engine_with(change: impl FnOnce(&mut Settings)) -> Engine {
@@ -101,7 +104,7 @@ fn a_crowd_under_other_keys_is_turned_away_while_pinned_keys_are_served() {
             let (engine, start) = (&engine, &start);
             scope.spawn(move || {
                 start.wait();
-                (bytes, engine.hash(key(bytes), Input::new(b"input").unwrap()).err())
+                (bytes, engine.hash(Version::V1, key(bytes), Input::new(b"input").unwrap()).err())
             })
         };
         let threads: Vec<_> =

@@ -46,7 +46,7 @@ fn a_failed_allocation_is_a_local_fault_and_passes() {
     in_own_process(|| {
         let (key, input) = (Key::new(b"key").unwrap(), Input::new(b"input").unwrap());
         allow_further_address_space(100);
-        assert_eq!(Engine::global().hash(key, input), Err(Fault::OutOfMemory));
+        assert_eq!(Engine::global().hash(Version::V1, key, input), Err(Fault::OutOfMemory));
         // A verifier gets no hash to judge: it traps.
         panic::set_hook(Box::new(|_| {}));
         let trapped = panic::catch_unwind(|| <Engine as Hasher>::hash(Version::V1, key, input));
@@ -54,12 +54,15 @@ fn a_failed_allocation_is_a_local_fault_and_passes() {
         assert!(trapped.is_err());
 
         allow_further_address_space(900);
-        let hash = Engine::global().hash(key, input).unwrap();
+        let hash = Engine::global().hash(Version::V1, key, input).unwrap();
         let mut settings = Settings::default();
         settings.dataset = true;
         let fast = Engine::new(settings);
         fast.pin(&[key]);
-        assert_eq!((fast.prepare(), fast.hash(key, input)), (Err(Fault::OutOfMemory), Ok(hash)));
+        assert_eq!(
+            (fast.prepare(), fast.hash(Version::V1, key, input)),
+            (Err(Fault::OutOfMemory), Ok(hash))
+        );
     });
 }
 
@@ -69,8 +72,11 @@ fn any_number_of_keys_and_threads_takes_one_scratch_cache() {
         thread::scope(|scope| {
             for number in 0..6 {
                 let hash = move |_| {
-                    Engine::global()
-                        .hash(Key::new(&[number]).unwrap(), Input::new(b"input").unwrap())
+                    Engine::global().hash(
+                        Version::V1,
+                        Key::new(&[number]).unwrap(),
+                        Input::new(b"input").unwrap(),
+                    )
                 };
                 scope.spawn(move || assert_eq!(hash(0).unwrap(), hash(1).unwrap()));
             }
@@ -83,7 +89,9 @@ fn any_number_of_keys_and_threads_takes_one_scratch_cache() {
 fn no_page_is_writable_and_executable_at_once() {
     in_own_process(|| {
         // The engine keeps the key's cache and its machine, each with the code compiled for it.
-        Engine::global().hash(Key::new(b"key").unwrap(), Input::new(b"input").unwrap()).unwrap();
+        Engine::global()
+            .hash(Version::V1, Key::new(b"key").unwrap(), Input::new(b"input").unwrap())
+            .unwrap();
         let maps = fs::read_to_string("/proc/self/maps").unwrap();
         assert!(maps.contains(" r-xp ") && !maps.contains(" rwx"), "{maps}");
     });

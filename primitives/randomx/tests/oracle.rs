@@ -28,7 +28,7 @@ fn caches(rng: &mut Rng) -> [Cache; 2] {
         let mut settings = Settings::default();
         settings.library = library;
         assert_eq!(settings.uses_library(Version::V1), library, "the compiler cannot run here");
-        Cache::new(Key::new(&key).unwrap(), settings).unwrap()
+        Cache::new(Key::new(&key).unwrap(), settings, Version::V1).unwrap()
     })
 }
 

@@ -13,7 +13,6 @@ const TOTALS_LEN: usize = 16;
 /// A kind of trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
-#[non_exhaustive]
 pub enum Format {
     /// Each leaf has a weight, and each digest states the sum and the count of the leaves under it.
     #[codec(index = 0)]
@@ -157,7 +156,6 @@ impl Digest {
 /// The digest of a whole trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
-#[non_exhaustive]
 pub enum Root {
     /// Of a sum trie.
     #[codec(index = 0)]

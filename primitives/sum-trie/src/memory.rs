@@ -1,8 +1,8 @@
 //! A trie whose pages are in memory.
 
 use crate::{
-    Batch, Changeset, Error, Format, Leaf, Native, PageId, PageStore, Path, Query, Root, Trie,
-    Unmetered, Witness, page::Page,
+    Batch, Changeset, Error, Format, Leaf, Native, PageId, PageStore, Path, ProvenClaim, Query,
+    Root, Trie, Unmetered, page::Page,
 };
 use std::{borrow::Cow, collections::HashMap, hint::black_box, ops::BitXor};
 
@@ -56,7 +56,7 @@ impl MemoryTrie {
     }
 
     /// Answers `query` and proves the answer.
-    pub fn prove(&self, query: Query) -> Result<Witness, Error> {
+    pub fn prove(&self, query: Query) -> Result<ProvenClaim, Error> {
         self.trie.prove::<Native>(self, query)
     }
 

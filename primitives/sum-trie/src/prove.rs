@@ -11,7 +11,6 @@ use scale_info::TypeInfo;
 
 /// A question about a trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
-#[non_exhaustive]
 pub enum Query {
     /// What is at this path?
     #[codec(index = 0)]
@@ -26,7 +25,7 @@ pub enum Query {
 
 /// The answer to a [`Query`], with all that is needed to check it.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
-pub struct Witness<P = Proof> {
+pub struct ProvenClaim<P = Proof> {
     /// The root that the proof leads to.
     pub root: Root,
     /// The answer.
@@ -43,7 +42,11 @@ impl Trie {
     }
 
     /// Answers `query` and proves the answer.
-    pub fn prove<H: Sha256>(&self, store: &impl PageStore, query: Query) -> Result<Witness, Error> {
+    pub fn prove<H: Sha256>(
+        &self,
+        store: &impl PageStore,
+        query: Query,
+    ) -> Result<ProvenClaim, Error> {
         let format = self.format;
         let root = self.root::<H>();
         let mut weight_ahead = match query {
@@ -76,7 +79,7 @@ impl Trie {
             }
             (Query::AtWeight(_), _) => return Err(Error::PositionOutOfRange),
         };
-        Ok(Witness { root, claim, proof: Proof { side_nodes, other_leaf } })
+        Ok(ProvenClaim { root, claim, proof: Proof { side_nodes, other_leaf } })
     }
 
     /// Walks down until a leaf or an empty subtree, showing `turns_right` each depth and its children.

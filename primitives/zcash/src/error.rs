@@ -1,14 +1,13 @@
-//! Why a Zcash header or proof is refused.
+//! Why a Zcash header or proof is rejected.
 
-/// A refusal.
+/// Why a checkpoint, a header or a proof is rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
-#[non_exhaustive]
 pub enum Error {
-    /// One that every relay has.
+    /// A cause that every relay has.
     #[error(transparent)]
     Chain(#[from] assay_header_chain::Error),
     /// The header has the wrong length for the network's Equihash parameters.
-    #[error("the header has the wrong length for this network")]
+    #[error("the header has the wrong length for this network; one of Zcash is 1487 bytes long")]
     WrongHeaderLength,
     /// The solution's length is not written in its shortest form.
     #[error("the header misstates its solution's length")]
@@ -16,6 +15,15 @@ pub enum Error {
     /// The version is below 4.
     #[error("a Zcash header's version is at least 4")]
     VersionTooLow,
+    /// The compact bits state no target.
+    #[error(transparent)]
+    InvalidTarget(#[from] assay_work::TargetError),
+    /// The target is easier than the network allows.
+    #[error("the target is easier than this network allows")]
+    TargetAboveLimit,
+    /// The Equihash solution is invalid.
+    #[error(transparent)]
+    Solution(#[from] assay_equihash::Error),
     /// The target is not the one that the ancestors call for.
     #[error("the header's target is not the one that its ancestors call for")]
     WrongTarget,

@@ -1,4 +1,4 @@
-//! What a relay needs of Zcash: the rules for a header among its ancestors, and proofs of transactions.
+//! Zcash: the rules for a header, alone or among its ancestors, and proofs of transactions.
 //!
 //! The rules are those of the [Zcash protocol specification][spec], under "Block Header Encoding and Consensus" and
 //! "Difficulty adjustment". Hashes of blocks and of transactions are in the order in which explorers show them.
@@ -33,6 +33,8 @@ pub mod merkle;
 mod network;
 mod proof;
 mod rules;
+mod standalone;
+#[cfg(feature = "fixtures")]
 pub mod synthetic;
 mod transaction;
 pub mod wire;
@@ -40,8 +42,14 @@ pub mod wire;
 pub use checkpoint::Checkpoint;
 pub use difficulty::required_bits;
 pub use error::Error;
-pub use header::{Detail, Header, ParsedHeader};
-pub use network::{Era, EraRules, MAX_HISTORY, MAX_WINDOW, Network};
+pub use header::{
+    Detail, HEADER_LEN, Header, INPUT_LEN, MAX_SUBMITTED_LEN, MIN_VERSION, ParsedHeader,
+    SOLUTION_PREFIX,
+};
+pub use network::{
+    Era, EraRules, MAX_HISTORY, MAX_WINDOW, Network, PERSONALIZATION, PublicNetwork,
+};
 pub use proof::{Included, Output, Proof};
 pub use rules::Context;
+pub use standalone::{Candidate, VerifiedHeader, verify_header};
 pub use transaction::{Digests, MAX_TRANSACTION_LEN, Transaction, TransactionBytes, Transparent};

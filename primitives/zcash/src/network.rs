@@ -1,12 +1,14 @@
 //! A network, as data.
 
 use crate::difficulty::MEDIAN_SPAN;
-use assay_equihash::{Params, Personalization, zcash::PERSONALIZATION};
+use assay_equihash::{Params, Personalization};
 use assay_header_chain::{Eras, Error, Height, NetworkName};
 use assay_work::Target;
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
 
+/// Zcash's Equihash personalisation.
+pub const PERSONALIZATION: Personalization = *b"ZcashPoW";
 /// The most ancestors that the rules read.
 pub const MAX_HISTORY: u32 = 160;
 /// The longest window that an era may have.
@@ -54,6 +56,27 @@ pub struct Network {
     pub eras: Eras<EraRules>,
 }
 
+/// Names one of the two public networks, for a header that is checked alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
+pub enum PublicNetwork {
+    /// Targets below 2^243.
+    #[codec(index = 0)]
+    Mainnet,
+    /// Targets below 2^251.
+    #[codec(index = 1)]
+    Testnet,
+}
+
+impl PublicNetwork {
+    pub(crate) fn easiest_bits(self) -> u32 {
+        match self {
+            Self::Mainnet => 0x1f07_ffff,
+            Self::Testnet => 0x2007_ffff,
+        }
+    }
+}
+
 const SPROUT: EraRules =
     EraRules { spacing: 150, window: 17, max_past_median: None, easy_after: None };
 const MAX_PAST_MEDIAN: Option<u32> = Some(90 * 60);
@@ -69,7 +92,7 @@ impl Network {
             is_test: false,
             params: Params::N200K9,
             personalization: PERSONALIZATION,
-            easiest_bits: 0x1f07_ffff,
+            easiest_bits: PublicNetwork::Mainnet.easiest_bits(),
             eras: Eras::new([(0, SPROUT), (2, bounded), (653_600, blossom), (3_543_405, nu7)]),
         }
     }
@@ -83,7 +106,7 @@ impl Network {
         Self {
             name: name("testnet"),
             is_test: true,
-            easiest_bits: 0x2007_ffff,
+            easiest_bits: PublicNetwork::Testnet.easiest_bits(),
             eras: Eras::new([
                 (0, SPROUT),
                 (299_188, easy),
@@ -107,7 +130,7 @@ impl Network {
         }
     }
 
-    /// One of those three, by its name.
+    /// Returns `mainnet`, `testnet` or `regtest` by its name.
     pub fn named(name: &str) -> Option<Self> {
         let mut known = [Self::mainnet(), Self::testnet(), Self::regtest()].into_iter();
         known.find(|network| network.name[..] == *name.as_bytes())

@@ -1,15 +1,31 @@
 //! Made-up chains and transactions, for tests, benchmarks and examples.
 
 use crate::{
-    Checkpoint, Detail, Error, Header, MAX_HISTORY, Network, ParsedHeader, Proof, Transaction,
+    Checkpoint, Detail, Error, HEADER_LEN, Header, INPUT_LEN, MAX_HISTORY, MIN_VERSION, Network,
+    PERSONALIZATION, ParsedHeader, Proof, SOLUTION_PREFIX, Transaction,
     difficulty::{required_bits, target_of},
     merkle,
     wire::{compact_size, double_sha256, reversed},
 };
 use alloc::{vec, vec::Vec};
-use assay_equihash::{Params, zcash::MIN_VERSION};
+use assay_equihash::Params;
 use assay_header_chain::{Eras, Error as ChainError, Hash, Height};
 use bounded_collections::BoundedVec;
+
+/// A header that is valid on the test network, though it belongs to no chain.
+///
+/// `cargo run --release -p assay-solver --example samples` mines it again.
+pub const ZCASH_HEADER: &[u8; HEADER_LEN] = include_bytes!("../samples/header.bin");
+
+/// The Equihash proof in [`ZCASH_HEADER`].
+pub fn header_proof() -> assay_equihash::Proof<'static> {
+    assay_equihash::Proof {
+        params: Params::N200K9,
+        personalization: PERSONALIZATION,
+        input: &ZCASH_HEADER[..INPUT_LEN],
+        solution: &ZCASH_HEADER[INPUT_LEN + SOLUTION_PREFIX.len()..],
+    }
+}
 
 /// A test network whose blocks should take a second, and where half of all hashes meet the target if they do.
 pub fn quick_network(params: Params, window: u32) -> Network {
@@ -66,7 +82,7 @@ impl Builder {
         Checkpoint { network: self.network.clone(), height: self.height, history }
     }
 
-    /// Adds a header that meets its target, and gives its bytes. `solve` gives the solutions to an Equihash input.
+    /// Adds a header that meets its target, and returns its bytes. `solve` gives the solutions to an Equihash input.
     pub fn mine(
         &mut self,
         time: u64,
@@ -124,7 +140,7 @@ pub fn payment(outputs: &[(u64, &[u8])]) -> Vec<u8> {
     bytes
 }
 
-/// The longest branch, to the last of as many outputs as fit `len` bytes. Gives the proof's Merkle root too.
+/// The longest branch, to the last of as many outputs as fit `len` bytes. Returns the proof's Merkle root too.
 pub fn slowest_proof(height: Height, block: Hash, len: u32) -> Result<(Proof, Hash), Error> {
     const EMPTY_OUTPUT_LEN: u32 = 9;
     let count = (len.saturating_sub(100) / EMPTY_OUTPUT_LEN).max(1);

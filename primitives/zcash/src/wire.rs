@@ -3,7 +3,10 @@
 use crate::Error;
 use alloc::vec::Vec;
 use assay_header_chain::Hash;
-use sha2::{Digest, Sha256};
+use sha2::Digest;
+
+/// An implementation of SHA-256.
+pub type Sha256 = fn(&[u8]) -> Hash;
 
 /// Reads a transaction's fields from the front of a byte string.
 pub struct Reader<'a>(&'a [u8]);
@@ -72,8 +75,13 @@ pub fn reversed(mut hash: Hash) -> Hash {
     hash
 }
 
-pub(crate) fn double_sha256(bytes: &[u8]) -> Hash {
-    Sha256::digest(Sha256::digest(bytes)).into()
+pub(crate) fn sha256(bytes: &[u8]) -> Hash {
+    sha2::Sha256::digest(bytes).into()
+}
+
+/// The hash of a header, and of a transaction before version 5.
+pub fn double_sha256(bytes: &[u8]) -> Hash {
+    sha256(&sha256(bytes))
 }
 
 /// BLAKE2b-256 of `parts`, one after another.

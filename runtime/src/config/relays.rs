@@ -1,13 +1,13 @@
 //! The relays. Each keeps about 30 days of headers, and takes a batch that nearly fills a block.
 
 use crate::{AccountId, Equihash, RandomX, Runtime, Timestamp};
-use frame_support::traits::ConstU32;
+use frame_support::{instances::Instance1, traits::ConstU32};
 use frame_system::EnsureRoot;
 
 const KEPT_SECONDS: u32 = 30 * 24 * 60 * 60;
 
 impl pallet_zcash_relay::Config for Runtime {
-    type Equihash = Equihash;
+    type Protocol = pallet_zcash_relay::Zcash<Equihash>;
     type Clock = Timestamp;
     type AdminOrigin = EnsureRoot<AccountId>;
     type KeptHeaders = ConstU32<{ KEPT_SECONDS / 25 }>;
@@ -18,8 +18,8 @@ impl pallet_zcash_relay::Config for Runtime {
     type WeightInfo = pallet_zcash_relay::SubstrateWeight<Self>;
 }
 
-impl pallet_monero_relay::Config for Runtime {
-    type RandomX = RandomX;
+impl pallet_monero_relay::Config<Instance1> for Runtime {
+    type Protocol = pallet_monero_relay::Monero<RandomX>;
     type Clock = Timestamp;
     type AdminOrigin = EnsureRoot<AccountId>;
     type KeptHeaders = ConstU32<{ KEPT_SECONDS / 120 }>;

@@ -13,6 +13,11 @@ fn load(folder: &Path) -> Calibration {
     Calibration::load(folder, &Profile::of_runtime()).unwrap()
 }
 
+/// The crates of Assay's own pallets, as the committed results name them.
+pub fn own_crates() -> Vec<String> {
+    load(Path::new(COMMITTED)).runs.into_keys().filter(|name| is_own_pallet(name)).collect()
+}
+
 /// Returns the exit code of `calibrate --check`, and what it printed.
 fn check(results: &Path, flags: &str) -> (i32, String) {
     let mut command = Command::new(program("assay-node"));
@@ -35,8 +40,6 @@ fn edit(results: &Path, name: &str, change: fn(&mut Benchmark)) {
 fn no_benchmark_has_changed_since_its_committed_weight_was_timed() {
     let (code, table) = check(Path::new(COMMITTED), "");
     assert_eq!(code, 0, "run scripts/weights.sh:\n{table}");
-    let runs = load(Path::new(COMMITTED)).runs;
-    assert!(assay_runtime::own_pallets().iter().all(|pallet| runs.contains_key(*pallet)));
 }
 
 #[test]
@@ -90,9 +93,11 @@ fn released_results_are_named_as_never_counted_and_a_removed_benchmark_as_remove
 }
 
 #[test]
-fn each_of_assays_pallets_declares_its_kinds_of_work() {
+fn each_of_assays_pallets_is_measured_and_declares_its_kinds_of_work() {
+    let declared: Vec<_> = own_crates().iter().map(|name| name.replace('_', "")).collect();
     for pallet in assay_runtime::own_pallets() {
-        assert!(is_own_pallet(pallet), "add {pallet} to benchmarking/weights/src/kinds.rs");
+        let is_declared = declared.contains(&format!("pallet{}", pallet.to_lowercase()));
+        assert!(is_declared, "add {pallet} to benchmarking/weights/src/kinds.rs, and measure it");
     }
 }
 

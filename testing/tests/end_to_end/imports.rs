@@ -12,7 +12,7 @@ use std::process::{Child, Output};
 /// Several times what an import has on its way at once.
 const ROWS: u64 = 100_000;
 
-/// Makes trie 0, and gives a client that has a list of `rows` for it.
+/// Makes trie 0, and returns a client that has a list of `rows` for it.
 fn prepare(node: &Node, rows: u64) -> Client {
     let client = node.client();
     client.json("trie create");

@@ -30,7 +30,7 @@ mod work;
 
 use assay_testing::Record;
 
-/// Checks that a transaction reached a block and paid for its weight, and gives that weight.
+/// Checks that a transaction reached a block and paid for its weight, and returns that weight.
 #[track_caller]
 fn paid_time(reply: &Record) -> u128 {
     assert!(reply.0["block"].as_u64().is_some_and(|block| block > 0), "{reply:?}");

@@ -1,6 +1,6 @@
 //! The node's commands other than running it.
 
-use assay_runtime::own_pallets;
+use crate::calibration::own_crates;
 use assay_testing::{Node, Record, program};
 use std::{fs, path::Path, process::Command};
 use tempfile::TempDir;
@@ -9,7 +9,7 @@ pub fn node(folder: &TempDir, arguments: &str) -> Result<String, String> {
     run("assay-node", folder.path(), arguments)
 }
 
-/// Runs a program in `folder`, and gives its standard output or, if it fails, its standard error.
+/// Runs a program in `folder`, and returns its standard output or, if it fails, its standard error.
 pub fn run(name: &str, folder: &Path, arguments: &str) -> Result<String, String> {
     let result = Command::new(program(name))
         .current_dir(folder)
@@ -23,8 +23,8 @@ pub fn run(name: &str, folder: &Path, arguments: &str) -> Result<String, String>
 #[test]
 fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
     let folder = TempDir::new().unwrap();
-    assert!(own_pallets().contains(&"pallet_jobs"));
-    for pallet in own_pallets() {
+    assert!(own_crates().contains(&"pallet_jobs".into()));
+    for pallet in own_crates() {
         let briefly = "--steps 2 --repeat 1 --min-duration 0";
         node(
             &folder,

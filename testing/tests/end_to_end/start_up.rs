@@ -73,3 +73,8 @@ fn a_validator_announces_each_slow_step_before_it_takes_it() {
     let steps = ["Timing this validator", "Loading the runtime", "Initializing Genesis"];
     assert!(steps.map(|step| log.find(step).expect(step)).is_sorted(), "{log}");
 }
+
+#[test]
+fn the_sdk_still_names_its_rpc_threads_as_the_executor_expects() {
+    assert!(Node::instant().thread_names().contains(&"rpc".into()));
+}

@@ -3,6 +3,7 @@
 use crate::paid_time;
 use assay_equihash::{Params, samples};
 use assay_testing::{Node, Record, flip_bit, vector_tests, vectors};
+use assay_zcash::synthetic::ZCASH_HEADER;
 use hex::encode;
 
 fn at_height(name: &str, height: u64) -> Record {
@@ -71,7 +72,7 @@ fn the_chain_and_the_client_agree_on_equihash() {
 #[test]
 fn the_chain_and_the_client_agree_on_zcash_headers() {
     let node = Node::instant();
-    let (client, header) = (node.client(), encode(samples::ZCASH_HEADER));
+    let (client, header) = (node.client(), encode(ZCASH_HEADER));
     let [local, sent] = ["verify", "submit"]
         .map(|verb| client.json(&format!("{verb} zcash {header} --network testnet")));
     assert_eq!((sent.text("hash"), sent.text("work")), (local.text("hash"), "32"));

@@ -7,6 +7,7 @@ use crate::{
 use assay_equihash::{Params, samples};
 use assay_runtime::RuntimeCall;
 use assay_testing::{Client, Node, Record};
+use assay_zcash::synthetic::ZCASH_HEADER;
 use frame_support::traits::GetCallMetadata;
 use hex::encode;
 use sp_keyring::Sr25519Keyring::Ferdie;
@@ -20,7 +21,7 @@ fn send_proofs(client: &Client) {
     let send = |command: String| client.json(&format!("submit {command} --signer //Bob"));
     let proof = samples::proof(Params::N200K9);
     send(format!("equihash --input {} --solution {}", encode(proof.input), encode(proof.solution)));
-    send(format!("zcash {} --network testnet", encode(samples::ZCASH_HEADER)));
+    send(format!("zcash {} --network testnet", encode(ZCASH_HEADER)));
     let run = format!("hash-chain run --start {} --iterations 50000 --every 999", encode(SEED));
     client.write("chain.json", client.run(&run, &[]).output);
     send("hash-chain chain.json".into());
@@ -51,7 +52,7 @@ fn use_a_trie(client: &Client) {
     send(format!("destroy {id}"));
 }
 
-/// Gives the job's id.
+/// Returns the job's id.
 fn mine_a_job(client: &Client, scheme: &str, signer: &str) -> u64 {
     let send = |command: String| client.json(&format!("job {command} --signer //{signer}"));
     let id =
@@ -85,6 +86,21 @@ fn send_all_other_calls(node: &Node) {
 fn has_update(node: &Node, update: &Record) {
     let root = node.client().json(&format!("trie root 0 --at {}", update.0["block"]));
     assert_eq!(root.text("root"), update.text("root"));
+}
+
+#[test]
+fn three_validators_finalise_an_update_and_agree_on_it() {
+    let alice = join("--alice", &[]);
+    let bob = join("--bob", &[&alice]);
+    let charlie = join("--charlie", &[&alice, &bob]);
+    // Until they have met, each may build on a fork of its own.
+    alice.wait_until(|node| node.finalized_height() > 0);
+    alice.client().json("trie create");
+    let update = alice.client().json("trie set 0 alice savings 250 --wait finalized");
+    for node in [&bob, &charlie] {
+        node.wait_until(|node| node.finalized_height() >= update.number::<u64>("block"));
+        has_update(node, &update);
+    }
 }
 
 #[test]

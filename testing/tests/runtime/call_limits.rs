@@ -2,7 +2,7 @@
 
 use crate::{
     calls::{after_failure, batch, batch_all, remark, sudo, weightless},
-    wasm::{Chain, assert_mended},
+    wasm::Chain,
 };
 use assay_runtime::{AccountId, RuntimeCall, WASM_BINARY, config::UNIT};
 use codec::Encode;
@@ -29,60 +29,59 @@ fn time_charged(chain: &mut Chain, call: RuntimeCall) -> u64 {
 fn the_pool_refuses_a_call_of_over_sixteen_levels() {
     assert_eq!(pool_refusal(&mut Chain::today(), nested(16, remark(0))), None);
     for levels in [17, 250] {
-        assert_mended(|chain| {
+        let chain = &mut Chain::today();
+        assert!(
             pool_refusal(chain, nested(levels, remark(0))) == Some(InvalidTransaction::Call.into())
-        });
+        );
     }
 }
 
 #[test]
 fn the_pool_refuses_a_call_that_decodes_to_more_than_a_block() {
     for calls in [17_000, 60_000] {
-        assert_mended(|chain| {
-            let refusal = pool_refusal(chain, weightless(batch(vec![remark(0); calls])));
-            refusal == Some(InvalidTransaction::ExhaustsResources.into())
-        });
+        let chain = &mut Chain::today();
+        let refusal = pool_refusal(chain, weightless(batch(vec![remark(0); calls])));
+        assert_eq!(refusal, Some(InvalidTransaction::ExhaustsResources.into()));
     }
 }
 
 #[test]
 fn an_author_cannot_pass_the_limits_with_unsigned_calls() {
-    assert_mended(|chain| chain.bare_calls_taken(vec![nested(17, remark(0))]) == 0);
+    let chain = &mut Chain::today();
+    assert_eq!(chain.bare_calls_taken(vec![nested(17, remark(0))]), 0);
     let over_half_a_block = weightless(batch(vec![remark(0); 12_000]));
-    assert_mended(|chain| chain.bare_calls_taken(vec![over_half_a_block.clone(); 3]) == 1);
+    let chain = &mut Chain::today();
+    assert!(chain.bare_calls_taken(vec![over_half_a_block.clone(); 3]) == 1);
 }
 
 #[test]
 fn the_longest_remark_that_the_pool_takes_fits_a_block() {
-    assert_mended(|chain| {
-        let lengths: Vec<usize> = (3_900_000..3_940_000).collect();
-        let taken = lengths.partition_point(|len| pool_refusal(chain, remark(*len)).is_none());
-        chain.try_block(Bob, [remark(lengths[taken - 1])]).unwrap().included == 1
-    });
+    let chain = &mut Chain::today();
+    let lengths: Vec<usize> = (3_900_000..3_940_000).collect();
+    let taken = lengths.partition_point(|len| pool_refusal(chain, remark(*len)).is_none());
+    assert_eq!(chain.try_block(Bob, [remark(lengths[taken - 1])]).unwrap().included, 1);
 }
 
 #[test]
 fn calls_that_never_run_are_paid_for() {
     let hidden_by_weight = |calls| weightless(batch(calls));
     for wrap in [hidden_by_weight as fn(_) -> _, after_failure] {
-        assert_mended(|chain| {
-            let [few, many] =
-                [1, 10_001].map(|count| time_charged(chain, wrap(vec![remark(0); count])));
-            // No machine decodes a call four times over in a tenth of a microsecond.
-            many > few + 10_000 * 100_000
-        });
+        let chain = &mut Chain::today();
+        let [few, many] =
+            [1, 10_001].map(|count| time_charged(chain, wrap(vec![remark(0); count])));
+        // No machine decodes a call four times over in a tenth of a microsecond.
+        assert!(many > few + 10_000 * 100_000);
     }
 }
 
 #[test]
 fn each_level_pays_for_weighing_all_that_it_holds() {
-    assert_mended(|chain| {
-        let mut cost_of_levels = |count| {
-            let unrun = || after_failure(vec![remark(0); count]);
-            time_charged(chain, nested(14, unrun())) - time_charged(chain, unrun())
-        };
-        cost_of_levels(10_000) > cost_of_levels(1)
-    });
+    let chain = &mut Chain::today();
+    let mut cost_of_levels = |count| {
+        let unrun = || after_failure(vec![remark(0); count]);
+        time_charged(chain, nested(14, unrun())) - time_charged(chain, unrun())
+    };
+    assert!(cost_of_levels(10_000) > cost_of_levels(1));
 }
 
 #[test]

@@ -1,9 +1,6 @@
 //! Fees follow how full blocks are.
 
-use crate::{
-    calls::remark,
-    wasm::{Chain, assert_mended},
-};
+use crate::{calls::remark, wasm::Chain};
 use assay_runtime::RuntimeCall;
 use frame_support::weights::Weight;
 use pallet_transaction_payment::Multiplier;
@@ -21,19 +18,17 @@ fn heavy(call: RuntimeCall) -> RuntimeCall {
 
 #[test]
 fn blocks_that_are_full_by_length_raise_the_price_of_length() {
-    assert_mended(|chain| {
-        let [first, second] = [(); 2].map(|()| chain.block(Bob, [remark(3_900_000)]).fees());
-        // The weight is too small a part of the fee to account for this much.
-        second > first + first / 2_000
-    });
+    let chain = &mut Chain::today();
+    let [first, second] = [(); 2].map(|()| chain.block(Bob, [remark(3_900_000)]).fees());
+    // The weight is too small a part of the fee to account for this much.
+    assert!(second > first + first / 2_000);
 }
 
 #[test]
 fn blocks_that_are_full_of_operational_calls_raise_fees() {
-    assert_mended(|chain| {
-        chain.block(Bob, [heavy(frame_system::Call::set_heap_pages { pages: 0 }.into())]);
-        multiplier(chain) > Multiplier::from_u32(1)
-    });
+    let chain = &mut Chain::today();
+    chain.block(Bob, [heavy(frame_system::Call::set_heap_pages { pages: 0 }.into())]);
+    assert!(multiplier(chain) > Multiplier::from_u32(1));
 }
 
 #[test]

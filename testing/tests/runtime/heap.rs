@@ -2,7 +2,7 @@
 
 use crate::{
     calls::{after_failure, batch, remark, weightless},
-    wasm::{Chain, assert_mended},
+    wasm::Chain,
 };
 use assay_runtime::RuntimeCall;
 use fastrand::Rng;
@@ -28,10 +28,9 @@ fn batches_of_one_allocation_size_each_split_no_chain() {
     let widths = [5, 9, 18, 35, 69, 137, 274, 547];
     let hidden_by_failure = |call| after_failure(vec![call]);
     for hide in [weightless as fn(_) -> _, hidden_by_failure] {
-        assert_mended(|chain| {
-            let calls = widths.map(|width| hide(batch(batches(width, SDK_LIMIT))));
-            chain.try_block(Bob, calls).is_ok()
-        });
+        let chain = &mut Chain::today();
+        let calls = widths.map(|width| hide(batch(batches(width, SDK_LIMIT))));
+        assert!(chain.try_block(Bob, calls).is_ok());
     }
 }
 
@@ -128,7 +127,7 @@ fn random_blocks_at_the_limits_are_imported_within_the_bound() {
             }
         })
     };
-    assert_mended(imports_all);
+    assert!(imports_all(&mut Chain::today()));
 }
 
 /// An operational call has all of a block's length, and just past a power of two each copy takes double.

@@ -1,4 +1,4 @@
-//! The runtime's Wasm blob as an author, a pool and an importer run it, beside the released one.
+//! The runtime's Wasm blob as an author, a pool and an importer run it.
 
 mod call_limits;
 #[path = "../support/calls.rs"]

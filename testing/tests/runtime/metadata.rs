@@ -1,9 +1,6 @@
 //! The records of the metadata, and signing with its hash, as a hardware wallet must.
 
-use crate::{
-    calls::remark,
-    wasm::{Chain, assert_mended},
-};
+use crate::{calls::remark, wasm::Chain};
 use assay_runtime::{
     VERSION,
     config::{TOKEN_DECIMALS, TOKEN_SYMBOL},
@@ -56,10 +53,9 @@ fn the_recorded_hash_is_that_of_the_metadata() {
 
 #[test]
 fn a_signature_over_the_right_hash_is_valid_and_over_another_is_not() {
-    assert_mended(|chain| {
-        let hash = hash_of(chain);
-        chain.validate(chain.sign(Bob, remark(0), Some(hash))).is_ok()
-    });
+    let chain = &mut Chain::today();
+    let hash = hash_of(chain);
+    assert!(chain.validate(chain.sign(Bob, remark(0), Some(hash))).is_ok());
     let mut chain = Chain::today();
     let verdict = chain.validate(chain.sign(Bob, remark(0), Some([1; 32])));
     assert_eq!(verdict, Err(InvalidTransaction::BadProof.into()));

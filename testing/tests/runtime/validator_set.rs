@@ -201,3 +201,16 @@ fn an_upgrade_adopts_the_authorities_and_forgets_an_old_stall() {
     assert_eq!(set_id(&mut chain), 1);
     assert_eq!((authors(&mut chain), voters(&mut chain)), before);
 }
+
+#[test]
+fn genesis_keeps_the_validators_that_a_specification_names_as_sessions() {
+    let alice = AccountId::from(Alice);
+    let grandpa = ed25519::Pair::from_seed(&[1; 32]).public().into();
+    let keys = SessionKeys { aura: Alice.public().into(), grandpa };
+    let mut genesis = assay_runtime::RuntimeGenesisConfig::default();
+    genesis.session.keys = vec![(alice.clone(), alice.clone(), keys)];
+    let storage = sp_runtime::BuildStorage::build_storage(&genesis).unwrap();
+    let validators = sp_io::TestExternalities::new(storage)
+        .execute_with(pallet_session::Validators::<Runtime>::get);
+    assert_eq!(validators, [alice]);
+}

@@ -1,13 +1,10 @@
 //! A header whose only fault is its version.
 
-use crate::wasm::assert_mended;
-use assay_equihash::{
-    Params,
-    samples::ZCASH_HEADER,
-    zcash::{self, Network},
-};
+use crate::wasm::Chain;
+use assay_equihash::Params;
 use assay_runtime::Runtime;
 use assay_solver::{Budget, Solver, with_nonce};
+use assay_zcash::{PublicNetwork, synthetic::ZCASH_HEADER};
 use sp_io::hashing::sha2_256;
 use sp_keyring::Sr25519Keyring::Bob;
 
@@ -17,8 +14,9 @@ fn old_header() -> Vec<u8> {
     let mut solver = Solver::new(Params::N200K9, &Budget::new(256 << 20)).unwrap();
     let headers = |nonce| {
         let input = with_nonce(&prefix, nonce);
-        let solutions = solver.solve(&zcash::PERSONALIZATION, &input).unwrap().into_iter();
-        solutions.map(move |solution| [&input[..], &zcash::SOLUTION_PREFIX, &solution].concat())
+        let solutions = solver.solve(&assay_zcash::PERSONALIZATION, &input).unwrap().into_iter();
+        solutions
+            .map(move |solution| [&input[..], &assay_zcash::SOLUTION_PREFIX, &solution].concat())
     };
     (0..).flat_map(headers).find(|header| sha2_256(&sha2_256(header))[31] < 7).unwrap()
 }
@@ -26,15 +24,14 @@ fn old_header() -> Vec<u8> {
 #[test]
 fn a_header_of_version_3_is_refused() {
     let header = old_header();
-    assert_mended(|chain| {
-        let header = header.clone().try_into().unwrap();
-        let call = pallet_equihash::Call::verify_zcash_header { network: Network::Testnet, header };
-        let errors = chain.block(Bob, [call.into()]).errors();
-        let too_low = pallet_equihash::Error::<Runtime>::VersionTooLow;
-        assert!(errors.is_empty() || errors == [too_low.into()], "{errors:?}");
-        !errors.is_empty()
-    });
-    assert!(zcash::verify_header(Network::Testnet, &header).is_err());
+    let bytes = header.clone().try_into().unwrap();
+    let call = pallet_equihash::Call::verify_zcash_header {
+        network: PublicNetwork::Testnet,
+        header: bytes,
+    };
+    let too_low = pallet_equihash::Error::<Runtime>::VersionTooLow;
+    assert_eq!(Chain::today().block(Bob, [call.into()]).errors(), [too_low.into()]);
+    assert!(assay_zcash::verify_header(PublicNetwork::Testnet, &header).is_err());
 
     let client = assay_testing::Client::offline();
     client.failure(

@@ -65,7 +65,7 @@ pub fn spec_version(node: &Node) -> u32 {
     node.rpc("state_getRuntimeVersion", json!([])).get("result").number("specVersion")
 }
 
-/// Hands a transaction to the pool, and gives the node's whole reply.
+/// Hands a transaction to the pool, and returns the node's whole reply.
 pub fn send(node: &Node, who: Sr25519Keyring, nonce: u32, call: impl Into<RuntimeCall>) -> Record {
     let transaction = sign(hash_at(node, 0), spec_version(node), who, nonce, call.into(), None);
     node.rpc("author_submitExtrinsic", json!([bytes::to_hex(&transaction.encode(), false)]))

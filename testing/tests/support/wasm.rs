@@ -53,13 +53,6 @@ pub struct Imported {
     pub heap_bytes: u32,
 }
 
-/// Checks that `holds` is true of today's runtime, and shows that it is not of the released one.
-#[track_caller]
-pub fn assert_mended(holds: impl Fn(&mut Chain) -> bool) {
-    assert!(holds(&mut Chain::today()), "today's runtime has the fault");
-    assert!(!holds(&mut Chain::released()), "the check cannot see the released fault");
-}
-
 impl Chain {
     pub fn today() -> Self {
         Self::from_preset(assay_runtime::WASM_BINARY.unwrap(), "development")
@@ -212,7 +205,7 @@ impl Chain {
         (1..=count).map(next).collect()
     }
 
-    /// Gives the inherent.
+    /// Returns the inherent.
     fn start_block(&mut self) -> UncheckedExtrinsic {
         let slot = u64::from(self.number) + 1;
         let digest = Digest { logs: vec![DigestItem::PreRuntime(*b"aura", slot.encode())] };
@@ -256,7 +249,7 @@ impl Chain {
         is_included
     }
 
-    /// Gives the encoded result, and the bytes of heap that the call reached.
+    /// Returns the encoded result, and the bytes of heap that the call reached.
     fn run(
         &mut self,
         heap: HeapAllocStrategy,

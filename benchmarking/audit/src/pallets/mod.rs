@@ -7,6 +7,7 @@ mod hash_chain;
 mod jobs;
 mod monero_relay;
 mod randomx;
+mod relay;
 mod session;
 mod snapshots;
 mod sudo;

@@ -9,7 +9,7 @@ use assay_reference::Kind::{Carrying, Storage, Wasm};
 use assay_runtime::{Balances, Runtime, RuntimeCall, RuntimeOrigin, Snapshots};
 use frame_support::traits::{Get, fungible::Mutate};
 use pallet_snapshots::{SeriesId, Unit};
-use pallet_sum_trie::{Path, Root, Witness};
+use pallet_sum_trie::{Path, ProvenClaim, Root};
 use sp_runtime::DispatchResult;
 use std::convert::identity;
 
@@ -67,7 +67,7 @@ fn publish(series: SeriesId) -> Call {
 
 fn largest_calls() -> Vec<RuntimeCall> {
     let series = SeriesId::MAX;
-    let Witness { claim, proof, .. } = deepest_proof(longest_value(), Path::default());
+    let ProvenClaim { claim, proof, .. } = deepest_proof(longest_value(), Path::default());
     vec![
         Call::open { retention: u64::MAX }.into(),
         publish(series).into(),
@@ -124,8 +124,8 @@ fn proofs() -> Vec<Case> {
     const CALL: &str = "Snapshots.verify";
     let prove =
         |index: u32, challenge| (index, deepest_proof(value_lens()[index as usize], challenge));
-    let send = |(index, witness): &(u32, Witness<_>), owner| {
-        let Witness { claim, proof, .. } = Witness::clone(witness);
+    let send = |(index, witness): &(u32, ProvenClaim<_>), owner| {
+        let ProvenClaim { claim, proof, .. } = ProvenClaim::clone(witness);
         let call = Call::verify { series: full_series(owner), index: *index, claim, proof };
         Transaction::new(Signer::Funded(owner), call)
     };

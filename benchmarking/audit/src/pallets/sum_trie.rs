@@ -9,7 +9,7 @@ use assay_runtime::{Runtime, RuntimeCall, RuntimeOrigin, SumTrie};
 use assay_sum_trie::{Digest, MAX_DEPTH, Native, Proof};
 use frame_support::{traits::Get, weights::Weight};
 use pallet_sum_trie::{
-    Change, Claim, CompactProof, Config, Format, Leaf, Path, Root, TrieId, Witness,
+    Change, Claim, CompactProof, Config, Format, Leaf, Path, ProvenClaim, Root, TrieId,
 };
 use sp_runtime::DispatchResult;
 use std::convert::identity;
@@ -225,12 +225,12 @@ fn batches() -> Vec<Case> {
 }
 
 /// A closest proof with a side node at every level. It holds for the challenge that always turns left.
-pub fn deepest_proof(value_len: usize, challenge: Path) -> Witness<CompactProof> {
+pub fn deepest_proof(value_len: usize, challenge: Path) -> ProvenClaim<CompactProof> {
     let leaf = Leaf { path: Path::default(), value: vec![7; value_len], weight: 1 };
     let side_nodes = vec![Digest { hash: [7; 32], sum: 1, count: 1 }; MAX_DEPTH];
     let climb = |below, side| Format::Sum.inner_digest::<Native>(&below, side);
     let top = side_nodes.iter().try_fold(Format::Sum.leaf_digest::<Native>(&leaf), climb);
-    Witness {
+    ProvenClaim {
         root: top.map_or(WRONG_ROOT, Root::Sum),
         claim: Claim::Closest { path: challenge, leaf: Some(leaf) },
         proof: Proof { side_nodes, other_leaf: None }.compact(Format::Sum),
@@ -245,7 +245,7 @@ pub fn longest_value() -> usize {
 fn proofs() -> Vec<Case> {
     const CALL: &str = "SumTrie.verify";
     let deepest = |value_len: usize, challenge: Path| {
-        let Witness { root, claim, proof } = deepest_proof(value_len, challenge);
+        let ProvenClaim { root, claim, proof } = deepest_proof(value_len, challenge);
         Call::verify { root, claim, proof }
     };
     let send = |call: &Call, number| Transaction::new(Signer::Funded(number), call.clone());

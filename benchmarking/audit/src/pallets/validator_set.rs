@@ -15,7 +15,7 @@ type Error = pallet_validator_set::Error<Runtime>;
 
 pub const AUDIT: PalletAudit = PalletAudit { populate, cases, largest_calls };
 
-/// Those beside Alice, who fill the set. They have no slots and no votes, since no session starts.
+/// The validators beside Alice, who fill the set. They have no slots and no votes, since no session starts.
 const VALIDATORS: u32 = MAX_AUTHORITIES - 1;
 
 fn populate(_: Population) -> DispatchResult {

@@ -1,21 +1,18 @@
 //! Zcash headers and proofs. Valid headers must be mined for each audit, so they are of (48,5).
 
+use super::relay::Batch;
 use crate::{
-    case::{Case, PalletAudit, Transaction, bounded, full},
-    population::{Population, Signer},
+    case::{Case, PalletAudit},
+    population::Population,
 };
-use assay_equihash::{Params, zcash::PERSONALIZATION};
-use assay_header_chain::Chain;
-use assay_pallet_relay::{Metered, Tally};
+use assay_equihash::Params;
 use assay_reference::Kind::Wasm;
-use assay_runtime::{Runtime, RuntimeCall, RuntimeOrigin, ZcashRelay};
+use assay_runtime::{Runtime, RuntimeCall, ZcashRelay};
 use assay_solver::{Budget, Solver};
 use assay_zcash::{
-    Context, Error as ZcashError, MAX_TRANSACTION_LEN, MAX_WINDOW, ParsedHeader, Proof,
+    Error as ZcashError, MAX_TRANSACTION_LEN, MAX_WINDOW, PERSONALIZATION, ParsedHeader, Proof,
     synthetic::{Builder, quick_network, slowest_proof},
 };
-use frame_support::traits::Get;
-use pallet_zcash_relay::{Call, Config, Error, Followed, HeaderBytes};
 use sp_runtime::DispatchResult;
 
 pub const AUDIT: PalletAudit = PalletAudit { populate, cases, largest_calls };
@@ -26,11 +23,7 @@ const START: u32 = 1_000;
 /// How often the two longest branches can overtake each other before their fork is final.
 const REORGANISATIONS: u32 = 100;
 
-type Batch = Vec<Vec<u8>>;
-
-fn batch_len() -> u32 {
-    <Runtime as Config>::MaxBatchHeaders::get()
-}
+type Relay = super::relay::Relay<()>;
 
 /// The populated chain: two blocks with proofs, and then branches of equal work that fill the list of forks.
 struct Tree {
@@ -80,57 +73,30 @@ fn populated() -> Tree {
 }
 
 fn populate(_: Population) -> DispatchResult {
-    ZcashRelay::start(RuntimeOrigin::root(), root(Params::N48K5).checkpoint())?;
-    let mut record = Followed::<Runtime>::get().ok_or("the relay has not started")?;
-    let mut tally = Tally::default();
-    let store = Metered::<ZcashRelay>::new(&mut tally);
-    let mut chain = Chain::open(store, ZcashRelay::limits(), record.chain);
-    let context = Context { network: &record.network, now: u64::MAX };
-    for headers in populated().batches {
-        let batch = chain.check(&context, headers.iter().map(Vec::as_slice));
-        chain.accept(batch.map_err(<&str>::from)?.verify(|_| DispatchResult::Ok(()))?);
-    }
-    record.chain = chain.state();
-    Followed::<Runtime>::put(record);
-    Ok(())
+    Relay::populate(root(Params::N48K5).checkpoint(), &populated().batches)
 }
 
 fn largest_calls() -> Vec<RuntimeCall> {
     let checkpoint = root(Params::N200K9).checkpoint();
     let rules = checkpoint.network.eras.all()[0].rules;
-    vec![
-        Call::start { checkpoint }.into(),
-        Call::schedule_era { height: 0, rules }.into(),
-        Call::submit { headers: full(full(0)) }.into(),
-        Call::confirm { proof: populated().proofs.remove(1).into(), confirmations: 1 }.into(),
-    ]
-}
-
-fn submit(number: u32, headers: &[Vec<u8>]) -> Transaction {
-    let headers: Vec<HeaderBytes> = headers.iter().map(|header| bounded(header)).collect();
-    Transaction::new(Signer::Funded(number), Call::submit { headers: bounded(&headers) })
-}
-
-fn start(params: Params) -> Transaction {
-    Transaction::by_root(Call::start { checkpoint: root(params).checkpoint() })
+    Relay::largest_calls(checkpoint, rules, populated().proofs.remove(1))
 }
 
 fn cases() -> Vec<Case> {
     let confirm = |name, which: usize| {
         Case::with(
             ("ZcashRelay.confirm", name, Wasm),
-            move |_| Box::new(populated().proofs.remove(which)),
-            |proof, number| {
-                let call = Call::confirm { proof: proof.clone(), confirmations: 1 };
-                Transaction::new(Signer::Funded(number), call)
-            },
+            move |_| populated().proofs.remove(which),
+            |proof, number| Relay::confirm(number, proof.clone()),
         )
     };
     let others = [
-        Case::new(("ZcashRelay.start", "valid", Wasm), |_| start(Params::N200K9)),
+        Case::new(("ZcashRelay.start", "valid", Wasm), |_| {
+            Relay::start(root(Params::N200K9).checkpoint())
+        }),
         Case::new(("ZcashRelay.schedule_era", "valid", Wasm), |number| {
             let rules = quick_network(Params::N48K5, MAX_WINDOW).eras.all()[0].rules;
-            Transaction::by_root(Call::schedule_era { height: 10 * START + number % 30, rules })
+            Relay::schedule_era(10 * START, number, rules)
         }),
         confirm("valid, the longest branch", 0),
         confirm("valid, the longest transaction", 1),
@@ -139,7 +105,8 @@ fn cases() -> Vec<Case> {
 }
 
 fn valid_batches() -> [Case; 3] {
-    let in_turn = |batches: &Vec<Batch>, number: u32| submit(number, &batches[number as usize]);
+    let in_turn =
+        |batches: &Vec<Batch>, number: u32| Relay::submit(number, &batches[number as usize]);
     let on_tip = |count: u32, len: u32| {
         let mut best = populated().branches.remove(0);
         (0..count).map(|_| mined(&mut best, len)).collect()
@@ -155,7 +122,7 @@ fn valid_batches() -> [Case; 3] {
     [
         Case::with(
             (SUBMIT, "valid, the longest batches", Wasm),
-            move |_| on_tip(2, batch_len()),
+            move |_| on_tip(2, Relay::batch_len()),
             in_turn,
         )
         .ending_after(2),
@@ -168,7 +135,7 @@ fn valid_batches() -> [Case; 3] {
 
 fn wasted_batches() -> [Case; 3] {
     let unsolved_batch = |_| {
-        let batch = unsolved(&mut root(Params::N200K9), batch_len(), 0).unwrap_or_default();
+        let batch = unsolved(&mut root(Params::N200K9), Relay::batch_len(), 0).unwrap_or_default();
         let header = ParsedHeader::parse(Params::N200K9, &batch[0]).expect("it was just built");
         let ParsedHeader { input, solution, .. } = header;
         let params = Params::N200K9;
@@ -177,7 +144,7 @@ fn wasted_batches() -> [Case; 3] {
         let error = proof.verify().expect_err("zeros are no solution");
         (batch, sp_runtime::DispatchError::from(pallet_equihash::Error::<Runtime>::from(error)))
     };
-    let stranger = |_| {
+    let stranger = || {
         let mut elsewhere = Builder::new(quick_network(Params::N48K5, 0), 0, 0);
         unsolved(&mut elsewhere, 1, 0).unwrap_or_default()
     };
@@ -186,19 +153,15 @@ fn wasted_batches() -> [Case; 3] {
             (SUBMIT, "refused at the first (200,9) solution", Wasm),
             unsolved_batch,
             |(batch, error), number| match number {
-                0 => start(Params::N200K9),
-                _ => submit(number, batch).refused(*error),
+                0 => Relay::start(root(Params::N200K9).checkpoint()),
+                _ => Relay::submit(number, batch).refused(*error),
             },
         ),
-        Case::with(
-            (SUBMIT, "refused after searching every page", Wasm),
-            stranger,
-            |batch, number| submit(number, batch).refused(Error::<Runtime>::UnknownParent),
-        ),
+        Relay::stranger_case(SUBMIT, stranger),
         Case::with(
             (SUBMIT, "known already", Wasm),
             |_| populated().batches.remove(2),
-            |batch, number| submit(number, batch),
+            |batch, number| Relay::submit(number, batch),
         ),
     ]
 }

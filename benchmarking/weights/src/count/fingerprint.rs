@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 /// Each piece of native code by its name, with a text that changes when it does.
 pub type Fingerprints = BTreeMap<String, String>;
 
-/// Those of the executor, and of each of Assay's host functions that `counts` has calls of.
+/// The fingerprints of the executor, and of each of Assay's host functions that `counts` has calls of.
 pub fn fingerprints<'a>(
     counts: impl IntoIterator<Item = &'a Counts>,
     profile: &Profile,
@@ -31,7 +31,7 @@ pub fn fingerprints<'a>(
     fingerprints
 }
 
-/// Those of the benchmarks of storage.
+/// The fingerprints of the benchmarks of storage.
 pub fn of_database() -> Fingerprints {
     [("database".into(), env!("DATABASE_FINGERPRINT").into())].into()
 }

@@ -3,7 +3,7 @@
 mod quoting;
 mod table;
 
-use crate::json::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};
+use crate::limits::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};
 pub(crate) use quoting::clip;
 use quoting::excerpt;
 pub use quoting::list;
@@ -19,7 +19,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure. [`Error::cause`] gives it without the places where it happened.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A failure at some place.
     #[error("{place}: {cause}")]
@@ -66,7 +65,7 @@ pub enum Error {
     /// A table does not fit in memory.
     #[error("there is no memory for more than {rows} rows")]
     OutOfMemory {
-        /// Those that did fit.
+        /// The rows that did fit.
         rows: usize,
     },
     /// JSON has more in it than any input needs.
@@ -197,7 +196,6 @@ impl Error {
 
 /// Where a failure happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Place {
     /// In this file.
     File(PathBuf),
@@ -231,7 +229,6 @@ impl Display for Place {
 
 /// What is wrong with hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum HexFault {
     /// It has this character.
     #[error("{0:?} is not a hex digit")]
@@ -251,7 +248,6 @@ pub enum HexFault {
 
 /// How a proof file differs from what it is to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Mismatch {
     /// Its leaf has another path.
     #[error("is for another key")]

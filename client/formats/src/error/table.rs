@@ -5,7 +5,6 @@ use crate::table::DecimalMark;
 
 /// What is wrong with a table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TableFault {
     /// It is a spreadsheet's own file.
     #[error("this is a workbook or an archive; save the sheet as CSV")]
@@ -29,7 +28,7 @@ pub enum TableFault {
     MissingColumn {
         /// The name that was looked for.
         name: String,
-        /// Those that there are.
+        /// The columns that the table has.
         found: Vec<String>,
     },
     /// Without a header, the first row can be split in more than one way.
@@ -142,7 +141,6 @@ impl TableFault {
 
 /// What is wrong with a weight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum WeightFault {
     /// It is over 64 bits.
     #[error("passes 2^64 - 1; state the weights in a larger unit")]

@@ -6,7 +6,7 @@ use crate::{
     error::{Error, Result},
     json,
 };
-use assay_sum_trie::{Claim, Leaf, Path, Proof, Root, Witness};
+use assay_sum_trie::{Claim, Leaf, Path, Proof, ProvenClaim, Root};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u64 = 1;
@@ -44,7 +44,7 @@ struct OtherLeaf {
 }
 
 /// The file for `witness`.
-pub fn write(Witness { root, claim, proof }: &Witness, form: Form) -> File {
+pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> File {
     let format = root.format();
     let asked = match claim {
         Claim::Absent { path } | Claim::Closest { path, .. } => *path,

@@ -11,14 +11,13 @@ use crate::{
     error::{Error, Mismatch, Result},
     text,
 };
-use assay_sum_trie::{Claim, Leaf, Native, Path, Proof, Root, Witness};
+use assay_sum_trie::{Claim, Leaf, Native, Path, Proof, ProvenClaim, Root};
 use base64::prelude::{BASE64_STANDARD, Engine};
 pub use parts::Form;
 use parts::Subject;
 
 /// What a user wants a proof to show. The file supplies the rest of the [`Claim`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Statement {
     /// The trie stores `value` at `path`, and with `weight` if that is given.
     Member {
@@ -64,14 +63,14 @@ impl ProofFile {
     }
 
     /// Checks that the proof shows `statement`.
-    pub fn verify(self, statement: Statement) -> Result<Witness> {
+    pub fn verify(self, statement: Statement) -> Result<ProvenClaim> {
         let witness = self.into_witness(statement)?;
         witness.proof.verify::<Native>(&witness.root, &witness.claim)?;
         Ok(witness)
     }
 
     /// Joins `statement` and the file into a claim, refusing a file that says something else.
-    pub fn into_witness(self, statement: Statement) -> Result<Witness> {
+    pub fn into_witness(self, statement: Statement) -> Result<ProvenClaim> {
         let differs = |how| Err(Error::ClaimMismatch(how));
         let claim = match (statement, self.subject) {
             (Statement::Member { path, value, weight }, Subject::Unstated) => {
@@ -110,7 +109,7 @@ impl ProofFile {
             ) => Claim::AtWeight { position, leaf },
             _ => return differs(Mismatch::NoLeaf),
         };
-        Ok(Witness { root: self.root, claim, proof: self.proof })
+        Ok(ProvenClaim { root: self.root, claim, proof: self.proof })
     }
 }
 

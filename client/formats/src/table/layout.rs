@@ -44,7 +44,7 @@ pub struct Layout {
     pub max_memory: usize,
     /// Whether the caller keeps each key, which then counts against that memory too.
     pub are_keys_kept: bool,
-    /// The same for each value.
+    /// Whether the caller keeps each value, which then counts against that memory too.
     pub are_values_kept: bool,
 }
 
@@ -106,7 +106,7 @@ impl Layout {
             || !self.conditions.is_empty()
     }
 
-    /// Those of `columns` that are used for nothing.
+    /// The `columns` that are used for nothing.
     pub(super) fn unused<'a>(
         &self,
         names: Names<'_>,
@@ -138,7 +138,6 @@ pub(super) fn is_name(field: &str, name: &str) -> bool {
 
 /// How keys and values are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Spelling {
     /// As UTF-8 text, taken exactly.
     Text,

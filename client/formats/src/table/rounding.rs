@@ -4,7 +4,6 @@ use crate::decimal::Decimal;
 
 /// Which way a fraction goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Rounding {
     /// To the next weight, so that no amount is understated.
     Up,

@@ -133,12 +133,8 @@ impl<'a, Arguments: Decode> Finder<'a, Arguments> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::generated::METADATA;
+    use crate::generated::OWN_METADATA;
     use codec::Encode;
-
-    fn metadata() -> Metadata {
-        Metadata::decode_from(METADATA).unwrap()
-    }
 
     fn call(metadata: &Metadata, pallet: &str, name: &str, arguments: &[u8]) -> Vec<u8> {
         let pallet = metadata.pallet_by_name(pallet).unwrap();
@@ -164,7 +160,7 @@ mod tests {
 
     #[test]
     fn calls_are_found_in_every_wrapper_and_not_in_data() {
-        let metadata = &metadata();
+        let metadata = &OWN_METADATA;
         let remark = call(metadata, "System", "remark", &wanted(metadata, 9).repeat(99).encode());
         let as_root = call(metadata, "Sudo", "sudo", &batch(metadata, &[wanted(metadata, 2)]));
         let to_an_index = call(metadata, "Balances", "transfer_keep_alive", &[1, 4]);
@@ -176,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_call_is_found_as_deep_as_a_chain_allows_and_no_depth_exhausts_the_stack() {
-        let metadata = &metadata();
+        let metadata = &OWN_METADATA;
         let wrapper = batch(metadata, &[Vec::new()]);
         let nested = |depth| [wrapper.repeat(depth), wanted(metadata, 7)].concat();
         assert_eq!(find(metadata, &nested(256)), [7]);

@@ -88,7 +88,7 @@ struct Blocks<'a, OnBlock> {
 }
 
 impl<OnBlock: FnMut()> Blocks<'_, OnBlock> {
-    /// Goes back from block `newest` until a batch starts from a `known` root. Gives that root, and for each
+    /// Goes back from block `newest` until a batch starts from a `known` root. Returns that root, and for each
     /// root that leads to `goal` the batch to take from it.
     async fn search(
         &mut self,

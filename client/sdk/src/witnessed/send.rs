@@ -10,13 +10,13 @@ use crate::{
     },
     import::ImportedBatch,
     outcome::Outcome,
-    pipeline::{Landed, Pipeline},
     sender::Sender,
     stop::Stop,
     tries::ensure_open,
 };
 use assay_store::{Difference, ImportMode, Store};
 use assay_sum_trie::{Change, Digest, Leaf, Native, Root, root_of};
+use std::future::ready;
 
 /// An import into a witnessed trie that is worked out, but neither committed nor sent.
 #[non_exhaustive]
@@ -86,7 +86,10 @@ impl Sender {
         let WitnessedImport { root, fees, id, store, calls, .. } = plan;
         self.ensure_funds(fees).await?;
         store.commit()?;
-        let sent = self.send_witnessed(&calls, stop, on_batch).await;
+        // Had a batch failed, the next one would fail too, and the root afterwards would show it.
+        let has_succeeded = |_| ready(Ok(true));
+        let sent =
+            self.send_batches(&calls, |call| &call.changes, has_succeeded, stop, on_batch).await;
         let synced = async {
             self.wait_for_pending().await?;
             self.chain.sync_store(id, store, || {}).await
@@ -98,30 +101,6 @@ impl Sender {
         sent.and(synced)?;
         let message = "the trie's root is not the planned one, so another program is changing it";
         Err(Refusal::by_sum_trie(TrieError::StaleWitness, message).into())
-    }
-
-    async fn send_witnessed(
-        &mut self,
-        calls: &[Call<BatchWitnessed>],
-        stop: &Stop,
-        mut on_batch: impl FnMut(ImportedBatch),
-    ) -> Result<()> {
-        let mut pipeline = Pipeline::new(self, calls, stop).await?;
-        while let Some(Landed { index, quote, outcome }) = pipeline.next(self).await? {
-            let changes = &calls[index].call_data().changes;
-            match outcome {
-                Ok(outcome) => on_batch(ImportedBatch::new(changes, outcome.receipt.fee)),
-                Err(error) => match error.receipt() {
-                    Some(receipt) => {
-                        on_batch(ImportedBatch::new(&[], receipt.fee));
-                        pipeline.fail(error);
-                    }
-                    // The block's events are pruned. Had the batch failed, the next one would too.
-                    None => on_batch(ImportedBatch::new(changes, quote.fee)),
-                },
-            }
-        }
-        Ok(())
     }
 
     /// The root of a witnessed trie that this account may change, once the pool has none of its batches.

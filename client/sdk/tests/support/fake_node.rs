@@ -157,7 +157,7 @@ impl Chain {
         }
     }
 
-    /// Gives the transaction's statuses.
+    /// Returns the transaction's statuses.
     fn submit(&mut self, transaction: Vec<u8>) -> Result<Vec<Value>, rpcs::Error> {
         self.offered.push(transaction);
         let step = self.script.pop_front().expect("the test expects another transaction");
@@ -190,7 +190,7 @@ impl Chain {
         Ok(vec![status])
     }
 
-    /// Puts the last transaction in the block of `hash`, and gives the status that says so.
+    /// Puts the last transaction in the block of `hash`, and returns the status that says so.
     fn include(
         &mut self,
         hash: H256,

@@ -11,12 +11,12 @@ pub trait WeightInfo {
     fn carry_bytes(b: u32) -> Weight;
     /// Decoding and measuring a call that takes `b` bytes once it is decoded.
     fn decode_bytes(b: u32) -> Weight;
-    /// The same for a call of `a` allocations.
+    /// Decoding and measuring a call of `a` allocations.
     fn allocate(a: u32) -> Weight;
     /// Weighing `b` bytes of decoded calls, once.
     fn weigh_bytes(b: u32) -> Weight;
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: carry_bytes(u32), decode_bytes(u32), allocate(u32), weigh_bytes(u32)
 );

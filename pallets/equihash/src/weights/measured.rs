@@ -2,6 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 7c44798e2e01b88c.
+// Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 856a05eb28f4b042.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 fa01798cad515716.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
 // Equihash is scaled to the reference's estimated speed, and by a margin of 1.25.
@@ -24,19 +25,19 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
     }
 
     fn native_k5() -> Weight {
-        Weight::from_parts(16_349_494, 0)
+        Weight::from_parts(16_144_411, 0)
     }
 
     fn native_k7() -> Weight {
-        Weight::from_parts(45_464_103, 0)
+        Weight::from_parts(45_180_583, 0)
     }
 
     fn native_k9() -> Weight {
-        Weight::from_parts(160_787_230, 0)
+        Weight::from_parts(160_157_804, 0)
     }
 
     fn native_zcash() -> Weight {
-        Weight::from_parts(82_992_380, 0)
+        Weight::from_parts(82_583_933, 0)
     }
 
     fn wasm_k5() -> Weight {

@@ -17,7 +17,7 @@ pub trait WeightInfo {
     fn wasm_iterations(i: u32) -> Weight;
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: verify_chain(u32), native_iterations(u32), native_parallel_iterations(u32),
     wasm_iterations(u32)
 );

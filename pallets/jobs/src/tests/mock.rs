@@ -93,6 +93,10 @@ impl Hasher for Counted {
         Hashes::mutate(|count| *count += 1);
         sp_io::hashing::sha2_256(input.bytes())
     }
+
+    fn hash_batch(version: Version, key: Key<'_>, inputs: &[Input<'_>]) -> Vec<Hash> {
+        inputs.iter().map(|&input| Self::hash(version, key, input)).collect()
+    }
 }
 
 pub struct Weights;

@@ -25,7 +25,7 @@ pub trait WeightInfo {
     fn add_places() -> Weight;
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: create(), credit(), equihash_shares(u32), randomx_shares(u32), close(), clear(),
     clear_workers(u32), add_places()
 );

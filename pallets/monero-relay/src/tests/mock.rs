@@ -13,7 +13,7 @@ frame_support::construct_runtime!(
     pub enum Test {
         System: frame_system,
         RandomX: pallet_randomx,
-        Monero: crate,
+        MoneroRelay: pallet_relay,
     }
 );
 
@@ -24,7 +24,7 @@ impl pallet_randomx::Config for Test {
 }
 
 impl Config for Test {
-    type RandomX = RandomX;
+    type Protocol = crate::Monero<RandomX>;
     type Clock = Clock;
     type AdminOrigin = frame_system::EnsureRoot<u64>;
     type KeptHeaders = ConstU32<1_024>;
@@ -47,6 +47,10 @@ impl Hasher for Recorded {
     fn hash(_: Version, key: Key<'_>, _: Input<'_>) -> Hash {
         HashedUnder::mutate(|keys| keys.push(key.bytes().into()));
         [1; 32]
+    }
+
+    fn hash_batch(version: Version, key: Key<'_>, inputs: &[Input<'_>]) -> Vec<Hash> {
+        inputs.iter().map(|&input| Self::hash(version, key, input)).collect()
     }
 }
 
@@ -102,11 +106,11 @@ pub fn height() -> u32 {
     Pallet::<Test>::status().unwrap().height
 }
 
-/// Gives the result, and the proofs of work that it was charged for.
+/// Returns the result, and the proofs of work that it was charged for.
 pub fn submit(headers: &[Vec<u8>]) -> (DispatchResultWithPostInfo, u64) {
     let headers = headers.iter().map(|header| header.clone().try_into().unwrap());
     let headers = headers.collect::<Vec<_>>().try_into().unwrap();
-    let call = RuntimeCall::from(Call::submit { headers });
+    let call = RuntimeCall::from(Call::<Test>::submit { headers });
     let info = call.get_dispatch_info();
     let result = call.dispatch(RuntimeOrigin::signed(1));
     (result, extract_actual_weight(&result, &info).ref_time())

@@ -29,7 +29,7 @@ fn a_seed_is_taken_when_it_is_final_used_from_the_next_block_and_released_when_n
         headers.extend(grow(&mut builder, 128, [0; 32]));
 
         assert_eq!(refusal(&headers[..66]), (Refusal::SeedNotFinal.into(), 0));
-        assert_eq!([2_048, 2_113].map(Monero::batch_limit), [65, 100]);
+        assert_eq!([2_048, 2_113].map(MoneroRelay::batch_limit), [65, 100]);
         assert_ok!(submit(&headers[..64]).0);
         assert_eq!(RandomX::active_keys(), [&old[..]]);
         assert_ok!(submit(&headers[64..65]).0);
@@ -64,7 +64,7 @@ fn the_depth_is_at_most_the_networks_seed_lag() {
         let mut builder = Builder::new(0, 0);
         start(builder.checkpoint(Network { seed_epoch: 64, seed_lag: 16, ..Network::regtest() }));
         assert_ok!(submit(&grow(&mut builder, 80, [0; 32])).0);
-        assert_eq!(Monero::status().unwrap().final_height, 64);
+        assert_eq!(MoneroRelay::status().unwrap().final_height, 64);
     });
 }
 
@@ -108,7 +108,7 @@ fn a_header_that_misses_its_difficulty_pays_for_its_batch_and_a_known_one_for_no
 fn the_relay_stops_at_a_version_that_it_does_not_know() {
     run(|| {
         let headers = grow(&mut started(1_000), 2, [0; 32]);
-        assert_ok!(Monero::schedule_era(RuntimeOrigin::root(), 1_002, 17));
+        assert_ok!(MoneroRelay::schedule_era(RuntimeOrigin::root(), 1_002, 17));
         assert_ok!(submit(&headers[..1]).0);
         assert_eq!(refusal(&headers[1..]), (Refusal::WrongVersion.into(), 0));
         let next_version = [&[17, 17][..], &headers[1][2..]].concat();
@@ -136,7 +136,8 @@ fn a_transactions_confirmations_grow_and_go_with_its_block() {
         let (proof, detail) = synthetic::proof(1_001, [0; 32], 3).unwrap();
         let header = best.next(NOW, detail.merkle_root, 8).unwrap();
         let proof = Proof { block: best.tip().id, ..proof };
-        let confirmations = |proof| Monero::confirm_transaction(proof).map(|it| it.confirmations);
+        let confirmations =
+            |proof| MoneroRelay::confirm_transaction(proof).map(|it| it.confirmations);
 
         assert_eq!(confirmations(&proof), Err(Refusal::AboveTip.into()));
         assert_ok!(submit(&[header]).0);
@@ -145,7 +146,7 @@ fn a_transactions_confirmations_grow_and_go_with_its_block() {
         assert_eq!(confirmations(&moved), Err(Refusal::WrongBranch.into()));
         assert_ok!(submit(&grow(&mut best, 2, [0; 32])).0);
         let confirm =
-            |least| Monero::confirm(RuntimeOrigin::signed(1), proof.clone().into(), least);
+            |least| MoneroRelay::confirm(RuntimeOrigin::signed(1), proof.clone().into(), least);
         assert_noop!(confirm(0), Error::<Test>::ZeroConfirmations);
         assert_ok!(confirm(3));
         assert_ok!(submit(&fork).0);

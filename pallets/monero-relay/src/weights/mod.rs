@@ -2,5 +2,5 @@
 
 mod measured;
 
-pub use assay_pallet_relay::{WeightInfo, Weightless};
 pub use measured::SubstrateWeight;
+pub use pallet_relay::{WeightInfo, Weightless};

@@ -25,11 +25,11 @@ pub trait WeightInfo {
     fn verify_batch(n: u32) -> Weight;
     /// `n` hashes as in [`Self::hash`], on the threads that the reference machine's profile states.
     fn hash_batch_v1(n: u32) -> Weight;
-    /// The same for v2.
+    /// `n` v2 hashes in light mode, on those threads.
     fn hash_batch_v2(n: u32) -> Weight;
     /// `n` v1 hashes on those threads, with the key's dataset.
     fn resident_batch_v1(n: u32) -> Weight;
-    /// The same for v2.
+    /// `n` v2 hashes on those threads, with the key's dataset.
     fn resident_batch_v2(n: u32) -> Weight;
     /// The `set_resident_key` call.
     fn set_resident_key() -> Weight;
@@ -39,7 +39,7 @@ pub trait WeightInfo {
     fn enable_v2() -> Weight;
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: verify_hash(), verify_monero_header(), hash(), add_key(), remove_key(),
     retire_key(), release_key(), verify_batch(u32), hash_batch_v1(u32), hash_batch_v2(u32),
     resident_batch_v1(u32), resident_batch_v2(u32), set_resident_key(), clear_resident_key(),

@@ -19,6 +19,6 @@ pub trait WeightInfo {
     fn verify_published() -> Weight;
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: open(), publish(), prune(), close(), verify_published()
 );

@@ -6,7 +6,7 @@ use sp_runtime::{
     traits::{BlakeTwo256, Hash},
 };
 
-fn verify(Witness { root, claim, proof }: Witness<CompactProof>) -> DispatchResult {
+fn verify(ProvenClaim { root, claim, proof }: ProvenClaim<CompactProof>) -> DispatchResult {
     weigh(STRANGER, Call::verify { root, claim, proof }).0
 }
 
@@ -57,7 +57,7 @@ fn a_false_claim_is_refused_by_name() {
                 Error::ProofTooLong,
             ),
         ] {
-            assert_eq!(verify(Witness { claim, ..witness.clone() }), refused(error));
+            assert_eq!(verify(ProvenClaim { claim, ..witness.clone() }), refused(error));
         }
     });
 }
@@ -75,7 +75,7 @@ fn a_foreign_trie_may_store_values_themselves() {
             for (leaf, sibling) in leaves.iter().zip(leaves.iter().rev()) {
                 let side_nodes: Vec<Digest> = vec![format.leaf_digest::<Native>(sibling)];
                 let proof = Proof { side_nodes, other_leaf: None }.compact(format);
-                assert_ok!(verify(Witness {
+                assert_ok!(verify(ProvenClaim {
                     root,
                     claim: Claim::Member { leaf: leaf.clone() },
                     proof

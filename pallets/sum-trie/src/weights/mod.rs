@@ -40,7 +40,7 @@ pub trait WeightInfo {
     fn witness_steps(s: u32) -> Weight;
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: create(), update(), remove(), batch(), sort_changes(u32), seal(), destroy(),
     verify_proof(u32), proof_bytes(u32), visit_nodes(u32), read_pages(u32), write_pages(u32),
     batch_witnessed(), witness_bytes(u32), witness_steps(u32)

@@ -39,7 +39,7 @@ impl<Measured: WeightInfo> pallet_session::WeightInfo for SessionWeights<Measure
     }
 }
 
-assay_pallet_common::weightless!(
+assay_pallet_support::weightless!(
     WeightInfo: add_validator(), remove_validator(), rotate_keys(), force_change(), start_session(),
     adopt_founders(), set_keys(), purge_keys()
 );

@@ -1,7 +1,7 @@
 use crate::*;
-use assay_equihash::{Params, zcash::PERSONALIZATION};
+use assay_equihash::Params;
 use assay_solver::{Budget, Solver};
-use assay_zcash::synthetic::Builder;
+use assay_zcash::{PERSONALIZATION, synthetic::Builder};
 use frame_support::{
     derive_impl,
     dispatch::{DispatchResultWithPostInfo, GetDispatchInfo, extract_actual_weight},
@@ -14,7 +14,7 @@ frame_support::construct_runtime!(
     pub enum Test {
         System: frame_system,
         Equihash: pallet_equihash,
-        Zcash: crate,
+        ZcashRelay: pallet_relay,
     }
 );
 
@@ -24,7 +24,7 @@ impl pallet_equihash::Config for Test {
 }
 
 impl Config for Test {
-    type Equihash = Equihash;
+    type Protocol = crate::Zcash<Equihash>;
     type Clock = Clock;
     type AdminOrigin = frame_system::EnsureRoot<u64>;
     type KeptHeaders = ConstU32<256>;
@@ -93,11 +93,11 @@ pub fn height() -> u32 {
     Pallet::<Test>::status().unwrap().height
 }
 
-/// Gives the result, and the proofs of work that it was charged for.
+/// Returns the result, and the proofs of work that it was charged for.
 pub fn submit(headers: &[Vec<u8>]) -> (DispatchResultWithPostInfo, u64) {
     let headers = headers.iter().map(|header| header.clone().try_into().unwrap());
     let headers = headers.collect::<Vec<_>>().try_into().unwrap();
-    let call = RuntimeCall::from(Call::submit { headers });
+    let call = RuntimeCall::from(Call::<Test>::submit { headers });
     let info = call.get_dispatch_info();
     let result = call.dispatch(RuntimeOrigin::signed(1));
     (result, extract_actual_weight(&result, &info).ref_time())

@@ -33,13 +33,16 @@ fn fee(headers: &[Vec<u8>]) -> Pays {
 fn only_the_admin_starts_a_relay_and_nothing_works_before() {
     run(|| {
         let mut checkpoint = Builder::new(Network::mainnet(), 3_000_000, NOW).checkpoint();
-        assert_noop!(Zcash::start(RuntimeOrigin::signed(1), checkpoint.clone()), BadOrigin);
-        assert_noop!(Zcash::schedule_era(RuntimeOrigin::signed(1), 9, RULES), BadOrigin);
+        assert_noop!(ZcashRelay::start(RuntimeOrigin::signed(1), checkpoint.clone()), BadOrigin);
+        assert_noop!(ZcashRelay::schedule_era(RuntimeOrigin::signed(1), 9, RULES), BadOrigin);
         assert_eq!(refusal(&[vec![]]), (Refusal::NotStarted.into(), 0));
-        assert_eq!(Zcash::status(), None);
+        assert_eq!(ZcashRelay::status(), None);
 
         checkpoint.history.truncate(27);
-        assert_noop!(Zcash::start(RuntimeOrigin::root(), checkpoint), Refusal::TooLittleHistory);
+        assert_noop!(
+            ZcashRelay::start(RuntimeOrigin::root(), checkpoint),
+            Refusal::TooLittleHistory
+        );
     });
 }
 
@@ -54,10 +57,11 @@ fn a_shorter_fork_of_harder_blocks_wins_and_orphans_a_payment() {
         let (block, siblings) = (slow.tip().id, Default::default());
         let proof =
             Proof { height: 1_001, block, index: 0, siblings, transaction, output: Some(0) };
-        let confirm = |least| Zcash::confirm(RuntimeOrigin::signed(1), proof.clone().into(), least);
+        let confirm =
+            |least| ZcashRelay::confirm(RuntimeOrigin::signed(1), proof.clone().into(), least);
 
         assert_ok!(submit(&mine(&mut slow, 29, 100, [0; 32])).0);
-        let confirmed = Zcash::confirm_transaction(&proof).unwrap();
+        let confirmed = ZcashRelay::confirm_transaction(&proof).unwrap();
         assert_eq!((confirmed.confirmations, confirmed.tip_time), (30, slow.tip().time));
         assert_eq!(confirmed.what.output.unwrap().amount, 7);
         assert_noop!(confirm(31), Refusal::TooFewConfirmations);
@@ -136,7 +140,8 @@ fn a_scheduled_era_changes_the_target_and_drops_the_forks() {
         let fork = mine(&mut old.clone(), 1, 100, [1; 32]);
         assert_ok!(submit(&mine(&mut old, 2, 100, [0; 32])).0);
         assert_ok!(submit(&fork).0);
-        let schedule = |height, rules| Zcash::schedule_era(RuntimeOrigin::root(), height, rules);
+        let schedule =
+            |height, rules| ZcashRelay::schedule_era(RuntimeOrigin::root(), height, rules);
         let slower = EraRules { spacing: 200, ..RULES };
         assert_noop!(schedule(1_002, slower), Refusal::EraTooEarly);
         assert_noop!(schedule(1_003, EraRules { window: 150, ..RULES }), Refusal::InvalidNetwork);
@@ -161,6 +166,6 @@ fn storage_stays_within_its_ring() {
             assert_ok!(submit(&mine(&mut builder, 100, 100, [0; 32])).0);
         }
         assert_eq!(Pages::<Test>::iter_keys().count(), 256 / 32);
-        assert_eq!(Zcash::status().unwrap().first_height, 1_400 - 255);
+        assert_eq!(ZcashRelay::status().unwrap().first_height, 1_400 - 255);
     });
 }

@@ -2,7 +2,6 @@
 
 /// A fault of this machine. It says nothing about the proof at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
-#[non_exhaustive]
 pub enum Fault {
     /// An allocation failed.
     #[error("RandomX is out of memory: each key needs 256 MiB, and fast mode 2 GiB more")]

@@ -14,7 +14,7 @@ const V2: Hash = *b"\x22\xec\x6b\x86\x1b\x3e\xb2\x36\x86\xb2\xef\xba\xd6\x95\x13
 /// Checks the engines that `settings` choose for both versions.
 pub fn check(settings: Settings) -> Result<(), Fault> {
     let machine_for = |version| {
-        let cache = Cache::for_version(KEY, settings, version)?;
+        let cache = Cache::new(KEY, settings, version)?;
         Machine::new(Memory::Light(Arc::new(cache)))
     };
     let mut machine = machine_for(Version::V1)?;

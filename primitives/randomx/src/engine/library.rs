@@ -1,18 +1,19 @@
 //! A safe binding to the reference library, which the `randomx-rs` crate builds and links.
 //!
-//! That crate's own wrapper is not used: huge pages need the cache's address, and threads need to
-//! share one cache.
+//! The crate's own wrapper is not used, since threads must share one cache. Only a dataset gets huge pages:
+//! the library does not tell where a cache lies.
 
 #![allow(unsafe_code)]
 
 use super::Fault;
 use crate::{Hash, Input, Key};
 use assay_cpu::Cpu;
-use assay_randomx_engine::shares::{SHARE, share_out};
+use assay_randomx_engine::chunks::{CHUNK_LEN, fill_in_parallel};
+use memmap2::MmapMut;
 use randomx_rs as _;
 use std::{
     ffi::{c_int, c_ulong, c_void},
-    ptr::{self, NonNull},
+    ptr::NonNull,
     sync::Arc,
 };
 
@@ -20,7 +21,6 @@ const FULL_MEMORY: c_int = 4;
 const JIT: c_int = 8;
 /// Never writable and executable at once. The library itself asks for it only where the system does.
 const SECURE_JIT: c_int = 16;
-const CACHE_LEN: usize = 256 << 20;
 const DATASET_ITEM_LEN: usize = 64;
 
 type Handle = NonNull<c_void>;
@@ -62,11 +62,6 @@ impl Cache {
     pub fn new(key: Key<'_>, jit: bool, huge_pages: bool) -> Result<Self, Fault> {
         let flags = flags_for(jit)?;
         let handle = randomx_alloc_cache(flags).ok_or(Fault::OutOfMemory)?;
-        if huge_pages {
-            // SAFETY: `dataset.hpp` of the pinned version asserts that `randomx_cache` has standard
-            // layout, and its first member points to the cache's memory.
-            advise_huge_pages(unsafe { handle.cast::<*mut u8>().read() }, CACHE_LEN);
-        }
         // SAFETY: nothing else has the new cache yet, and the key's length is its own.
         unsafe { randomx_init_cache(handle, key.bytes().as_ptr(), key.bytes().len()) };
         Ok(Self { handle, flags, huge_pages })
@@ -111,11 +106,11 @@ impl Dataset {
             // Whole structs are captured, since their bare handles are not `Sync`.
             let dataset = &dataset;
             let cache = &*cache;
-            let count = SHARE.min(items - first);
-            // SAFETY: the range lies within the dataset, and no other share holds it.
+            let count = CHUNK_LEN.min(items - first);
+            // SAFETY: the range lies within the dataset, and no other chunk holds it.
             unsafe { randomx_init_dataset(dataset.handle, cache.handle, first as _, count as _) };
         };
-        let is_complete = share_out((0..items).step_by(SHARE), threads, is_wanted, fill);
+        let is_complete = fill_in_parallel((0..items).step_by(CHUNK_LEN), threads, is_wanted, fill);
         Ok(is_complete.then_some(dataset))
     }
 }
@@ -198,18 +193,8 @@ pub fn flags_for(jit: bool) -> Result<c_int, Fault> {
 }
 
 fn check_jit_is_allowed() -> Result<(), Fault> {
-    use libc::{MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE};
-    let writable = PROT_READ | PROT_WRITE;
-    // SAFETY: the page is mapped here, never touched, and unmapped again.
-    unsafe {
-        let page = libc::mmap(ptr::null_mut(), 1, writable, MAP_PRIVATE | MAP_ANON, -1, 0);
-        if page == MAP_FAILED {
-            return Err(Fault::OutOfMemory);
-        }
-        let is_allowed = libc::mprotect(page, 1, PROT_READ | PROT_EXEC) == 0;
-        libc::munmap(page, 1);
-        is_allowed.then_some(()).ok_or(Fault::JitForbidden)
-    }
+    let page = MmapMut::map_anon(1).map_err(|_| Fault::OutOfMemory)?;
+    page.make_exec().map(drop).map_err(|_| Fault::JitForbidden)
 }
 
 /// Asks for transparent huge pages. A refusal only costs speed.

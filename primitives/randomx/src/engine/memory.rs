@@ -15,13 +15,8 @@ enum Either<Own, Library> {
 pub struct Cache(Either<Arc<own::Cache>, library::Cache>);
 
 impl Cache {
-    /// Expands `key` for v1, which takes about half a second.
-    pub fn new(key: Key<'_>, settings: Settings) -> Result<Self, Fault> {
-        Self::for_version(key, settings, Version::V1)
-    }
-
-    /// Expands `key` with the engine that `settings` choose for `version`.
-    pub fn for_version(key: Key<'_>, settings: Settings, version: Version) -> Result<Self, Fault> {
+    /// Expands `key` with the engine that `settings` choose for `version`, which takes about half a second.
+    pub fn new(key: Key<'_>, settings: Settings, version: Version) -> Result<Self, Fault> {
         Ok(Self(if settings.uses_library(version) {
             Either::Library(Arc::new(library::Cache::new(key, settings.jit, settings.huge_pages)?))
         } else {
@@ -87,16 +82,9 @@ impl Machine {
         }))
     }
 
-    /// The v1 hash of `input`. The caller's rounding mode is restored.
-    ///
-    /// # Panics
-    ///
-    /// If there is no memory for a program's code. [`Self::hash_batch`] returns that fault.
-    pub fn hash(&mut self, input: Input<'_>) -> Hash {
-        self.hash_batch(Version::V1, &[input]).unwrap_or_else(|fault| panic!("{fault}"))[0]
-    }
-
     /// Hashes each of `inputs`, on this thread. In light mode, several take less time together than apart.
+    ///
+    /// The caller's rounding mode is restored.
     pub fn hash_batch(
         &mut self,
         version: Version,

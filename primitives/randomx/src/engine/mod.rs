@@ -105,9 +105,9 @@ impl Engine {
         GLOBAL.get_or_init(|| Self::new(settings))
     }
 
-    /// The v1 hash of `input`, first building the key's cache if it is missing.
-    pub fn hash(&self, key: Key<'_>, input: Input<'_>) -> Result<Hash, Fault> {
-        Ok(self.hash_batch(Version::V1, key, &[input])?[0])
+    /// Hashes `input`, first building the key's cache if it is missing.
+    pub fn hash(&self, version: Version, key: Key<'_>, input: Input<'_>) -> Result<Hash, Fault> {
+        Ok(self.hash_batch(version, key, &[input])?[0])
     }
 
     /// Hashes each of `inputs` on the settings' threads, first building the key's cache if it is missing.

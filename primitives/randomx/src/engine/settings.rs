@@ -28,7 +28,6 @@ pub struct Settings {
 
 /// When the resident key's dataset is built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ResidentDataset {
     /// It is not.
     Never,

@@ -71,7 +71,7 @@ impl Slot {
         if let Some(cache) = &*kept {
             return Ok(cache.clone());
         }
-        let cache = Arc::new(Cache::for_version(self.key(), self.settings, self.version)?);
+        let cache = Arc::new(Cache::new(self.key(), self.settings, self.version)?);
         count(&self.counters.cache_builds, 1);
         Ok(kept.insert(cache).clone())
     }
@@ -87,7 +87,7 @@ impl Slot {
         }
     }
 
-    /// Hashes `inputs` in equal shares, the first of them on this thread.
+    /// Hashes `inputs` in equal chunks, the first of them on this thread.
     pub fn hash(
         &self,
         version: Version,
@@ -97,23 +97,23 @@ impl Slot {
         if let (Version::V2, Some(slot)) = (version, &self.for_v2) {
             return slot.hash(version, inputs, resources);
         }
-        let hash_share = |share| self.hash_share(version, share, resources.dataset);
-        let mut shares = inputs.chunks(inputs.len().div_ceil(resources.threads.get()).max(1));
-        let Some(first) = shares.next() else { return Ok(Vec::new()) };
+        let hash_chunk = |chunk| self.hash_chunk(version, chunk, resources.dataset);
+        let mut chunks = inputs.chunks(inputs.len().div_ceil(resources.threads.get()).max(1));
+        let Some(first) = chunks.next() else { return Ok(Vec::new()) };
         thread::scope(|scope| {
-            let start = |share| {
+            let start = |chunk| {
                 let builder = thread::Builder::new().name("randomx-batch".into());
-                (share, builder.spawn_scoped(scope, move || hash_share(share)))
+                (chunk, builder.spawn_scoped(scope, move || hash_chunk(chunk)))
             };
-            let others: Vec<_> = shares.map(start).collect();
-            let mut hashes = hash_share(first)?;
-            for (share, thread) in others {
+            let others: Vec<_> = chunks.map(start).collect();
+            let mut hashes = hash_chunk(first)?;
+            for (chunk, thread) in others {
                 hashes.extend(match thread {
                     Ok(thread) => {
                         thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?
                     }
                     // The system had no thread to give.
-                    Err(_) => hash_share(share)?,
+                    Err(_) => hash_chunk(chunk)?,
                 });
             }
             Ok(hashes)
@@ -121,7 +121,7 @@ impl Slot {
     }
 
     /// This returns every fault, since a panic on a thread other than the caller's would end a node.
-    fn hash_share(
+    fn hash_chunk(
         &self,
         version: Version,
         inputs: &[Input<'_>],

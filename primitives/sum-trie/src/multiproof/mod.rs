@@ -39,7 +39,7 @@ pub struct Multiproof {
 }
 
 impl Multiproof {
-    /// Verifies this against its own root and applies `batch`, as a chain would. Gives the new root and the steps.
+    /// Verifies this against its own root and applies `batch`, as a chain would. Returns the new root and the steps.
     pub fn rehearse(&self, batch: &Batch) -> Result<(Root, u64), MultiproofError> {
         let mut steps = Tally::default();
         let verified = self.verify::<Native>(&self.root, batch, &mut steps)?;
@@ -49,7 +49,6 @@ impl Multiproof {
 
 /// Why a multiproof, or its batch, is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum MultiproofError {
     /// It was made for another root.
     #[error("the witness was made for another root")]

@@ -33,7 +33,6 @@ pub enum ProofError {
 
 /// A statement about a trie. A leaf's value is as the trie stores it: usually a SHA-256.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, DecodeWithMemTracking, TypeInfo)]
-#[non_exhaustive]
 pub enum Claim {
     /// The leaf is in the trie.
     #[codec(index = 0)]

@@ -7,6 +7,7 @@
 
 mod read;
 mod shielded;
+mod version;
 
 use crate::{
     Error, Output,
@@ -15,8 +16,9 @@ use crate::{
 use assay_header_chain::Hash;
 use bounded_collections::{BoundedVec, ConstU32};
 use codec::{Decode, DecodeWithMemTracking, Encode};
-use read::{Version, read_inputs, read_output};
+use read::{read_inputs, read_output};
 use scale_info::TypeInfo;
+use version::Version;
 
 /// The most bytes in a block, and so in a transaction.
 pub const MAX_TRANSACTION_LEN: u32 = 2_000_000;
@@ -29,7 +31,6 @@ const INNER_NODE_LEN: usize = 64;
 
 /// Enough of a transaction to work out its txid, and to read its transparent outputs.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, DecodeWithMemTracking, TypeInfo)]
-#[non_exhaustive]
 pub enum Transaction {
     /// Of versions 1 to 4.
     #[codec(index = 0)]

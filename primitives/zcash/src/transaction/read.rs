@@ -1,44 +1,11 @@
 //! From a transaction's bytes to what a proof holds of it.
 
-use super::{Digests, Transaction, TransactionBytes, Transparent, shielded};
+use super::{Digests, Transaction, TransactionBytes, Transparent, shielded, version::Version};
 use crate::{
     Error,
     wire::{Reader, blake2b},
 };
 use alloc::vec::Vec;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Version {
-    V1,
-    V2,
-    V3,
-    V4,
-    V5,
-    V6,
-}
-
-impl Version {
-    /// Reads the version, and from version 3 on its group.
-    pub fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
-        const HAS_GROUP: u32 = 1 << 31;
-        let number = u32::from_le_bytes(reader.array()?);
-        if number & HAS_GROUP == 0 {
-            // Before there were groups, any later number counted as 2.
-            return match number {
-                0 => Err(Error::MalformedTransaction),
-                1 => Ok(Self::V1),
-                _ => Ok(Self::V2),
-            };
-        }
-        match (number & !HAS_GROUP, u32::from_le_bytes(reader.array()?)) {
-            (3, 0x03c4_8270) => Ok(Self::V3),
-            (4, 0x892f_2085) => Ok(Self::V4),
-            (5, 0x26a7_270a) => Ok(Self::V5),
-            (6, 0xd884_b698) => Ok(Self::V6),
-            _ => Err(Error::MalformedTransaction),
-        }
-    }
-}
 
 impl Transaction {
     /// Takes one whole transaction of any version.
@@ -105,7 +72,7 @@ pub fn read_inputs<'a>(
     Ok(())
 }
 
-/// Gives the outputs' bytes, without their count.
+/// Returns the outputs' bytes, without their count.
 fn read_outputs<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8], Error> {
     let count = reader.compact_size()?;
     let start = reader.rest();
@@ -115,7 +82,7 @@ fn read_outputs<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8], Error> {
     Ok(reader.since(start))
 }
 
-/// Gives an output's amount and script.
+/// Returns an output's amount and script.
 pub fn read_output<'a>(reader: &mut Reader<'a>) -> Result<(u64, &'a [u8]), Error> {
     let amount = i64::from_le_bytes(reader.array()?);
     let amount = amount.try_into().map_err(|_| Error::MalformedTransaction)?;

@@ -2,7 +2,7 @@
 //!
 //! Version 6 leaves anchors out of the txid, and adds the Ironwood pool, which is laid out as Orchard is.
 
-use super::read::Version;
+use super::version::Version;
 use crate::{
     Error,
     wire::{Reader, blake2b},
@@ -63,7 +63,7 @@ pub fn skip_before_v5(reader: &mut Reader<'_>, version: Version) -> Result<(), E
     Ok(())
 }
 
-/// Reads the Sapling part of version 5 or 6, and gives its digest.
+/// Reads the Sapling part of version 5 or 6, and returns its digest.
 pub fn sapling(reader: &mut Reader<'_>, version: Version) -> Result<Hash, Error> {
     const NAME: &[u8] = b"ZTxIdSaplingHash";
     const OUTPUT_LEN: usize = FIELD_LEN + NOTE_LEN;
@@ -137,7 +137,7 @@ pub const IRONWOOD: Pool = Pool {
 };
 
 impl Pool {
-    /// Reads this pool's part of a transaction, and gives its digest.
+    /// Reads this pool's part of a transaction, and returns its digest.
     pub fn digest(&self, reader: &mut Reader<'_>) -> Result<Hash, Error> {
         const ACTION_LEN: usize = SPEND_LEN + NOTE_LEN;
         let actions = reader.list(ACTION_LEN)?;

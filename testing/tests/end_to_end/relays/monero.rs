@@ -4,6 +4,7 @@ use super::server::{Daemon, Reply, Server};
 use crate::raw;
 use assay_runtime::{Runtime, RuntimeEvent};
 use assay_testing::{Node, Record, vector_tests, vectors};
+use frame_support::instances::Instance1;
 use serde_json::{Value, json};
 use sp_keyring::Sr25519Keyring::Bob;
 
@@ -76,8 +77,8 @@ vector_tests! {
         client.write("fork.txt", fork[..81].iter().map(|it| format!("{}\n", it.text("blob"))).collect::<String>());
         client.failure("relay submit monero fork.txt", 1, "ForkTooDeep");
         let header = fork[0].bytes("hashing_blob").try_into().unwrap();
-        raw::submit(&node, Bob, pallet_monero_relay::Call::submit { headers: vec![header].try_into().unwrap() });
-        let too_deep = pallet_monero_relay::Error::<Runtime>::ForkTooDeep.into();
+        raw::submit(&node, Bob, pallet_monero_relay::Call::<Runtime, Instance1>::submit { headers: vec![header].try_into().unwrap() });
+        let too_deep = pallet_monero_relay::Error::<Runtime, Instance1>::ForkTooDeep.into();
         assert!(raw::events(&node, node.height()).any(|event| matches!(
             event,
             RuntimeEvent::System(frame_system::Event::ExtrinsicFailed { dispatch_error, .. }) if dispatch_error == too_deep

@@ -1,13 +1,10 @@
 //! A stand-in for Zebra or the older zcashd, and a miner for its test network.
 
 use super::server::{Daemon, Reply};
-use assay_equihash::{
-    Params,
-    zcash::{PERSONALIZATION, SOLUTION_PREFIX},
-};
+use assay_equihash::Params;
 use assay_solver::{Budget, Solver};
 use assay_zcash::{
-    Network, ParsedHeader, Transaction, merkle,
+    Network, PERSONALIZATION, ParsedHeader, SOLUTION_PREFIX, Transaction, merkle,
     synthetic::{Builder, payment},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -132,7 +129,7 @@ impl ZcashDaemon {
         self.best.extend(blocks.into_iter().map(|block| (block.height, block)));
     }
 
-    /// Gives a block with its confirmations. Only zcashd serves stale ones.
+    /// Returns a block with its confirmations. Only zcashd serves stale ones.
     fn find(&self, is_wanted: impl Fn(&Block) -> bool) -> Result<(&Block, i64), i64> {
         let tip = i64::from(*self.best.keys().last().unwrap());
         let best = self.best.values().map(|block| (block, tip - i64::from(block.height) + 1));

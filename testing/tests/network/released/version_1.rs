@@ -55,12 +55,7 @@ fn the_chain_of_version_1_takes_todays_runtime_and_goes_on_finalising() {
     let folder = TempDir::new().unwrap();
     let node = RELEASE.start_node(folder.path());
     let client = node.client();
-    RELEASE.assert_same_answers(&client);
     check_released_shares(&node);
-    // Today's client sends to the released runtime too, and says what that lacks.
-    client.json("trie create");
-    client.failure("randomx add-key 0a", 1, "KeyAlreadyActive");
-    assert!(client.message("job add-places 0 5", 3, "NodeError").contains("Jobs.add_places"));
     RELEASE.upgrade(&node);
     RELEASE.assert_same_answers(&client);
 

@@ -4,7 +4,9 @@ use super::{DEV, Release, set_id, try_upgrade, write_rows};
 use crate::raw;
 use assay_formats::relay_proof::ProofFile;
 use assay_monero::{Network, synthetic};
+use assay_runtime::Runtime;
 use assay_testing::{Client, Node};
+use frame_support::instances::Instance1;
 use std::{fs, path::Path};
 use tempfile::TempDir;
 
@@ -86,7 +88,7 @@ fn start_zcash_relay(client: &Client) {
 fn start_monero_relay(node: &Node, client: &Client) {
     let mut builder = synthetic::Builder::new(1_000, 1_700_000_000);
     let checkpoint = builder.checkpoint(Network::regtest());
-    raw::as_root(node, pallet_monero_relay::Call::start { checkpoint });
+    raw::as_root(node, pallet_monero_relay::Call::<Runtime, Instance1>::start { checkpoint });
 
     let (mut proof, block) = synthetic::proof(1_001, [0; 32], 2).unwrap();
     let transactions = block.transactions.try_into().unwrap();

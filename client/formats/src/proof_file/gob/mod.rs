@@ -5,7 +5,7 @@ mod wire;
 
 use super::parts::{Form, Subject, assemble};
 use crate::error::{Error, Result};
-use assay_sum_trie::{Claim, Digest, Format, Leaf, Path, Proof, Witness};
+use assay_sum_trie::{Claim, Digest, Format, Leaf, Path, Proof, ProvenClaim};
 use wire::{
     Type,
     Value::{self, Bytes, Int, List, Struct},
@@ -62,7 +62,7 @@ const COMPACT_CLOSEST_PROOF: Type = Type::Struct {
 ///
 /// The Go library has no weighted proof. One is written as the closest proof of its leaf's own path,
 /// since that type carries the leaf.
-pub fn write(Witness { root, claim, proof }: &Witness, form: Form) -> Vec<u8> {
+pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> Vec<u8> {
     let format = root.format();
     let challenge = match claim {
         Claim::Closest { path, .. } | Claim::AtWeight { leaf: Leaf { path, .. }, .. } => Some(path),

@@ -1,0 +1,4 @@
+//! The audit's results and cases.
+
+mod kept;
+mod largest_calls;

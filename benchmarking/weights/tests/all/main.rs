@@ -1,0 +1,4 @@
+//! The committed results, and those of releases.
+
+mod committed;
+mod released;

@@ -1,0 +1,160 @@
+//! What a receipt or a sample is held against: a root and a unit that the user or the chain states.
+
+use super::{heading_report, series::heading_of};
+use crate::{
+    commands::arguments,
+    error::{Error, Result},
+    options::Options,
+    report::Report,
+};
+use assay_sdk::{PublishedRoot, SeriesId};
+use assay_snapshot::{Heading, Unit};
+use assay_sum_trie::Root;
+use clap::ArgGroup;
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("trusted").required(true)))]
+pub struct Trusted {
+    /// The root that you trust. It needs --decimals and any --asset, and no node.
+    #[arg(long, group = "trusted", value_name = "HEX", value_parser = arguments::root)]
+    root: Option<Root>,
+    /// The decimals that were published with the root.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    decimals: Option<i8>,
+    /// The asset that was published with the root.
+    #[arg(long, value_name = "NAME")]
+    asset: Option<String>,
+    /// The publisher's series on chain.
+    #[arg(long, group = "trusted", value_name = "ID")]
+    series: Option<SeriesId>,
+    /// The snapshot's place in that series [default for a receipt: the only one with its label].
+    #[arg(long, value_name = "N", conflicts_with = "root")]
+    index: Option<u32>,
+}
+
+/// The root and the unit that a file must have.
+pub struct Reference {
+    pub root: Root,
+    pub unit: Unit,
+    pub published: Option<Published>,
+}
+
+/// A snapshot's place on chain.
+pub struct Published {
+    pub series: SeriesId,
+    pub index: u32,
+    time: u64,
+}
+
+impl Trusted {
+    /// Whether the file itself would choose among the snapshots of a series.
+    pub fn lacks_index(&self) -> bool {
+        self.series.is_some() && self.index.is_none()
+    }
+
+    /// The reference for a file that claims this `root` and `heading`.
+    pub async fn resolve(
+        &self,
+        options: &Options,
+        root: Root,
+        heading: &Heading,
+    ) -> Result<Reference> {
+        match (self.series, self.root) {
+            (Some(series), _) => self.look_up(options, series, root, heading).await,
+            (None, Some(root)) => {
+                Ok(Reference { root, unit: self.stated_unit(&heading.unit)?, published: None })
+            }
+            (None, None) => Err(Error::usage("Usage", "give --root or --series")),
+        }
+    }
+
+    fn stated_unit(&self, claimed: &Unit) -> Result<Unit> {
+        let lacks_asset = self.asset.is_none() && !claimed.asset.is_empty();
+        let missing = match (self.decimals, lacks_asset) {
+            (Some(decimals), false) => {
+                return Ok(Unit { asset: self.asset.clone().unwrap_or_default(), decimals });
+            }
+            (Some(_), true) => "--asset",
+            (None, false) => "--decimals",
+            (None, true) => "--decimals and --asset",
+        };
+        let cause = format!(
+            "a root does not state its unit, so give {missing} as published with it; \
+             the file claims {} decimals and the asset {:?}",
+            claimed.decimals, claimed.asset
+        );
+        Err(Error::usage("Usage", cause))
+    }
+
+    async fn look_up(
+        &self,
+        options: &Options,
+        series: SeriesId,
+        root: Root,
+        heading: &Heading,
+    ) -> Result<Reference> {
+        let snapshots = options.connect().await?.latest().await?.snapshots(series).await?;
+        let mut with_root = snapshots.iter().filter(|(_, snapshot)| snapshot.root.0 == root);
+        // A root that was published in two units has no one total, whichever index is named.
+        for (_, snapshot) in with_root.clone() {
+            heading.check_against(&heading_of(snapshot))?;
+        }
+        let found = with_root.find(|(index, _)| self.index.is_none_or(|named| named == *index));
+        let (index, snapshot) = found.ok_or_else(|| self.unknown_snapshot(series))?;
+        if self.index.is_none()
+            && let Some(rival) = rival_index(&snapshots, root, heading)
+        {
+            let cause = format!(
+                "snapshots {index} and {rival} of series {series} have two roots for the label {:?}, \
+                 and each may leave out the other's people; the receipt is of snapshot {index}",
+                heading.label
+            );
+            return Err(Error::refused("ConflictingSnapshot", cause)
+                .advising("give --index with the one that everyone was shown"));
+        }
+
+        let on_chain = heading_of(snapshot).unit;
+        let unit = Unit {
+            asset: self.asset.clone().unwrap_or(on_chain.asset),
+            decimals: self.decimals.unwrap_or(on_chain.decimals),
+        };
+        let published = Published { series, index: *index, time: snapshot.time };
+        Ok(Reference { root: snapshot.root.0, unit, published: Some(published) })
+    }
+
+    fn unknown_snapshot(&self, series: SeriesId) -> Error {
+        let cause = match self.index {
+            Some(index) => format!("series {series} does not have this root at index {index}"),
+            None => format!(
+                "series {series} has no snapshot with this root; it may be pruned, or in another series"
+            ),
+        };
+        Error::refused("UnknownSnapshot", cause)
+    }
+}
+
+impl Reference {
+    /// The fields of the snapshot, once a file with this `heading` has passed its check.
+    pub fn report(&self, heading: &Heading) -> Report {
+        let report = heading_report(heading, self.root.digest().sum)
+            .with("unit_checked", true)
+            .root(self.root);
+        match self.published {
+            Some(Published { series, index, time }) => {
+                report.with("series", series).with("index", index).time("time", time)
+            }
+            None => report,
+        }
+    }
+}
+
+/// The index of a snapshot that has another root for the same label and asset.
+pub fn rival_index(
+    snapshots: &[(u32, PublishedRoot)],
+    root: Root,
+    heading: &Heading,
+) -> Option<u32> {
+    let is_rival =
+        |other: &PublishedRoot| other.root.0 != root && heading_of(other).has_same_subject(heading);
+    snapshots.iter().find(|(_, other)| is_rival(other)).map(|(index, _)| *index)
+}

@@ -1,0 +1,4 @@
+//! A store on disk.
+
+mod damage;
+mod store;

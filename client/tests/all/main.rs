@@ -1,0 +1,11 @@
+//! The `assay` command, with no node.
+
+mod accounts;
+mod command;
+mod exports;
+mod memory;
+mod proof_files;
+mod replies;
+mod snapshots;
+mod solve;
+mod stores;

@@ -1,0 +1,4 @@
+//! Verification, on made-up and real solutions.
+
+mod solutions;
+mod vectors;
