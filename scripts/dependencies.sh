@@ -4,11 +4,19 @@
 source "$(dirname "$0")/common.sh"
 
 readonly TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/assay/tools
-export PATH="$TOOLS/bin:$PATH"
-for tool in zepter@1.88.2 cargo-deny@0.19.0; do
-    # Unoptimised, they build faster, and still run in seconds.
-    CARGO_TARGET_DIR=$TOOLS/target cargo install --quiet --locked --debug --root "$TOOLS" "$tool"
-done
+export PATH="$TOOLS/bin:$TOOLS/conda/bin:$PATH"
+
+# Unoptimised, a tool builds faster, and still runs in seconds.
+build_tool() {
+    CARGO_TARGET_DIR=$TOOLS/target cargo install --quiet --locked --debug --root "$TOOLS" "$1"
+}
+
+command -v zepter >/dev/null || build_tool zepter@1.88.2
+if ! command -v cargo-deny >/dev/null; then
+    # Building this one takes minutes.
+    micromamba create -qy -p "$TOOLS/conda" -c conda-forge cargo-deny=0.19.0 ||
+        build_tool cargo-deny@0.19.0
+fi
 
 for feature in std runtime-benchmarks try-runtime; do
     zepter lint propagate-feature --feature "$feature" --workspace --locked \
