@@ -16,13 +16,25 @@ fn main() {
         tell_the_wasm_build("RUNTIME_METADATA_HASH", include_str!("metadata-hash.txt").trim());
         // One codegen unit and fat LTO: faster code, whose instruction counts depend on the source alone.
         tell_the_wasm_build("WASM_BUILD_TYPE", "production");
-        WasmBuilder::build_using_defaults();
+        println!("cargo::rerun-if-env-changed=ASSAY_RUNTIME_BLOB");
+        match std::env::var("ASSAY_RUNTIME_BLOB") {
+            Ok(path) => embed(&path),
+            Err(_) => WasmBuilder::build_using_defaults(),
+        }
         WasmBuilder::init_with_defaults()
             .enable_feature("runtime-benchmarks")
             .enable_feature("try-runtime")
             .set_file_name("benchmark_wasm_binary.rs")
             .build();
     }
+}
+
+/// Takes the blob that `scripts/blob.sh` has built for a release.
+#[cfg(feature = "std")]
+fn embed(path: &str) {
+    let folder = std::env::var("OUT_DIR").expect("Cargo sets it");
+    let source = format!("pub const WASM_BINARY: Option<&[u8]> = Some(include_bytes!({path:?}));");
+    std::fs::write(format!("{folder}/wasm_binary.rs"), source).expect("the folder can be written");
 }
 
 #[cfg(feature = "std")]

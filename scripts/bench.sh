@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Races Assay against its peers, and prints the tables in docs/performance.md.
-# Takes the names of files in benchmarking/peers/benches, or runs all. Keep the machine idle meanwhile.
+# Takes the names of files in benchmarking/speed/benches, or runs all. Keep the machine idle meanwhile.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 

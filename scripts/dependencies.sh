@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks that each crate passes its features on, and that each dependency's licence is in deny.toml.
+# Checks that each crate passes its features on, that tests add none, and that each dependency's licence is in deny.toml.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -23,4 +23,11 @@ for feature in std runtime-benchmarks try-runtime; do
         --left-side-feature-missing=ignore --left-side-outside-workspace=ignore \
         --dep-kinds=normal:check,dev:ignore,build:ignore
 done
+
+# A feature that only tests switch on has them compile both programs again.
+features() {
+    cargo tree --locked --workspace --edges "$1" --prefix none --format '{p} {f}' | sed 's/ (\*)$//' | sort -u
+}
+diff /dev/null <(comm -23 <(features normal,build) <(features normal,build,dev))
+
 cargo deny --locked --log-level error check licenses

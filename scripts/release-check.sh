@@ -88,6 +88,9 @@ check_install() {
 check_archive() {
     tar -xzf "$(scripts/archive.sh)" -C "$OUTSIDE" --strip-components 1
     grep -q 'complete -F' "$OUTSIDE/share/bash-completion/completions/assay"
+    # A new chain starts with the very blob whose hash is published.
+    "$OUTSIDE/bin/assay-node" export-chain-spec --chain dev | jq -r .genesis.runtimeGenesis.code |
+        cmp - <(echo "0x$(basenc --base16 --wrap 0 "$OUTSIDE/share/assay/runtime.wasm" | tr A-F a-f)")
     ASSAY_PROGRAMS=$OUTSIDE/bin scripts/demo.sh
 }
 

@@ -23,7 +23,7 @@ pub fn report_as_json(is_json: bool) {
     IS_JSON.store(is_json, Ordering::Relaxed);
 }
 
-/// The system's allocator, which ends the program where that one gives no memory.
+/// The system's allocator, which ends the program when an allocation fails.
 struct Reporting;
 
 #[global_allocator]

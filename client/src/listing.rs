@@ -23,7 +23,7 @@ pub struct Listing<'a> {
 }
 
 impl Listing<'_> {
-    /// Prints `items` up to the first failure, and gives what is left to print.
+    /// Prints `items` up to the first failure, and returns what is left to print.
     pub fn print(
         self,
         items: impl Iterator<Item = Result<Value>>,

@@ -31,7 +31,7 @@ pub use {
 #[cfg(feature = "std")]
 include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));
 
-/// The same runtime with its benchmarks and the `TryRuntime` API. It never goes on chain.
+/// The runtime with its benchmarks and the `TryRuntime` API. It never goes on chain.
 #[cfg(feature = "std")]
 pub mod with_benchmarks {
     include!(concat!(env!("OUT_DIR"), "/benchmark_wasm_binary.rs"));

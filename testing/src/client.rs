@@ -70,7 +70,7 @@ impl Client {
     /// Runs the command with `input` on its standard input.
     pub fn run(&self, arguments: &str, input: &[u8]) -> Run {
         let mut child = self.command(arguments).spawn().expect("the client starts");
-        // A command that refuses its input need not read all of it.
+        // A command that rejects its input need not read all of it.
         let _ = child.stdin.take().expect("it is piped").write_all(input);
         let result = child.wait_with_output().expect("the client ends");
         let errors = String::from_utf8_lossy(&result.stderr).into();

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 pub struct PalletAudit {
     /// Adds the pallet's part to the populated chain.
     pub populate: fn(Population) -> DispatchResult,
-    /// The worst cases of each call: valid, and refused as late as a sender can make it.
+    /// The worst cases of each call: valid, and rejected as late as a sender can make it.
     pub cases: fn() -> Vec<Case>,
     /// Each call with the longest and costliest arguments that it takes. The SDK's pallets list none.
     pub largest_calls: fn() -> Vec<RuntimeCall>,

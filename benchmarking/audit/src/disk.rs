@@ -35,7 +35,7 @@ impl Disk {
         parse(&fs::read_to_string(&self.statistics).ok()?)
     }
 
-    /// Waits until the databases' own threads have caught up, and gives what has been written by then.
+    /// Waits until the databases' own threads have caught up, and returns what has been written by then.
     pub fn written_once_idle(&self) -> Option<Written> {
         let mut before = (self.written(), bytes_written_by_process());
         for _ in 0..LONGEST_WAIT_SECONDS {

@@ -33,9 +33,9 @@ impl Kept {
         Ok(Some(Self { audit, weights: weights.unwrap_or_default() }))
     }
 
-    /// Takes `audit` for that of a runtime with the weights of `calibration`, in the place of `earlier`.
+    /// Takes `audit` for that of a runtime with the weights of `calibration`, replacing `earlier`.
     ///
-    /// A blob does not tell which weights it has, so this refuses only what shows that it has others.
+    /// A blob does not tell which weights it has, so this rejects only what shows that it has others.
     pub fn new(audit: Audit, calibration: &Calibration, earlier: Option<&Self>) -> Result<Self> {
         let weights = calibration.weight_hashes();
         let spec_name = audit.runtime.as_ref().map(|runtime| runtime.spec_name.as_str());

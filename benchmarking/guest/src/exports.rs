@@ -1,4 +1,4 @@
-//! The blob's entry points. Each takes no input, and gives the executor an empty result.
+//! The blob's entry points. Each takes no input, and returns an empty result.
 
 use alloc::collections::BTreeMap;
 use assay_equihash::Proof;

@@ -60,7 +60,7 @@ impl Machine {
         format!("{} with {} cores", self.cpu, self.cores)
     }
 
-    /// Refuses a build whose timings say nothing about the one that is shipped.
+    /// Rejects a build whose timings say nothing about the one that is shipped.
     pub fn ensure_release_build(&self) -> Result<(), String> {
         let cause = "this is a debug build, whose timings mean nothing; build with --release";
         (self.build_profile != "debug").then_some(()).ok_or(cause.into())

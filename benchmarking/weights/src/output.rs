@@ -42,7 +42,7 @@ impl Output<'_> {
         self.results.join("report.html")
     }
 
-    /// Writes `new` in the place of `old`. Results that have not changed keep their files as they are.
+    /// Replaces `old` with `new`. Results that have not changed keep their files as they are.
     pub fn write(&self, old: &Calibration, new: &Calibration) -> Result<()> {
         // The results come first, so that a fault in a template loses no measurement.
         let profile = Calibration::profile_in(self.results);

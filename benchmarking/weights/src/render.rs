@@ -173,7 +173,7 @@ fn pallet_fields(profile: &Profile, run: &Run, destination: Destination<'_>) -> 
     })
 }
 
-/// The SDK gives its large numbers as text, and templates compare them so.
+/// The SDK passes its large numbers as text, and templates compare them so.
 fn benchmark_fields(profile: &Profile, benchmark: &Benchmark) -> Value {
     let Benchmark { name, components, reads, writes, proof_size, storage, points, .. } = benchmark;
     let time = &benchmark.weight(profile);

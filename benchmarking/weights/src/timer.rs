@@ -135,7 +135,7 @@ pub fn turns_of(kind: Kind, yardsticks: &mut Yardsticks) -> Result<Vec<Turn>> {
     (0..25).map(|_| Ok(yardsticks.turn(kind)?)).collect()
 }
 
-/// Refuses the run if `turns` had to wait for a core, since `what` would then come out far too heavy.
+/// Rejects the run if `turns` had to wait for a core, since `what` would then come out far too heavy.
 pub fn ensure_idle(turns: &[Turn], what: &str) -> Result<()> {
     let slowdown = median(turns.iter().map(|turn| turn.wall / turn.cpu));
     if slowdown <= BUSY_SLOWDOWN {

@@ -11,7 +11,7 @@ use serde::{
 };
 use serde_json::Value;
 
-/// Reads one document. A field that comes twice is refused, as one of the two would be lost.
+/// Reads one document. A field that comes twice is rejected, as one of the two would be lost.
 pub fn parse(text: &str) -> Result<Value> {
     let marks = Marks::count(text);
     if marks.openings > MAX_JSON_CONTAINERS || marks.openings + marks.commas > MAX_JSON_VALUES {

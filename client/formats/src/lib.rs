@@ -30,7 +30,7 @@ pub mod zcash;
 
 pub use decimal::Decimal;
 pub use error::{
-    Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault, list as quoted_list,
+    Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault, clip, list as quoted_list,
 };
 pub use json::Hex;
 pub use limits::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};

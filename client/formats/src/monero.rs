@@ -39,7 +39,7 @@ impl Header {
     }
 }
 
-/// Reads a difficulty in decimal, or in hex after `0x`, as monerod gives a wide one.
+/// Reads a difficulty in decimal, or in hex after `0x`, as monerod returns a wide one.
 pub fn parse_difficulty(text: &str) -> Option<Difficulty> {
     let text = text.trim();
     let number = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {

@@ -1,4 +1,4 @@
-//! A Zcash header, from any form in which a node gives one.
+//! A Zcash header, from any form in which a node returns one.
 
 use crate::{
     blocks,

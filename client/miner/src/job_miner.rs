@@ -179,7 +179,6 @@ impl JobMiner {
             let count = self.gather(worker, stop, on_event).await?;
             if count > 0 && self.is_worth_sending(&sender, count).await? {
                 self.send(&mut sender, count).await?;
-                on_event(Event::BatchSent(self.totals()));
             } else if stop.is_requested() {
                 return Ok(Ending::Stopped);
             } else {

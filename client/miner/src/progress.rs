@@ -23,8 +23,6 @@ pub struct Totals {
 pub enum Event<'a> {
     /// The totals, many times a second while it waits for shares.
     Progress(Totals),
-    /// A batch has been sent, and has been accepted or turned away.
-    BatchSent(Totals),
     /// The node has failed, and is being tried again. Mining goes on meanwhile.
     Reconnecting(&'a assay_sdk::Error),
 }

@@ -1,7 +1,7 @@
 //! A source's URL, which may hold a key. It has neither `Debug` nor `Display`, so that no message can show it.
 
 use crate::error::{Error, Result};
-use std::{env, net::IpAddr};
+use std::env;
 use ureq::{
     Proxy,
     http::{Uri, uri::Scheme},
@@ -34,11 +34,7 @@ impl Address {
     }
 
     fn is_loopback(&self) -> bool {
-        let host = self.0.host().unwrap_or_default();
-        match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-            Ok(address) => address.to_canonical().is_loopback(),
-            Err(_) => host.eq_ignore_ascii_case("localhost"),
-        }
+        self.0.host().is_some_and(assay_sdk::is_loopback)
     }
 
     /// The proxy that the environment names. Loopback has none.

@@ -2,7 +2,7 @@
 
 use assay_sdk::{Error, relays::Relay};
 
-/// The most headers to send at once. It never rises, so a source of invalid headers can cause only a few refusals.
+/// The most headers to send at once. It never rises, so a source of invalid headers can cause only a few rejections.
 pub struct BatchLimit(usize);
 
 impl Default for BatchLimit {

@@ -106,7 +106,7 @@ pub enum Error {
     /// The source has another block at the relay's final height.
     #[error("the source's chain lacks the relay's final block, at height {0}")]
     Diverged(Height),
-    /// The headers from this line of a file on were refused.
+    /// The headers from this line of a file on were rejected.
     #[error("from line {line} on: {cause}")]
     FromLine {
         /// The line, counted from 1.
@@ -117,13 +117,13 @@ pub enum Error {
     /// Metrics cannot be served at this address.
     #[error("cannot serve metrics at {0}")]
     Metrics(SocketAddr),
-    /// The relay would refuse it.
+    /// The relay would reject it.
     #[error(transparent)]
     Refused(#[from] assay_header_chain::Error),
     /// A header or a transaction cannot be read.
     #[error(transparent)]
     Format(#[from] assay_formats::Error),
-    /// The chain that has the relay failed, or refused a call.
+    /// The chain that has the relay failed, or rejected a call.
     #[error(transparent)]
     Chain(#[from] assay_sdk::Error),
 }

@@ -120,7 +120,7 @@ impl<S: Source> Follower<S> {
         Self { tip, ..self }
     }
 
-    /// Follows until `stop`, and gives what it last saw. It outlasts any failure that can pass.
+    /// Follows until `stop`, and returns what it last saw. It outlasts any failure that can pass.
     ///
     /// A stop waits for a batch that has been sent, and never for the source.
     pub async fn run(&self, stop: &Stop, mut on_event: impl FnMut(Event<'_>)) -> Result<Progress> {
@@ -277,7 +277,7 @@ impl<S: Source> Follower<S> {
             Err(error) => error,
         };
         run.fees += error.receipt().map_or(0, |receipt| receipt.fee);
-        // The limit never rises again, so a refusal that will pass must not lower it.
+        // The limit never rises again, so a rejection that will pass must not lower it.
         let will_pass = error.pallet_error().is_some_and(S::Relay::may_pass_later);
         if !will_pass && run.limit.halve_after::<S::Relay>(len, &error) {
             on_event(Event::Retrying(&error.into()));
@@ -345,7 +345,7 @@ impl<S: Source> Follower<S> {
         let last = tip.min(height.saturating_add(limit));
         let mut headers = self.source.headers(height + 1..=last).await?;
 
-        // One header from the future would have the whole batch refused, at a fee.
+        // One header from the future would have the whole batch rejected, at a fee.
         let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         match headers.iter().position(|header| header.time > now + MAX_SECONDS_AHEAD) {
             Some(0) => return Err(ChainError::TimeInFuture.into()),

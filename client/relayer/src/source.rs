@@ -37,7 +37,7 @@ pub trait Source {
     /// The proof of a transaction, which has been checked against its block's header.
     async fn prove(&self, txid: Hash) -> Result<<Self::Relay as Relay>::Proof>;
 
-    /// A checkpoint at `height` that `other` gives too.
+    /// A checkpoint at `height` that `other` has too.
     async fn agreed_checkpoint(
         &self,
         other: &Self,

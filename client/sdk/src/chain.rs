@@ -8,7 +8,7 @@ use crate::{
     state::State,
     token::Token,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::{
     future::ready,
     sync::{
@@ -90,23 +90,23 @@ impl Chain {
     }
 
     pub(crate) async fn best_hash(&self) -> Result<H256> {
-        self.rpc.request("chain_getBlockHash", &[]).await
+        let hash = self.rpc.answer(self.rpc.methods.chain_get_block_hash(None)).await?;
+        hash.ok_or_else(|| Error::unexpected("the node has no best block"))
     }
 
     pub(crate) async fn finalized_hash(&self) -> Result<H256> {
-        self.rpc.request("chain_getFinalizedHead", &[]).await
+        self.rpc.answer(self.rpc.methods.chain_get_finalized_head()).await
     }
 
     /// The hash of the best chain's block of `number`.
     pub async fn block_hash(&self, number: u64) -> Result<H256> {
-        let hash: Option<H256> = self.rpc.request("chain_getBlockHash", &[json!(number)]).await?;
-        hash.ok_or(Error::UnknownBlockNumber(number))
+        let hash = self.rpc.methods.chain_get_block_hash(Some(number.into()));
+        self.rpc.answer(hash).await?.ok_or(Error::UnknownBlockNumber(number))
     }
 
     pub(crate) async fn number_of(&self, block: H256) -> Result<u64> {
-        let header: Value = self.rpc.request("chain_getHeader", &[json!(block)]).await?;
-        let number = header["number"].as_str().ok_or(Error::UnknownBlockHash(block))?;
-        u64::from_str_radix(number.trim_start_matches("0x"), 16).map_err(Error::unexpected)
+        let header = self.rpc.answer(self.rpc.methods.chain_get_header(Some(block))).await?;
+        Ok(header.ok_or(Error::UnknownBlockHash(block))?.number)
     }
 
     pub(crate) async fn is_on_best_chain(&self, block: H256) -> Result<bool> {
@@ -130,6 +130,7 @@ impl Chain {
 
     /// Whether the node says that this is a live chain, and not one for development or testing.
     pub async fn is_live(&self) -> Result<bool> {
+        // The typed method fails on a custom type, which is an object.
         let chain_type: Value = self.rpc.request("system_chainType", &[]).await?;
         Ok(chain_type == "Live")
     }

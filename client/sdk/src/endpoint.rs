@@ -6,9 +6,12 @@ use crate::{
     rpc::{Rpc, within},
     stop::Stop,
 };
-use std::time::{Duration, Instant};
+use std::{
+    net::IpAddr,
+    time::{Duration, Instant},
+};
 use subxt::{ext::jsonrpsee::ws_client::WsClientBuilder, rpcs::RpcClient};
-use url::{Host, Url};
+use url::Url;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// The most bytes in a request or a reply. A full block is 10 MiB as hex, and its events can be more.
@@ -34,8 +37,9 @@ impl Endpoint {
     /// The node at a `ws://` or `wss://` URL.
     pub fn new(url: &str) -> Result<Self> {
         let url = Url::parse(url).map_err(|_| Error::InvalidUrl)?;
+        let is_local = url.host_str().is_some_and(is_loopback);
         match url.scheme() {
-            "ws" if url.password().is_some() && !is_loopback(&url) => Err(Error::LoginInClear),
+            "ws" if url.password().is_some() && !is_local => Err(Error::LoginInClear),
             "ws" | "wss" => Ok(Self::with_transport(Transport::WebSocket(url))),
             _ => Err(Error::InvalidUrl),
         }
@@ -66,7 +70,7 @@ impl Endpoint {
             Transport::Custom(client) => client.clone(),
             Transport::WebSocket(url) => within(self.timeout, open(url)).await??,
         };
-        Chain::new(Rpc { client, timeout: self.timeout }, self.wait).await
+        Chain::new(Rpc::new(client, self.timeout), self.wait).await
     }
 
     /// Tries to connect for as long as the timeout, or once more after `stop`.
@@ -83,12 +87,11 @@ impl Endpoint {
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
+/// Whether the host of a URL is this machine, so that no network sees what is sent there.
+pub fn is_loopback(host: &str) -> bool {
+    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) => address.to_canonical().is_loopback(),
+        Err(_) => host.eq_ignore_ascii_case("localhost"),
     }
 }
 
@@ -112,6 +115,7 @@ mod tests {
             "wss://a:b@node.example",
             "ws://a:b@127.0.0.1:1",
             "ws://a:b@[::1]",
+            "ws://a:b@[::ffff:127.0.0.1]",
             "ws://node.example",
         ] {
             assert!(Endpoint::new(url).is_ok(), "{url}");

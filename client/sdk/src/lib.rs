@@ -24,7 +24,6 @@
 //! ```
 
 mod accounts;
-mod block;
 pub mod calls;
 mod chain;
 mod endpoint;
@@ -58,7 +57,7 @@ pub use accounts::Funds;
 pub use assay_store::ImportMode;
 pub use calls::{SeriesId, TrieId};
 pub use chain::{Chain, Wait};
-pub use endpoint::Endpoint;
+pub use endpoint::{Endpoint, is_loopback};
 pub use error::{Error, NodeError, Refusal, Rejection, Result, TransactionReceipt};
 pub use generated::{AccountId, Balance, Weight, runtime};
 pub use import::{Imported, ImportedBatch};

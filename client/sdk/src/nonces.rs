@@ -1,7 +1,6 @@
 //! An account's count of transactions, on chain and in the pool.
 
 use crate::{chain::Wait, error::Result, generated::runtime, sender::Sender};
-use serde_json::json;
 use std::time::Duration;
 
 const POLL_PAUSE: Duration = Duration::from_millis(200);
@@ -49,6 +48,7 @@ impl Sender {
     }
 
     pub(crate) async fn nonce_after_pool(&self) -> Result<u64> {
-        self.chain.rpc.request("system_accountNextIndex", &[json!(self.account())]).await
+        let rpc = &self.chain.rpc;
+        rpc.answer(rpc.methods.system_account_next_index(&self.account())).await
     }
 }

@@ -1,7 +1,6 @@
 //! What a block's events say of a transaction.
 
 use crate::{
-    block::Block,
     error::{Error, NodeError, Refusal, Result, TransactionReceipt},
     generated::runtime::{
         sudo::events::Sudid,
@@ -110,7 +109,7 @@ impl BlockOutcomes {
         self.state.hash()
     }
 
-    /// A call that was sent through sudo, and failed, is a refusal too.
+    /// A call that was sent through sudo, and failed, is a rejection too.
     pub fn of(&self, transaction: H256) -> Result<Outcome> {
         let index = self.transactions.iter().position(|hash| *hash == transaction);
         let index = index.ok_or_else(|| Error::unexpected("the block lacks the transaction"))?;
@@ -142,8 +141,8 @@ impl BlockOutcomes {
 
 /// The hashes of a block's transactions.
 pub async fn transactions_in(rpc: &Rpc, block: H256) -> Result<Vec<H256>> {
-    let block = Block::fetch(rpc, block).await?.ok_or(NodeError::StatePruned)?;
-    Ok(block.extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect())
+    let extrinsics = rpc.extrinsics_in(block).await?.ok_or(NodeError::StatePruned)?;
+    Ok(extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect())
 }
 
 pub fn hash_of(transaction: &[u8]) -> H256 {

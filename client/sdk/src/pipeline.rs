@@ -31,10 +31,10 @@ pub struct Pipeline<'a, Call> {
 
 /// A call that has reached a block.
 pub struct Landed {
-    /// Its place among the calls.
+    /// Its position among the calls.
     pub index: usize,
     pub quote: Quote,
-    /// It was refused, or the node has pruned the block's events, or else it succeeded.
+    /// It was rejected, or the node has pruned the block's events, or else it succeeded.
     pub outcome: Result<Outcome>,
 }
 

@@ -6,11 +6,11 @@ use serde_json::Value;
 use std::time::Duration;
 pub use subxt::rpcs::methods::legacy::Bytes;
 use subxt::{
+    SubstrateConfig,
+    config::RpcConfigFor,
     error::{BackendError, RpcError},
-    rpcs::{
-        self, RpcClient, UserError,
-        client::{RpcParams, RpcSubscription},
-    },
+    rpcs::{self, LegacyRpcMethods, RpcClient, UserError, client::RpcParams},
+    utils::H256,
 };
 
 // From `sc-rpc-api`'s `author::error`.
@@ -30,17 +30,27 @@ const MAX_CAUSE_LEN: usize = 500;
 #[derive(Clone)]
 pub struct Rpc {
     pub client: RpcClient,
+    pub methods: LegacyRpcMethods<RpcConfigFor<SubstrateConfig>>,
     pub timeout: Duration,
 }
 
 impl Rpc {
+    pub fn new(client: RpcClient, timeout: Duration) -> Self {
+        Self { methods: LegacyRpcMethods::new(client.clone()), client, timeout }
+    }
+
     pub async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         within(self.timeout, work).await
     }
 
+    /// Waits for the answer to one of [`Self::methods`].
+    pub async fn answer<T>(&self, call: impl Future<Output = Result<T, rpcs::Error>>) -> Result<T> {
+        self.in_time(call).await?.map_err(from_rpc)
+    }
+
+    /// Calls a method that [`Self::methods`] lacks.
     pub async fn request<T: DeserializeOwned>(&self, method: &str, params: &[Value]) -> Result<T> {
-        let answer = self.client.request(method, encode(params)?);
-        self.in_time(answer).await?.map_err(from_rpc)
+        self.answer(self.client.request(method, encode(params)?)).await
     }
 
     /// The answer of a method without parameters, or null if the node lacks it or has no answer yet.
@@ -51,14 +61,10 @@ impl Rpc {
         }
     }
 
-    pub async fn subscribe<T: DeserializeOwned>(
-        &self,
-        method: &str,
-        params: &[Value],
-        unsubscribe: &str,
-    ) -> Result<RpcSubscription<T>> {
-        let subscription = self.client.subscribe(method, encode(params)?, unsubscribe);
-        self.in_time(subscription).await?.map_err(from_rpc)
+    /// A block's extrinsics, which a node keeps long after its state. `None` if it lacks the block.
+    pub async fn extrinsics_in(&self, block: H256) -> Result<Option<Vec<Bytes>>> {
+        let details = self.answer(self.methods.chain_get_block(Some(block))).await?;
+        Ok(details.map(|details| details.block.extrinsics))
     }
 }
 

@@ -7,10 +7,8 @@ use crate::{
     mortality::Mortality,
     outcome::{BlockOutcomes, Outcome, hash_of},
     pending::{Pending, Signed},
-    rpc::Bytes,
     signer::Signer,
 };
-use serde_json::json;
 use std::time::{Duration, Instant};
 use subxt::{
     config::DefaultExtrinsicParamsBuilder,
@@ -55,7 +53,7 @@ impl Quote {
 }
 
 impl Chain {
-    /// Prepares to send as `signer`. A development account is refused on a live chain.
+    /// Prepares to send as `signer`. A development account is rejected on a live chain.
     pub async fn sender(&self, signer: Signer) -> Result<Sender> {
         if signer.is_development() && self.is_live().await? {
             return Err(Error::DevelopmentAccountOnLiveChain);
@@ -109,7 +107,7 @@ impl Sender {
         }
     }
 
-    /// Finds the outcome of a transaction that the pool gave up, or gives `None` if it is void.
+    /// Finds the outcome of a transaction that the pool gave up, or returns `None` if it is void.
     async fn recover(&mut self, signed: &Signed, rejection: Rejection) -> Result<Option<Outcome>> {
         let is_nonce_taken = rejection == Rejection::NonceTaken
             || self.nonce_on_chain(Wait::InBlock).await? > signed.nonce;
@@ -178,13 +176,8 @@ impl Sender {
         loop {
             let nonce = self.nonce_after_pool().await?.max(self.next_nonce);
             let (transaction, signed) = self.sign(call, nonce, mortality).await?;
-            let params = [json!(Bytes(transaction))];
-            let watch = self.chain.rpc.subscribe(
-                "author_submitAndWatchExtrinsic",
-                &params,
-                "author_unwatchExtrinsic",
-            );
-            let error = match watch.await {
+            let watch = self.chain.rpc.methods.author_submit_and_watch_extrinsic(&transaction);
+            let error = match self.chain.rpc.answer(watch).await {
                 Ok(statuses) => {
                     self.next_nonce = nonce + 1;
                     return Ok(Pending { signed, statuses });

@@ -51,7 +51,7 @@ impl State {
         })
     }
 
-    /// Reads one of [`runtime::storage()`]. An item that has a default always gives a value.
+    /// Reads one of [`runtime::storage()`]. An item that has a default always has a value.
     pub async fn storage<A: storage::Address>(
         &self,
         item: A,
@@ -128,7 +128,7 @@ impl State {
         })
     }
 
-    /// The answer of a runtime API that can refuse.
+    /// The answer of a runtime API that can reject.
     pub(crate) fn or_refusal<T>(&self, answer: Result<T, runtime::DispatchError>) -> Result<T> {
         answer.or_else(|error| Err(self.refusal(&error)?.into()))
     }

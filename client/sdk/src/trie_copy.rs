@@ -5,14 +5,11 @@ use crate::{
     chain::Chain,
     error::{Error, NodeError, Result},
     generated::runtime,
-    rpc::Bytes,
     state::{State, incompatible},
     tries::TrieRecord,
 };
 use assay_sum_trie::{MAX_DEPTH, MemoryTrie, PAGE_LEVELS, PageId, Path};
 use codec::{DecodeAll, Encode};
-use serde::Deserialize;
-use serde_json::json;
 use std::collections::HashMap;
 
 /// The most keys that a node lists at a time.
@@ -101,23 +98,20 @@ impl State {
         let id_start = prefix.len() + PAGE_HASH_LEN;
         let last = self.page_keys(id, last.as_slice())?.pop();
 
-        let params =
-            [json!(Bytes(prefix)), json!(PAGES_PER_REQUEST), json!(last), json!(self.hash())];
-        let keys: Vec<Bytes> = self.rpc.request("state_getKeysPaged", &params).await?;
-        keys.iter().map(|key| decode(key.0.get(id_start..).unwrap_or_default())).collect()
+        let count = PAGES_PER_REQUEST as u32;
+        let at = Some(self.hash());
+        let request = self.rpc.methods.state_get_keys_paged(&prefix, count, last.as_deref(), at);
+        let keys = self.rpc.answer(request).await?;
+        keys.iter().map(|key| decode(key.get(id_start..).unwrap_or_default())).collect()
     }
 
     /// The `wanted` pages that exist, in one request.
     async fn pages(self, id: TrieId, wanted: &[PageId]) -> Result<Vec<(PageId, Vec<u8>)>> {
-        #[derive(Deserialize)]
-        struct Reply {
-            changes: Vec<(Bytes, Option<Bytes>)>,
-        }
-
         let keys = self.page_keys(id, wanted)?;
-        let by_key: HashMap<_, _> = keys.iter().map(|key| &key.0).zip(wanted).collect();
-        let params = [json!(keys), json!(self.hash())];
-        let replies: Vec<Reply> = self.rpc.request("state_queryStorageAt", &params).await?;
+        let by_key: HashMap<_, _> = keys.iter().zip(wanted).collect();
+        let slices = keys.iter().map(Vec::as_slice).collect::<Vec<_>>();
+        let request = self.rpc.methods.state_query_storage_at(slices, Some(self.hash()));
+        let replies = self.rpc.answer(request).await?;
         let mut pages = Vec::new();
         for (key, value) in replies.into_iter().flat_map(|reply| reply.changes) {
             if let (Some(page), Some(value)) = (by_key.get(&key.0), value) {
@@ -127,14 +121,14 @@ impl State {
         Ok(pages)
     }
 
-    fn page_keys(&self, id: TrieId, pages: &[PageId]) -> Result<Vec<Bytes>> {
+    fn page_keys(&self, id: TrieId, pages: &[PageId]) -> Result<Vec<Vec<u8>>> {
         let item = runtime::storage().sum_trie().pages();
         let storage = self.block.storage();
         let entry = storage.entry(&item).map_err(|error| incompatible(&item, error))?;
         let key_of = |page: &PageId| {
             // The metadata knows a page's id as a list of bytes.
             let key = entry.fetch_key((id, decode(&page.encode())?));
-            key.map(Bytes).map_err(|error| incompatible(&item, error))
+            key.map_err(|error| incompatible(&item, error))
         };
         pages.iter().map(key_of).collect()
     }

@@ -89,7 +89,7 @@ impl Sender {
         Ok(total)
     }
 
-    /// Checks ownership up front, since each of many transactions would pay to be refused.
+    /// Checks ownership up front, since each of many transactions would pay to be rejected.
     pub(crate) fn ensure_owner(&self, id: TrieId, record: &TrieRecord) -> Result<()> {
         if record.owner != self.account() {
             let message = format!("the signer does not own trie {id}");

@@ -13,7 +13,7 @@ use crate::{
 };
 use codec::DecodeAll;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::collections::BTreeSet;
 
 /// A healthy chain's last final block is two or three behind its best.
@@ -116,12 +116,12 @@ impl Sender {
         remove: &[AccountId],
         delay: u32,
     ) -> Result<Outcome> {
-        let health: Value = self.chain.rpc.request("system_health", &[]).await?;
+        let health = self.chain.rpc.answer(self.chain.rpc.methods.system_health()).await?;
         // The head is read first, so that it cannot be of a fork that the node joins after showing a stall.
         let head = self.chain.best().await?;
         let Finality { finalized, set_id, .. } = self.chain.finality().await?;
         let lag = head.number().saturating_sub(finalized);
-        let is_stalled = lag >= STALL_BLOCKS && health["isSyncing"] == false;
+        let is_stalled = lag >= STALL_BLOCKS && !health.is_syncing;
         let set_id = set_id.filter(|_| is_stalled).ok_or(Error::NotStalled { lag })?;
 
         // A set that was itself forced may have finalised nothing, and then only later blocks have it.

@@ -1,10 +1,10 @@
 // From a text to the receipts and trie proofs in it, each checked against its own root.
 
-/** @typedef {Receipt | TrieProof | Refusal} Finding */
+/** @typedef {Receipt | TrieProof | Rejection} Finding */
 
 const MAX_TEXT_LENGTH = 8 * 2 ** 20;
 const MAX_FINDINGS = 20;
-/** The most characters in all readings of one text together, so that a damaged receipt is refused quickly. */
+/** The most characters in all readings of one text together, so that a damaged receipt is rejected quickly. */
 const READING_BUDGET = 2 * 2 ** 20;
 
 const TOO_LARGE = "This is over 8 MiB, which no receipt is. Give only the receipt.";
@@ -24,7 +24,7 @@ function checkFile(text) {
 
 /** Takes the first reading of `object` that holds. @type {(object: Unwrapped, maxReadings: number) => Finding} */
 function checkReadings(object, maxReadings) {
-  /** @type {(Refusal | Damage)[]} */
+  /** @type {(Rejection | Damage)[]} */
   const failures = [];
   for (const reading of readingsOf(object)) {
     try {

@@ -90,7 +90,7 @@ function showVerdicts(verdicts) {
   element("details").replaceChildren(...details);
   Object.assign(element("result"), { className: worstTone, hidden: false });
   element("verdict").focus({ preventScroll: true });
-  // After a refusal, the fields that need mending stay in view.
+  // After a rejection, the fields that need mending stay in view.
   element("verdict").scrollIntoView({ block: confirmed.length > 0 ? "start" : "nearest" });
 }
 

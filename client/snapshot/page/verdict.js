@@ -95,7 +95,7 @@ function enteredBytes(entries, name) {
   return bytes;
 }
 
-/** The names of the entries that a proof still needs. It refuses one that differs. @type {(proof: TrieProof, entries: Entries) => string[]} */
+/** The names of the entries that a proof still needs. It rejects one that differs. @type {(proof: TrieProof, entries: Entries) => string[]} */
 function missingEntries({ root, path, leaf }, entries) {
   /** @type {string[]} */
   const missing = [];

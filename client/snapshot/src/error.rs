@@ -1,4 +1,4 @@
-//! Why a snapshot cannot be built, or a receipt is refused.
+//! Why a snapshot cannot be built, or a receipt is rejected.
 
 use crate::{receipt::MAX_RECEIPT_LEN, sample::MAX_SAMPLE_LEN};
 use assay_formats::quoted_list;
@@ -175,10 +175,10 @@ pub enum Error {
     /// The row does not cover the position that the seed gives.
     #[error("it is not the row that this seed draws")]
     NotDrawn,
-    /// A row of a sample is refused.
+    /// A row of a sample is rejected.
     #[error("row {number} of the sample: {cause}")]
     InSample {
-        /// Its place, counted from 1.
+        /// Its position, counted from 1.
         number: usize,
         /// Why.
         cause: Box<Error>,

@@ -18,13 +18,13 @@ pub struct Heading {
 }
 
 impl Heading {
-    /// Refuses one that a chain would not take.
+    /// Rejects one that a chain would not take.
     pub fn check_limits(&self) -> Result<()> {
         Error::check_range("the bytes of the label", self.label.len(), 0, MAX_LABEL_LEN)?;
         Error::check_range("the bytes of the asset's name", self.unit.asset.len(), 0, MAX_ASSET_LEN)
     }
 
-    /// Refuses a receipt's heading that is not the `published` one.
+    /// Rejects a receipt's heading that is not the `published` one.
     pub fn check_against(&self, published: &Self) -> Result<()> {
         self.unit.check_against(&published.unit)?;
         if self.label != published.label {

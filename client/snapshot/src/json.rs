@@ -1,15 +1,13 @@
 //! The JSON of receipts, samples and manifests. Bytes are hex, and weights are decimal strings.
 
 use crate::error::{Error, Result};
-use assay_formats::text;
+use assay_formats::{clip, text};
 use assay_sum_trie::{Digest, Format};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
 use std::fmt::Display;
 
 pub const VERSION: u64 = 1;
 const DIGEST_LEN: usize = Format::Sum.digest_len();
-/// A message may quote a field, which can be as long as the file.
-const MAX_CAUSE_LEN: usize = 200;
 
 /// Reads a file that holds one `what`.
 pub fn parse<T: DeserializeOwned>(what: &'static str, contents: &[u8]) -> Result<T> {
@@ -39,7 +37,7 @@ pub fn check_version(found: u64) -> Result<()> {
 }
 
 pub fn malformed(what: &'static str, cause: impl Display) -> Error {
-    Error::Malformed { what, cause: cause.to_string().chars().take(MAX_CAUSE_LEN).collect() }
+    Error::Malformed { what, cause: clip(&cause.to_string()) }
 }
 
 /// One line of JSON in printable ASCII, so that no row's text can steer a terminal that shows it.

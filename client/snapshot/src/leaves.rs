@@ -13,7 +13,7 @@ pub struct Row<'a> {
 
 pub type Salt = [u8; 32];
 
-/// A path holds the key and the leaf's place in the row, so no leaf serves two people, or one person twice.
+/// A path holds the key and the leaf's position in the row, so no leaf serves two people, or one person twice.
 pub fn leaves_of(heading: &Heading, row: Row<'_>, salt: &Salt, weights: &[u64]) -> Vec<Leaf> {
     let value: ValueHash = fields::hash(&[
         b"Assay snapshot row",

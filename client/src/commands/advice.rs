@@ -1,4 +1,4 @@
-//! What to do about a pallet's refusal.
+//! What to do about a pallet's rejection.
 
 use crate::error::{Error, Result};
 use assay_sdk::runtime::{self, sum_trie};

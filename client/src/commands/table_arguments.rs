@@ -35,7 +35,7 @@ pub struct Columns {
     /// Multiply each amount by ten to this power. A negative one divides.
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     decimals: Option<i8>,
-    /// Which way an amount goes that is still fractional [default: it is refused].
+    /// Which way an amount goes that is still fractional [default: it is rejected].
     #[arg(long, value_name = "WAY", value_parser = rounding_parser())]
     round: Option<Rounding>,
     /// What starts a fraction; the other mark may group thousands [default: what the amounts show].
@@ -44,10 +44,10 @@ pub struct Columns {
     /// Read only the rows that have this value in this column. If repeated, all must hold.
     #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = parse_condition)]
     conditions: Vec<Condition>,
-    /// A row that is the sum of other rows is a real row, and counts [default: it is refused as a total].
+    /// A row that is the sum of other rows is a real row, and counts [default: it is rejected as a total].
     #[arg(long)]
     allow_sum_row: bool,
-    /// Keys that look alike are different keys [default: they are refused].
+    /// Keys that look alike are different keys [default: they are rejected].
     #[arg(long)]
     exact_keys: bool,
 }

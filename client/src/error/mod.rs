@@ -17,7 +17,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Whose fault a failure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
-    /// The proof is invalid, or the chain refused the call.
+    /// The proof is invalid, or the chain rejected the call.
     Refused,
     /// The input cannot be read, or breaks a stated limit.
     Usage,
@@ -31,7 +31,7 @@ pub enum ErrorKind {
 pub struct Error {
     /// Whose fault it is.
     pub kind: ErrorKind,
-    /// A name that stays the same. A refusal has the pallet's name for it, on chain or off.
+    /// A name that stays the same. A rejection has the pallet's name for it, on chain or off.
     pub code: String,
     /// The cause, and the cure where there is one.
     pub message: String,

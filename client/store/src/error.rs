@@ -40,7 +40,7 @@ pub enum Error {
     /// The disk failed, or is full, in this way.
     #[error("cannot read or write the store: {0}")]
     Disk(String),
-    /// The trie refuses the change or the question.
+    /// The trie rejects the change or the question.
     #[error(transparent)]
     Trie(assay_sum_trie::Error),
 }

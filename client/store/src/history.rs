@@ -17,7 +17,7 @@ impl Store {
         self.head.link
     }
 
-    /// Has it follow a witnessed trie. From then on, [`Self::apply`] is refused.
+    /// Has it follow a witnessed trie. From then on, [`Self::apply`] is rejected.
     pub fn set_link(&mut self, link: Link) {
         self.head.link = Some(link);
     }
@@ -45,7 +45,7 @@ impl Store {
         earlier.chain([Ok(self.root())]).collect()
     }
 
-    /// Undoes batches until it has `root`. If that is not a known root, it changes nothing and gives `false`.
+    /// Undoes batches until it has `root`. If that is not a known root, it changes nothing and returns `false`.
     pub fn roll_back_to(&mut self, root: Root) -> Result<bool> {
         if !self.known_roots()?.contains(&root) {
             return Ok(false);
@@ -57,7 +57,7 @@ impl Store {
     }
 
     /// Numbers are used again after a rollback, so a lost write can leave the way back from another batch.
-    /// That one does not lead to the root that it states.
+    /// Such a record does not lead to the root that it states.
     fn undo_last_batch(&mut self) -> Result<()> {
         let last = self.head.next_undo - 1;
         let Undo { root, changes } = self.undo(last)?;

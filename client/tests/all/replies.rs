@@ -36,7 +36,7 @@ fn a_file_of_several_blocks_is_not_judged_by_its_first() {
     }
 }
 
-/// The sample header as `getblockheader` gives it by default.
+/// The sample header as `getblockheader` returns it by default.
 fn verbose_header(hash: &str) -> Value {
     let shown =
         |at: usize, len| encode(Vec::from_iter(ZCASH_HEADER[at..][..len].iter().rev().copied()));

@@ -50,7 +50,7 @@ impl Disk {
         let watch = async move {
             while self.ensure_room().is_ok() {
                 tokio::time::sleep(CHECK_PERIOD).await;
-                // Once a write has failed in the background, even an empty one gives its error.
+                // Once a write has failed in the background, even an empty one returns its error.
                 if let Err(error) = client.insert_aux(&[], &[]) {
                     self.fail(format!("cannot be written: {error}"));
                 }

@@ -7,7 +7,7 @@
 //! - A transaction's length is the larger of its encoding and its decoded call. The block's limit, the
 //!   fee and the priority all go by that, so the length of a block bounds an importer's heap.
 //! - It pays a weight for its [`CallSize`], of which no call can refund any.
-//! - It is refused if it nests too deeply, or if no block would have room for it.
+//! - It is rejected if it nests too deeply, or if no block would have room for it.
 //!
 //! The size is taken by decoding the call, so every pallet's calls are covered without being listed.
 //!

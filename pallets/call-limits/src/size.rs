@@ -39,7 +39,7 @@ impl CallSize {
             Err(_) if meter.size.decoded > max_decoded => {
                 Err(InvalidTransaction::ExhaustsResources)
             }
-            // The SDK gives the same error past its own, far deeper limit.
+            // The SDK returns the same error past its own, far deeper limit.
             Err(_) => Err(InvalidTransaction::Call),
         }
     }

@@ -168,7 +168,7 @@ pub mod pallet {
     impl<T: Config> Pallet<T> {
         /// Verifies an Equihash solution to `input`, which includes any nonce.
         ///
-        /// A refusal that needs no hashing does not pay for it.
+        /// A rejection that needs no hashing does not pay for it.
         #[pallet::call_index(0)]
         #[pallet::weight(Pallet::<T>::verify_weight(*n, *k))]
         pub fn verify(
@@ -190,7 +190,7 @@ pub mod pallet {
 
         /// Verifies a Zcash header's solution, target and hash.
         ///
-        /// A refusal that needs no Equihash hashing does not pay for it.
+        /// A rejection that needs no Equihash hashing does not pay for it.
         #[pallet::call_index(1)]
         #[pallet::weight(Pallet::<T>::zcash_header_weight())]
         pub fn verify_zcash_header(

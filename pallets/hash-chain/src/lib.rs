@@ -136,7 +136,7 @@ pub mod pallet {
     impl<T: Config> Pallet<T> {
         /// Verifies that `segments` follow from `start`.
         ///
-        /// A refusal that needs no hashing does not pay for it.
+        /// A rejection that needs no hashing does not pay for it.
         #[pallet::call_index(0)]
         #[pallet::weight(Pallet::<T>::chain_weight(&Proof { start: *start, segments }))]
         pub fn verify(origin: OriginFor<T>, start: Hash, segments: Segments) -> DispatchResult {

@@ -369,7 +369,7 @@ pub mod pallet {
         }
 
         /// Submits Equihash shares, and pays the sender for each. Their nonces must rise, and one bad share
-        /// refuses them all.
+        /// rejects them all.
         ///
         /// Shares past the end of the budget are not verified, and earn nothing.
         #[pallet::call_index(1)]
@@ -388,7 +388,7 @@ pub mod pallet {
         }
 
         /// Submits RandomX shares, and pays the sender for each. Their nonces must rise, and one bad share
-        /// refuses them all.
+        /// rejects them all.
         ///
         /// Shares past the end of the budget are not verified, and earn nothing. If the job's key is the
         /// resident one, most of the fee is refunded.

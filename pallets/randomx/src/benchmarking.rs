@@ -49,7 +49,7 @@ fn activate_keys<T: Config>(len: usize, count: usize) -> KeyBytes {
     key(len, count)
 }
 
-/// Gives each of the most keys a user and retires all but the last, which it gives.
+/// Adds the most keys, each with a user, and retires all but the last, which it returns.
 fn retire_others<T: Config>() -> Result<KeyBytes, BenchmarkError> {
     let last = activate_keys::<T>(MAX_KEY_LEN, MAX_ACTIVE_KEYS);
     for active in Keys::<T>::get() {
@@ -118,7 +118,7 @@ mod benchmarks {
         let overlong = vec![0; MAX_INPUT_LEN];
         #[block]
         {
-            // A refusal pays this weight too, and its blob can be far longer than a valid one.
+            // A rejection pays this weight too, and its blob can be far longer than a valid one.
             let (seed, _) = carry::<T, _>((seed, overlong))?;
             let admitted = Pallet::<T>::admit_header(&seed, &blob, u128::MAX);
             let (blob, difficulty) = admitted.map_err(<&str>::from)?;

@@ -27,13 +27,13 @@ pub trait ManageKeys {
     /// Removes `key`, unless it is retained.
     fn deactivate(key: Key<'_>) -> DispatchResult;
 
-    /// Keeps an active `key` from being removed, until a matching [`Self::release`]. A retired key is refused.
+    /// Keeps an active `key` from being removed, until a matching [`Self::release`]. A retired key is rejected.
     fn retain(key: Key<'_>) -> DispatchResult;
 
     /// Undoes one [`Self::retain`]. A retired key goes with its last user.
     fn release(key: Key<'_>) -> DispatchResult;
 
-    /// Refuses a version that proofs may not use. It needs no charge beside that for a [`Self::retain`].
+    /// Rejects a version that proofs may not use. It needs no charge beside that for a [`Self::retain`].
     fn ensure_enabled(version: Version) -> DispatchResult;
 
     /// The most that any of the above takes.

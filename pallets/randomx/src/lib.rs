@@ -1,14 +1,14 @@
 //! Verifies RandomX proofs and Monero headers, under a few active keys.
 //!
 //! Every key costs each node a 256 MiB cache, which takes half a second to build. So the chain holds
-//! at most four, refuses a proof under any other before hashing, and takes at most one new key a
+//! at most four, rejects a proof under any other before hashing, and takes at most one new key a
 //! block, usable from the next. The node learns them through [`RandomXApi`] and builds their caches in
 //! the background.
 //!
 //! A batch of proofs is hashed on several threads, and costs less. Under the one resident key it costs
 //! less again, since validators hold that key's dataset.
 //!
-//! Other pallets use [`VerifyRandomX`] and [`ManageKeys`]. A Monero relay has two more places, through
+//! Other pallets use [`VerifyRandomX`] and [`ManageKeys`]. A Monero relay has two more slots, through
 //! [`ReserveKeys`], whose keys come once in a seed's epoch.
 //!
 //! ```
@@ -314,7 +314,7 @@ pub mod pallet {
     impl<T: Config> Pallet<T> {
         /// Verifies that the hash of `input` under an active `key` meets `difficulty`.
         ///
-        /// A refusal that needs no hash does not pay for one.
+        /// A rejection that needs no hash does not pay for one.
         #[pallet::call_index(0)]
         #[pallet::weight(Pallet::<T>::verify_weight(*version))]
         pub fn verify(
@@ -334,7 +334,7 @@ pub mod pallet {
 
         /// Verifies that a Monero hashing blob meets `difficulty` under `seed`, an active key.
         ///
-        /// A refusal that needs no hash does not pay for one.
+        /// A rejection that needs no hash does not pay for one.
         #[pallet::call_index(1)]
         #[pallet::weight(Pallet::<T>::monero_header_weight())]
         pub fn verify_monero_header(
@@ -379,7 +379,7 @@ pub mod pallet {
         /// Verifies up to 32 proofs under one active `key`, all of them or none.
         ///
         /// Every proof is hashed and paid for, even if one is bad. Under the resident key, most of the
-        /// fee is refunded. A refusal that needs no hash does not pay for any.
+        /// fee is refunded. A rejection that needs no hash does not pay for any.
         #[pallet::call_index(5)]
         #[pallet::weight(Pallet::<T>::light_batch_weight(*version, claims.len() as u32))]
         pub fn verify_batch(

@@ -1,4 +1,4 @@
-//! The places beside the active keys, which are a Monero relay's alone.
+//! The slots beside the active keys, which are a Monero relay's alone.
 
 use crate::{ActiveKey, Config, KeyBytes, Pallet, Reserved, Seed};
 use alloc::vec::Vec;

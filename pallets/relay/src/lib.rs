@@ -71,7 +71,7 @@ pub mod pallet {
         /// The rules of the chain that is followed: `pallet_zcash_relay::Zcash` or `pallet_monero_relay::Monero`.
         type Protocol: Protocol;
 
-        /// The time, in milliseconds since 1970, as `pallet_timestamp` gives it.
+        /// The time, in milliseconds since 1970, such as that of `pallet_timestamp`.
         type Clock: Time<Moment = u64>;
 
         /// Who may set the checkpoint, and schedule eras.
@@ -281,7 +281,7 @@ pub mod pallet {
 
     #[pallet::call]
     impl<T: Config<I>, I: 'static> Pallet<T, I> {
-        /// Follows a network from `checkpoint`, in the place of whatever was followed before.
+        /// Follows a network from `checkpoint`, replacing whatever was followed before.
         #[pallet::call_index(0)]
         #[pallet::weight(T::WeightInfo::start())]
         pub fn start(origin: OriginFor<T>, checkpoint: CheckpointOf<T, I>) -> DispatchResult {

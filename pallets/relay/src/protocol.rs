@@ -65,7 +65,7 @@ pub trait Protocol: 'static {
         limits: Limits,
     ) -> Result<(RecordOf<Self>, Chain<S>), ChainError>;
 
-    /// Adds an era to the record's network, in the place of any later ones.
+    /// Adds an era to the record's network, replacing any later ones.
     fn schedule_era(
         record: &mut RecordOf<Self>,
         era: Era<Self::EraRules>,
@@ -91,7 +91,7 @@ pub trait Protocol: 'static {
         chain: &mut Chain<S>,
     ) -> Result<Self::Seeds, ChainError>;
 
-    /// Makes `seeds` usable for proofs of work, in the place of the earlier ones.
+    /// Makes `seeds` usable for proofs of work, replacing the earlier ones.
     fn reserve_seeds(seeds: &Self::Seeds) -> DispatchResult;
 
     /// Checks a proof against the best chain.

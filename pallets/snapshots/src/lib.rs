@@ -77,7 +77,7 @@ pub mod pallet {
         /// What checks proofs: the sum trie pallet.
         type Proofs: VerifyTrieProof;
 
-        /// The time, in milliseconds since 1970, as `pallet_timestamp` gives it.
+        /// The time, in milliseconds since 1970, such as that of `pallet_timestamp`.
         type Clock: Time<Moment = u64>;
 
         /// The deposit for a series.
@@ -142,7 +142,7 @@ pub mod pallet {
         Published {
             /// The series.
             series: SeriesId,
-            /// The snapshot's place in it.
+            /// The snapshot's index in it.
             index: u32,
             /// The root.
             root: Root,
@@ -152,7 +152,7 @@ pub mod pallet {
         Pruned {
             /// The series.
             series: SeriesId,
-            /// The place that the snapshot had.
+            /// The index that the snapshot had.
             index: u32,
             /// The deposit that came back.
             refunded: BalanceOf<T>,
@@ -172,7 +172,7 @@ pub mod pallet {
             who: T::AccountId,
             /// The series.
             series: SeriesId,
-            /// The snapshot's place in it.
+            /// The snapshot's index in it.
             index: u32,
             /// The runtime's hash of the encoded claim.
             claim_hash: T::Hash,

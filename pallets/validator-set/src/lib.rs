@@ -142,7 +142,7 @@ pub mod pallet {
         /// The delay is longer than this chain's `MaxForcedDelay`.
         #[codec(index = 5)]
         DelayTooLong,
-        /// That block cannot be the last one that this set of voters finalised.
+        /// The given block cannot be the last one that this set of voters finalised.
         #[codec(index = 6)]
         UnknownStall,
         /// Twice the delay of the last forced change must pass before another.
@@ -240,7 +240,7 @@ pub mod pallet {
         /// without the votes of the old ones. This is only for when finality is stalled.
         ///
         /// `finalized` is the number of the last final block, and `set_id` that of the stalled voters, which
-        /// the RPC method `grandpa_roundState` gives. The delay must outlast any fork.
+        /// the RPC method `grandpa_roundState` returns. The delay must outlast any fork.
         #[pallet::call_index(3)]
         #[pallet::weight((<T as Config>::WeightInfo::force_change(), DispatchClass::Operational))]
         pub fn force_change(

@@ -63,7 +63,7 @@ impl<T: Config> Pallet<T> {
         NextForced::<T>::get().is_none_or(|next| next <= now)
     }
 
-    /// Nodes refuse every block once a forced change claims that a handover is final when it is not.
+    /// Nodes reject every block once a forced change claims that a handover is final when it is not.
     pub(crate) fn could_have_stalled(set_id: SetId, finalized: BlockNumberFor<T>) -> bool {
         let latest = CurrentSetId::<T>::get();
         let has_begun = Handovers::<T>::get(set_id).is_none_or(|start| start <= finalized);

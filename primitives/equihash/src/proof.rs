@@ -7,7 +7,7 @@ use assay_cpu::Cpu;
 use codec::{Decode, Encode};
 use sha2::{Digest, Sha256};
 
-/// Why a proof is refused. The indices cross the host boundary, so they never change.
+/// Why a proof is rejected. The indices cross the host boundary, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
     /// `(n, k)` is not in the allow-list.
@@ -114,7 +114,7 @@ fn check_collisions(params: Params, nodes: &mut [Leaf]) -> Result<(), Error> {
     Ok(())
 }
 
-/// A place where proofs are checked: in the calling code, or behind a host function.
+/// Where proofs are checked: in the calling code, or behind a host function.
 pub trait Verifier {
     /// Whether a Wasm runtime that uses this verifier runs the check as native code.
     const IS_NATIVE: bool;

@@ -5,7 +5,7 @@ use assay_cpu::Cpu;
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
 
-/// Why a proof is refused.
+/// Why a proof is rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
     /// There is no segment.
@@ -112,7 +112,7 @@ impl VerifiedChain {
     }
 }
 
-/// A place where chains are hashed: in the calling code, or behind a host function.
+/// Where chains are hashed: in the calling code, or behind a host function.
 pub trait Verifier {
     /// Whether a Wasm runtime that uses this verifier hashes in native code.
     const IS_NATIVE: bool;

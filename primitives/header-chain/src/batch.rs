@@ -3,7 +3,7 @@
 use crate::{Chain, Error, ForkHeader, Hash, Header, Height, Store, forks};
 use alloc::vec::Vec;
 
-/// A header's place among others.
+/// A header's position among others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link {
     /// Its hash.
@@ -20,7 +20,7 @@ pub trait Rules<'a> {
     type Parsed;
     /// The proof of work that is left to verify.
     type Proof;
-    /// Why a header is refused.
+    /// Why a header is rejected.
     type Error: From<Error>;
 
     /// Checks a header's encoding.

@@ -53,7 +53,7 @@ pub struct Confirmed<What> {
 }
 
 impl<What> Confirmed<What> {
-    /// The same answer, for something that `what` holds.
+    /// This confirmation, restated for something that `what` holds.
     pub fn of<Part>(self, part: Part) -> Confirmed<Part> {
         let Self { height, confirmations, tip_time, .. } = self;
         Confirmed { what: part, height, confirmations, tip_time }
@@ -63,7 +63,7 @@ impl<What> Confirmed<What> {
 /// A header that a chain has, on its best chain or on a fork.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
 pub struct Known {
-    /// Its place among the hashes that were asked for.
+    /// Its index among the hashes that were asked for.
     pub index: u32,
     /// Its height.
     pub height: Height,

@@ -48,7 +48,7 @@ impl<Rules> Eras<Rules> {
         Some(&era.rules)
     }
 
-    /// Adds an era above the `tip`, in the place of any that start with it or later.
+    /// Adds an era above the `tip`, replacing any that start with it or later.
     pub fn schedule(&mut self, era: Era<Rules>, tip: Height) -> Result<(), Error> {
         if era.height <= tip {
             return Err(Error::EraTooEarly);

@@ -1,6 +1,6 @@
-//! The refusals that every relay has.
+//! The rejections that every relay has.
 
-/// Why a checkpoint, a batch or a proof is refused.
+/// Why a checkpoint, a batch or a proof is rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
     /// The network's parameters make no sense.

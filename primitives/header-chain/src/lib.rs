@@ -1,7 +1,7 @@
 //! Fork choice, confirmations and pruning, for any chain's [`Rules`] and any [`Store`].
 //!
 //! The best chain is the one with the most work, and on a tie the one that came first. Its headers lie in a ring of
-//! pages, so that each new header takes the place of the oldest. All other headers share one bounded list. A header is
+//! pages, so that each new header replaces the oldest. All other headers share one bounded list. A header is
 //! final once the best chain has been [`Limits::depth`] above it, and no fork may then replace it.
 //!
 //! A batch takes three steps, and only the last writes: [`Chain::check`], [`Batch::verify`] and [`Chain::accept`].

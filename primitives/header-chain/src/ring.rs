@@ -25,7 +25,7 @@ impl<S: Store> Ring<S> {
         self.pages.saturating_mul(PAGE_LEN)
     }
 
-    /// The header that was last written for `height`, or for a height that shares its place.
+    /// The header that was last written for `height`, or for a height that shares its slot.
     pub fn get(&mut self, height: Height) -> Header<S::Detail> {
         *self.entry(height)
     }

@@ -14,7 +14,7 @@ pub trait Store {
     /// What a header holds for its own chain's rules.
     type Detail: Copy + Default;
 
-    /// The page at a place in the ring, unless that has never been written.
+    /// The page at a slot in the ring, unless that has never been written.
     fn page(&mut self, place: u32) -> Option<Page<Self::Detail>>;
 
     /// Replaces a page.

@@ -14,7 +14,7 @@ const OUT_OF_BOUNDS: u32 = u32::MAX - 1;
 pub trait AssayHashChainHost {
     /// The first segment that does not end at its checkpoint, or `u32::MAX` if there is none.
     ///
-    /// A proof outside its limits is not hashed, and gives `u32::MAX - 1`.
+    /// A proof outside its limits is not hashed, and the result is `u32::MAX - 1`.
     #[version(1)]
     fn first_wrong_segment(
         start: PassPointerAndReadCopy<Hash, 32>,

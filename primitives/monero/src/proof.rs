@@ -13,7 +13,7 @@ pub struct Proof {
     pub height: Height,
     /// The block's id.
     pub block: Hash,
-    /// The transaction's place in the block.
+    /// The transaction's index in the block.
     pub index: u32,
     /// Its branch of the tree hash, from the leaves up.
     pub siblings: BoundedVec<Hash, ConstU32<32>>,

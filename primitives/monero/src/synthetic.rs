@@ -33,7 +33,7 @@ impl Builder {
         Self { height, headers: (0..=height.min(HISTORY - 1)).rev().map(ancestor).collect() }
     }
 
-    /// Gives the ancestors the times that `time_of` has for their places in the history.
+    /// Gives the ancestors the times that `time_of` has for their positions in the history.
     pub fn with_times(mut self, time_of: impl Fn(usize) -> u64) -> Self {
         for (place, header) in self.headers.iter_mut().enumerate() {
             header.time = time_of(place);

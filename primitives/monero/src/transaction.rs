@@ -22,7 +22,7 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    /// Takes a transaction without its prunable part, and that part's hash, as a daemon gives them.
+    /// Takes a transaction without its prunable part, and that part's hash, as a daemon returns them.
     pub fn from_pruned(pruned: &[u8], prunable: Hash) -> Result<Self, Error> {
         const NO_SIGNATURES: [u8; 1] = [0];
         let mut reader = Reader::new(pruned);

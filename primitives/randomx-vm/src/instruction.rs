@@ -7,7 +7,7 @@ const L1: u32 = (16 << 10) - 8;
 const L2: u32 = (256 << 10) - 8;
 const L3: u32 = (2 << 20) - 8;
 
-/// The place of 8 bytes in the scratchpad: `(base + offset) & mask`.
+/// The address of 8 bytes in the scratchpad: `(base + offset) & mask`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Address {
     pub base: Option<Register>,

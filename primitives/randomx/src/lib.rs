@@ -37,7 +37,7 @@ pub const MAX_INPUT_LEN: usize = 1024;
 pub const MAX_BATCH_LEN: usize = 32;
 /// The most keys that a chain adds for anyone to use. Each costs every node a 256 MiB cache.
 pub const MAX_ACTIVE_KEYS: usize = 4;
-/// The places beside those, which a chain keeps for the seeds of its Monero relay.
+/// The further key slots that a chain keeps for the seeds of its Monero relay.
 pub const MAX_RESERVED_KEYS: usize = 2;
 
 /// The key that a node's benchmark commands treat as resident, so that its dataset's speed can be measured.
@@ -65,7 +65,7 @@ impl Version {
     pub const ALL: &[Self] = &[Self::V1, Self::V2];
 }
 
-/// Why a proof is refused. A fault of the machine is never one of these.
+/// Why a proof is rejected. A fault of the machine is never one of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Error {
     /// The key is empty or longer than [`MAX_KEY_LEN`].

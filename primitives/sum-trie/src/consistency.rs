@@ -6,7 +6,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 impl Trie {
     /// Checks that this head and `pages` are exactly what building their leaves afresh gives.
     ///
-    /// That covers every digest and sum, the footprint, and pages that are missing or left over.
+    /// The check covers every digest and sum, the footprint, and pages that are missing or left over.
     pub fn check<H: Sha256>(&self, pages: &BTreeMap<PageId, Vec<u8>>) -> Result<(), Error> {
         let mut changes: Vec<_> = self.top.leaf().map(Change::Set).into_iter().collect();
         for page in pages.values() {

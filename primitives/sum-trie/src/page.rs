@@ -1,14 +1,14 @@
 //! Pages: five levels of nodes in one stored item.
 //!
-//! Every inner node at a depth of 0, 5, 10 and so on has a page, which holds the 62 places of the five
-//! levels below it. The places under a node are numbered: those under its left child, those under its
+//! Every inner node at a depth of 0, 5, 10 and so on has a page, which holds the 62 positions of the five
+//! levels below it. The positions under a node are numbered: those under its left child, those under its
 //! right child, and then the two children. An update finishes nodes in that very order, so it writes
 //! a page by appending alone, and copies an untouched subtree as one run of bytes.
 //!
 //! | Bytes | Content |
 //! | --- | --- |
-//! | 8 | little-endian mask of the places that hold an inner node |
-//! | 8 | the same for leaves; a place in neither mask is empty |
+//! | 8 | little-endian mask of the positions that hold an inner node |
+//! | 8 | the same for leaves; a position in neither mask is empty |
 //! | rest | those nodes in order: a digest, or `path ‖ value hash` and in a sum trie `be64(weight)` |
 
 use crate::{Digest, Error, Footprint, Format, Leaf, MAX_DEPTH, Node, Path};
@@ -106,7 +106,7 @@ impl TypeInfo for PageId {
     }
 }
 
-/// The places of a page that lie under one node.
+/// The positions of a page that lie under one node.
 #[derive(Clone, Copy)]
 pub(crate) struct Region {
     first: u32,
@@ -216,7 +216,7 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
     *taken
 }
 
-/// A page being written, in the order of its places.
+/// A page being written, in the order of its positions.
 pub(crate) struct Draft {
     format: Format,
     inner: u64,

@@ -24,7 +24,7 @@ impl Path {
         self.0[depth / 8] & (0x80 >> (depth % 8)) != 0
     }
 
-    /// The same path with the other turn at `depth`, which is below [`MAX_DEPTH`].
+    /// This path with the other turn at `depth`, which is below [`MAX_DEPTH`].
     pub fn flipped(mut self, depth: usize) -> Self {
         self.0[depth / 8] ^= 0x80 >> (depth % 8);
         self

@@ -22,7 +22,7 @@ impl PageStore for BTreeMap<PageId, Vec<u8>> {
 pub enum Step {
     /// Visiting a node or hashing a leaf: at most one hash.
     Node,
-    /// Reading a page, or finding the place of a new one, which a storage proof must show as well.
+    /// Reading a page, or finding the position of a new one, which a storage proof must show as well.
     Read,
     /// Writing or deleting a page.
     Write,

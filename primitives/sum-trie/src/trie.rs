@@ -23,7 +23,7 @@ pub enum Error {
     /// No leaf lies at the cumulative weight that was asked for.
     #[error("the position is not below the trie's sum")]
     PositionOutOfRange,
-    /// The [`Meter`](crate::Meter) refused a step.
+    /// The [`Meter`](crate::Meter) rejected a step.
     #[error("the work passes its budget")]
     OutOfBudget,
     /// The store lacks a page, or gave bytes that are not one.

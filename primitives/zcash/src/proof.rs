@@ -14,7 +14,7 @@ pub struct Proof {
     pub height: Height,
     /// The block's hash.
     pub block: Hash,
-    /// The transaction's place in the block.
+    /// The transaction's index in the block.
     pub index: u32,
     /// Its Merkle branch, from the leaves up.
     pub siblings: BoundedVec<Hash, ConstU32<32>>,
@@ -36,7 +36,7 @@ pub struct Included {
 /// A transparent output. Its txid and its index name it, whatever block it is in.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
 pub struct Output {
-    /// Its place among the transaction's transparent outputs.
+    /// Its index among the transaction's transparent outputs.
     pub index: u32,
     /// Its zatoshis.
     pub amount: u64,

@@ -82,7 +82,7 @@ impl Builder {
         Checkpoint { network: self.network.clone(), height: self.height, history }
     }
 
-    /// Adds a header that meets its target, and returns its bytes. `solve` gives the solutions to an Equihash input.
+    /// Adds a header that meets its target, and returns its bytes. `solve` returns the solutions to an Equihash input.
     pub fn mine(
         &mut self,
         time: u64,

@@ -74,7 +74,7 @@ impl Convert<Multiplier, Multiplier> for FollowFullness {
 
 /// How much of the room for normal calls this block has used, by weight or by length.
 fn fullness() -> Perquintill {
-    // Anyone can send an operational call, if only to have it refused, and so crowd the others out.
+    // Anyone can send an operational call, if only to have it rejected, and so crowd the others out.
     let consumed = System::block_weight();
     let weight = consumed.get(Normal).saturating_add(*consumed.get(Operational));
     let limits = BlockWeights::get();

@@ -12,7 +12,7 @@ use std::path::Path;
 pub enum Pass {
     /// Drops the `.debug_*` sections.
     StripDwarf,
-    /// Changes nothing: the parser refuses a module that has these instructions.
+    /// Changes nothing: the parser rejects a module that has these instructions.
     SignextLowering,
 }
 

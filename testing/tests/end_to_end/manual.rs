@@ -35,7 +35,7 @@ fn install_programs(folder: &Path) {
     }
 }
 
-/// Runs `commands` in a stand-in for a built clone, and gives what they print.
+/// Runs `commands` in a stand-in for a built clone, and returns what they print.
 #[track_caller]
 fn run<'a>(commands: impl IntoIterator<Item = &'a str>) -> String {
     let clone = TempDir::new().unwrap();

@@ -73,7 +73,7 @@ fn a_signer_who_runs_out_is_told_which_transactions_succeeded() {
 #[test]
 fn a_call_is_found_in_a_block_of_five_mebibytes() {
     const LARGE: usize = 3_900_000;
-    let node = Node::start("--dev --no-hardware-benchmarks --pool-kbytes 200000");
+    let node = Node::start("--dev --pool-kbytes 200000");
     // Root's calls are operational, and may take the part of a block that others may not.
     let operational =
         frame_system::Call::set_storage { items: vec![(vec![1], vec![0; 1_335_000])] };

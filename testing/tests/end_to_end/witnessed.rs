@@ -117,7 +117,7 @@ fn a_lost_store_is_rebuilt_from_blocks_whose_state_is_pruned_or_from_its_file() 
     let [a, b, c] = [b"a", b"b", b"c"].map(|key| Leaf::hashed(key, b"", 1));
     let mut copy = MemoryTrie::new(Format::Sum);
     raw::submit(&node, Alice, batch(vec![setting(&mut copy, a), setting(&mut copy, b)]));
-    // A stranger's refused batch leads to the trie's root too, from one that it never had.
+    // A stranger's rejected batch leads to the trie's root too, from one that it never had.
     let mut decoy = MemoryTrie::new(Format::Sum);
     setting(&mut decoy, b);
     raw::submit(&node, Bob, setting(&mut decoy, a));

@@ -122,7 +122,7 @@ fn a_mined_randomx_proof_needs_an_active_key() {
 
 #[test]
 fn aura_and_grandpa_finalise_a_mined_solution() {
-    let node = Node::start("--dev --no-hardware-benchmarks");
+    let node = Node::start("--dev");
     let client = node.client();
     let solved = &client.json("solve --params 96,5 --input abcd --nonces 4").list("solutions")[0];
     let arguments = format!(

@@ -38,7 +38,7 @@ fn assert_took_next_slot(node: &Node, number: u64) {
 #[test]
 #[ignore = "takes minutes: scripts/release-check.sh network"]
 fn bad_proofs_cause_no_hash_unless_they_pay_in_full_and_hold_up_no_block() {
-    let node = Node::start("--dev --no-hardware-benchmarks");
+    let node = Node::start("--dev");
     node.client().json("randomx add-key 0a");
     for number in 0..PROOFS {
         let reply = raw::send(&node, One, 0, bad_proof(number));
@@ -81,7 +81,7 @@ fn bad_proofs_cause_no_hash_unless_they_pay_in_full_and_hold_up_no_block() {
 
 #[test]
 fn dry_runs_by_rpc_hold_up_no_block() {
-    let node = Node::start("--dev --no-hardware-benchmarks --rpc-max-connections 200");
+    let node = Node::start("--dev --rpc-max-connections 200");
     node.wait_until(|node| node.height() > 1);
     // Either way, the hundred runs take several slots.
     let iterations = if Cpu::current().has_sha() { 8_000_000 } else { 1_000_000 };
@@ -96,7 +96,7 @@ fn dry_runs_by_rpc_hold_up_no_block() {
         for _ in 0..100 {
             scope.spawn(|| {
                 let reply = node.rpc("state_call", dry_run.clone());
-                // Included, and refused by its pallet after all the hashing.
+                // Included, and rejected by its pallet after all the hashing.
                 assert!(reply.text("result").starts_with("0x0001"), "{reply:?}");
             });
         }

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 #[test]
 fn no_call_and_no_share_is_lost_to_an_upgrade() {
-    let node = Node::start("--dev --no-hardware-benchmarks");
+    let node = Node::start("--dev");
     let client = node.client();
     client.json(
         "job create --scheme equihash --params 48,5 --difficulty 1 --reward 0.1 --budget 1000ASY",

@@ -71,7 +71,7 @@ fn call_name(call: &RuntimeCall) -> String {
     format!("{}.{}", call.get_call_metadata().pallet_name, call.get_call_metadata().function_name)
 }
 
-/// Sends each of Assay's calls that no block holds yet. Every validator runs it, if only to refuse it.
+/// Sends each of Assay's calls that no block holds yet. Every validator runs it, if only to reject it.
 fn send_all_other_calls(node: &Node) {
     let extrinsics = (1..=node.height()).flat_map(|number| block_at(node, number).extrinsics);
     let sent: BTreeSet<_> = extrinsics.map(|extrinsic| call_name(&extrinsic.function)).collect();

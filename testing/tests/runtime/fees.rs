@@ -10,7 +10,7 @@ fn multiplier(chain: &mut Chain) -> Multiplier {
     chain.read("TransactionPayment", "NextFeeMultiplier").unwrap()
 }
 
-/// A call of the class of `call` that states 1.2 s of weight, and is refused.
+/// A call of the class of `call` that states 1.2 s of weight, and is rejected.
 fn heavy(call: RuntimeCall) -> RuntimeCall {
     let weight = Weight::from_parts(1_200_000_000_000, 0);
     pallet_utility::Call::with_weight { call: Box::new(call), weight }.into()

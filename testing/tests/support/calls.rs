@@ -48,7 +48,7 @@ pub fn batch_all(calls: Vec<RuntimeCall>) -> RuntimeCall {
     pallet_utility::Call::batch_all { calls }.into()
 }
 
-/// States that `call` has no weight. For any account this is refused, once it has been decoded.
+/// States that `call` has no weight. For any account this is rejected, once it has been decoded.
 pub fn weightless(call: RuntimeCall) -> RuntimeCall {
     pallet_utility::Call::with_weight { call: Box::new(call), weight: Default::default() }.into()
 }

@@ -1,7 +1,7 @@
 //! Jobs.
 //!
 //! A share is bound to its chain, so the valid ones are mined here, those of Equihash for the quickest
-//! parameters. The slowest are audited by their refusal, and by `Equihash.verify`, whose weight a share
+//! parameters. The slowest are audited by their rejection, and by `Equihash.verify`, whose weight a share
 //! is charged.
 
 use super::randomx::{KEYS, RESIDENT_KEY, SHORT_BATCH};

@@ -62,7 +62,7 @@ fn light_key(number: u32) -> Seed {
 
 fn proofs() -> Vec<Case> {
     let hash = |number: u32, difficulty| {
-        // A valid one is of v1, and a refused one of v2.
+        // A valid one is of v1, and a rejected one of v2.
         let version = if difficulty == 1 { Version::V1 } else { Version::V2 };
         let key = bounded(&light_key(number));
         let input = bounded(&number.to_le_bytes().repeat(256));
@@ -195,7 +195,7 @@ fn settings() -> Vec<Case> {
     ]
 }
 
-/// Few changes of key can succeed in one block, so refusals fill the rest.
+/// Few changes of key can succeed in one block, so rejections fill the rest.
 fn keys() -> Vec<Case> {
     let sudo = |call: Call<Runtime>| Transaction::by_root(call);
     let add = move |byte: u8| sudo(Call::add_key { key: bounded(&[byte; 60]) });

@@ -28,7 +28,7 @@ pub fn remark() -> RuntimeCall {
     frame_system::Call::remark { remark: Vec::new() }.into()
 }
 
-/// A call that any account is refused at once, and that has next to no weight.
+/// A call that is rejected at once for any account, and that has next to no weight.
 fn needs_root() -> RuntimeCall {
     weightless(remark())
 }

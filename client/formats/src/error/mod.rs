@@ -1,12 +1,11 @@
-//! Why a file is refused.
+//! Why a file is rejected.
 
 mod quoting;
 mod table;
 
 use crate::limits::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};
-pub(crate) use quoting::clip;
 use quoting::excerpt;
-pub use quoting::list;
+pub use quoting::{clip, list};
 use std::{
     fmt::{self, Display},
     io,
@@ -17,7 +16,7 @@ pub use table::{TableFault, WeightFault};
 /// The result of anything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure. [`Error::cause`] gives it without the places where it happened.
+/// A failure. [`Error::cause`] returns it without the file or line where it happened.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A failure at some place.

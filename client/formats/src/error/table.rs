@@ -1,4 +1,4 @@
-//! Why a table is refused.
+//! Why a table is rejected.
 
 use super::quoting::{excerpt, list};
 use crate::table::DecimalMark;

@@ -2,9 +2,8 @@
 
 use super::parts::{Form, Subject, assemble};
 use crate::{
-    data::{array_from_hex, from_hex},
     error::{Error, Result},
-    json,
+    json::{self, Hex},
 };
 use assay_sum_trie::{Claim, Leaf, Path, Proof, ProvenClaim, Root};
 use serde::{Deserialize, Serialize};
@@ -18,39 +17,39 @@ pub struct File {
     /// The key as its row spells it, so that each proof of a whole file can find its owner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
-    root: String,
+    root: Hex<Vec<u8>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    closest_to: Option<String>,
+    closest_to: Option<Hex<[u8; 32]>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     at_weight: Option<String>,
-    path: String,
+    path: Hex<[u8; 32]>,
     member: bool,
-    value_hash: Option<String>,
+    value_hash: Option<Hex<Vec<u8>>>,
     weight: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     other_leaf: Option<OtherLeaf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     depth: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    empty_mask: Option<String>,
-    side_nodes: Vec<String>,
+    empty_mask: Option<Hex<Vec<u8>>>,
+    side_nodes: Vec<Hex<Vec<u8>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct OtherLeaf {
-    path: String,
-    value_hash: String,
+    path: Hex<[u8; 32]>,
+    value_hash: Hex<Vec<u8>>,
     weight: String,
 }
 
-/// The file for `witness`.
+/// The file for a claim and its proof.
 pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> File {
     let format = root.format();
     let asked = match claim {
         Claim::Absent { path } | Claim::Closest { path, .. } => *path,
         _ => Path::default(),
     };
-    let closest_to = matches!(claim, Claim::Closest { .. }).then(|| hex::encode(asked.0));
+    let closest_to = matches!(claim, Claim::Closest { .. }).then_some(Hex(asked.0));
     let at_weight = match claim {
         Claim::AtWeight { position, .. } => Some(position.to_string()),
         _ => None,
@@ -61,21 +60,21 @@ pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> Fi
     File {
         version: VERSION,
         key: None,
-        root: hex::encode(root.to_bytes()),
+        root: Hex(root.to_bytes()),
         closest_to,
         at_weight,
-        path: hex::encode(leaf.map_or(asked, |leaf| leaf.path).0),
+        path: Hex(leaf.map_or(asked, |leaf| leaf.path).0),
         member: leaf.is_some(),
-        value_hash: leaf.map(|leaf| hex::encode(&leaf.value)),
+        value_hash: leaf.map(|leaf| Hex(leaf.value.clone())),
         weight: leaf.map_or(0, |leaf| leaf.weight).to_string(),
         other_leaf: proof.other_leaf.as_ref().map(|leaf| OtherLeaf {
-            path: hex::encode(leaf.path.0),
-            value_hash: hex::encode(&leaf.value),
+            path: Hex(leaf.path.0),
+            value_hash: Hex(leaf.value.clone()),
             weight: leaf.weight.to_string(),
         }),
         depth: compact.as_ref().map(|compact| compact.depth),
-        empty_mask: compact.map(|compact| hex::encode(compact.empty_mask)),
-        side_nodes: listed.map(|side| hex::encode(side.to_bytes(format))).collect(),
+        empty_mask: compact.map(|compact| Hex(compact.empty_mask)),
+        side_nodes: listed.map(|side| Hex(side.to_bytes(format))).collect(),
     }
 }
 
@@ -84,46 +83,37 @@ pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subj
         return Err(Error::UnknownVersion { found: version, known: VERSION });
     }
     let file: File = json::decode(&object).map_err(Error::Malformed)?;
-    if bytes("root", &file.root)? != root.to_bytes() {
+    if file.root.0 != root.to_bytes() {
         return Err(Error::OtherRoot);
     }
 
-    let shown = match (file.member, &file.value_hash, file.weight.as_str()) {
-        (true, Some(value), weight) => Some(leaf(&file.path, value, weight)?),
+    let shown = match (file.member, file.value_hash, file.weight.as_str()) {
+        (true, Some(value), weight) => Some(leaf(file.path, value, weight)?),
         (false, None, "0") => None,
         _ => return Err(Error::malformed("member, value_hash and weight disagree")),
     };
-    let subject = match (&file.closest_to, shown) {
-        (Some(challenge), shown) => Subject::Closest(path("closest_to", challenge)?, shown),
+    let subject = match (file.closest_to, shown) {
+        (Some(challenge), shown) => Subject::Closest(Path(challenge.0), shown),
         (None, Some(shown)) => Subject::Present(shown),
-        (None, None) => Subject::Absent(path("path", &file.path)?),
+        (None, None) => Subject::Absent(Path(file.path.0)),
     };
 
     let format = root.format();
     let other_leaf = file
         .other_leaf
-        .map(|other| leaf(&other.path, &other.value_hash, &other.weight))
+        .map(|other| leaf(other.path, other.value_hash, &other.weight))
         .transpose()?;
-    let listed = file.side_nodes.iter().map(|side| bytes("side_nodes", side));
-    let listed = listed.collect::<Result<Vec<_>>>()?;
-    let mask = match (file.depth, &file.empty_mask) {
-        (Some(depth), Some(mask)) => Some((depth, bytes("empty_mask", mask)?)),
+    let listed: Vec<_> = file.side_nodes.into_iter().map(|side| side.0).collect();
+    let mask = match (file.depth, file.empty_mask) {
+        (Some(depth), Some(mask)) => Some((depth, mask.0)),
         (None, None) => None,
         _ => return Err(Error::malformed("depth and empty_mask go together")),
     };
     Ok((assemble(format, &listed, mask, other_leaf)?, subject))
 }
 
-fn bytes(field: &str, text: &str) -> Result<Vec<u8>> {
-    from_hex(text).map_err(|error| Error::malformed(format!("{field}: {error}")))
-}
-
-fn path(field: &str, text: &str) -> Result<Path> {
-    array_from_hex(text).map(Path).map_err(|error| Error::malformed(format!("{field}: {error}")))
-}
-
-fn leaf(path_text: &str, value: &str, weight: &str) -> Result<Leaf<Vec<u8>>> {
+fn leaf(path: Hex<[u8; 32]>, value: Hex<Vec<u8>>, weight: &str) -> Result<Leaf<Vec<u8>>> {
     let not_whole = |_| Error::malformed("weight: expected a whole number below 2^64");
     let weight = weight.parse().map_err(not_whole)?;
-    Ok(Leaf { path: path("path", path_text)?, value: bytes("value_hash", value)?, weight })
+    Ok(Leaf { path: Path(path.0), value: value.0, weight })
 }

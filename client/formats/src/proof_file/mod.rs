@@ -69,7 +69,7 @@ impl ProofFile {
         Ok(witness)
     }
 
-    /// Joins `statement` and the file into a claim, refusing a file that says something else.
+    /// Joins `statement` and the file into a claim, rejecting a file that says something else.
     pub fn into_witness(self, statement: Statement) -> Result<ProvenClaim> {
         let differs = |how| Err(Error::ClaimMismatch(how));
         let claim = match (statement, self.subject) {

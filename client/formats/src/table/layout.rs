@@ -30,9 +30,9 @@ pub struct Layout {
     pub decimal_mark: Option<DecimalMark>,
     /// Only the rows that meet all of these are read.
     pub conditions: Vec<Condition>,
-    /// What all amounts are of. A table is refused if this is one of several values of a column.
+    /// What all amounts are of. A table is rejected if this is one of several values of a column.
     pub asset: Option<String>,
-    /// Whether a row that is the sum of other rows is a real one. If not, it is refused as a total.
+    /// Whether a row that is the sum of other rows is a real one. If not, it is rejected as a total.
     pub allows_sum_row: bool,
     /// Whether keys may look alike. They are hashed exactly either way.
     pub are_keys_exact: bool,

@@ -1,7 +1,7 @@
 //! Trie files: CSV or JSON, with a key, a value and a weight in each row.
 //!
 //! A file is read as a stream, so only its leaves count against memory. Keys and values are taken
-//! exactly; whatever could be read in two ways is refused with its line.
+//! exactly; whatever could be read in two ways is rejected with its line.
 
 mod collector;
 mod csv;

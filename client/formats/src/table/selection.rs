@@ -1,4 +1,4 @@
-//! Chooses the rows to read, and refuses a table that mixes assets.
+//! Chooses the rows to read, and rejects a table that mixes assets.
 
 use super::{
     layout::{Layout, Names, is_name},

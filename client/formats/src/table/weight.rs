@@ -15,7 +15,7 @@ use crate::{
 pub struct Scale {
     /// Each amount is multiplied by ten to this power.
     pub decimals: Option<i8>,
-    /// What to do with a fraction that is left. Without this it is refused.
+    /// What to do with a fraction that is left. Without this it is rejected.
     pub rounding: Option<Rounding>,
 }
 

@@ -35,7 +35,7 @@ pub fn find_calls<Arguments: Decode>(
     finder.found
 }
 
-/// Each method moves past what it reads, or gives `None` if the bytes do not fit.
+/// Each method moves past what it reads, or returns `None` if the bytes do not fit.
 struct Finder<'a, Arguments> {
     metadata: &'a Metadata,
     call_type: u32,
@@ -95,7 +95,7 @@ impl<'a, Arguments: Decode> Finder<'a, Arguments> {
                 let Compact(len) = self.decode::<Compact<u32>>()?;
                 self.read_items(sequence.type_param.id, len, depth)
             }
-            // The account index of a chain that has none takes no bytes, and the library below refuses it.
+            // The account index of a chain that has none takes no bytes, and the library below rejects it.
             TypeDef::Compact(compact) if self.is_unit(compact.type_param.id) => Some(()),
             _ => {
                 let types = self.metadata.types();

@@ -6,7 +6,6 @@
 
 use super::finder::find_calls;
 use crate::{
-    block::Block,
     calls::{self, TrieId},
     chain::Chain,
     error::{Error, Result},
@@ -115,10 +114,9 @@ impl<OnBlock: FnMut()> Blocks<'_, OnBlock> {
 
     async fn batches_in(&mut self, number: u64) -> Result<Vec<Sent>> {
         let hash = self.chain.block_hash(number).await?;
-        let block = Block::fetch(&self.chain.rpc, hash).await?.ok_or(Error::OutOfStep)?;
+        let extrinsics = self.chain.rpc.extrinsics_in(hash).await?.ok_or(Error::OutOfStep)?;
         (self.on_block)();
-        let calls = block
-            .extrinsics
+        let calls = extrinsics
             .iter()
             .flat_map(|extrinsic| find_calls(&self.metadata, &self.call_start, &extrinsic.0));
         Ok(calls.filter_map(Sent::of).collect())

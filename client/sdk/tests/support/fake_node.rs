@@ -39,7 +39,7 @@ pub const FEE: u128 = 7;
 pub enum Fate {
     /// It reaches a block, and has these events.
     Succeeds(Vec<runtime::Event>),
-    /// It reaches a block, and a pallet refuses it.
+    /// It reaches a block, and a pallet rejects it.
     Fails(runtime::Error),
     /// The pool answers with this number and these words.
     IsRejected(i32, &'static str),
@@ -133,20 +133,26 @@ impl Chain {
         let best = self.height;
         let hash = |hash: &Value| serde_json::from_value::<H256>(hash.clone()).unwrap();
         let block = |it: &Value| self.blocks.get(&hash(it)).cloned().unwrap_or_default();
+        let header = |it: &Value| {
+            json!({
+                "number": format!("{:#x}", hash(it).0[0]),
+                "parentHash": H256::zero(),
+                "stateRoot": H256::zero(),
+                "extrinsicsRoot": H256::zero(),
+                "digest": {"logs": []},
+            })
+        };
         match method {
             "system_chainType" => json!("Development"),
             "system_properties" => json!({"tokenSymbol": "ASY", "tokenDecimals": 12}),
             "system_accountNextIndex" => json!(0),
             "chain_getBlockHash" => json!(hash_of(params[0].as_u64().unwrap_or(best))),
             "chain_getFinalizedHead" => json!(hash_of(best)),
-            "chain_getHeader" => json!({
-                "number": format!("{:#x}", hash(&params[0]).0[0]),
-                "parentHash": H256::zero(),
-                "stateRoot": H256::zero(),
-                "extrinsicsRoot": H256::zero(),
-                "digest": {"logs": []},
-            }),
-            "chain_getBlock" => json!({"block": {"extrinsics": [Bytes(block(&params[0]).0)]}}),
+            "chain_getHeader" => header(&params[0]),
+            "chain_getBlock" => {
+                let extrinsics = [Bytes(block(&params[0]).0)];
+                json!({"block": {"header": header(&params[0]), "extrinsics": extrinsics}})
+            }
             "state_call" => json!(Bytes(self.answers[params[0].as_str().unwrap()].clone())),
             // The only plain item that is read is the events, and the only map the accounts.
             "state_getStorage" if params[0].as_str().unwrap().len() == 66 => {

@@ -36,7 +36,7 @@ function damaged(file, spared = []) {
   return copy;
 }
 
-/** Counts the texts that both accept, and those that both refuse. */
+/** Counts the texts that both accept, and those that both reject. */
 async function compare(page, texts, entries, command, tally) {
   for (const text of texts) {
     write("file.json", text);

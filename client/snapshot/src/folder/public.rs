@@ -7,7 +7,7 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-/// Refuses a `path`, which need not exist, that lies in any snapshot's public folder.
+/// Rejects a `path`, which need not exist, that lies in any snapshot's public folder.
 pub fn check_private(path: &Path) -> Result<()> {
     match resolve(path)?.ancestors().find(|folder| is_public(folder)) {
         Some(public) => Err(Error::InPublicFolder { public: public.into() }),
@@ -16,7 +16,7 @@ pub fn check_private(path: &Path) -> Result<()> {
 }
 
 impl Folder {
-    /// Refuses a `path` where the receipts would be public, or whose public folder holds any other file.
+    /// Rejects a `path` where the receipts would be public, or whose public folder holds any other file.
     pub fn check_place(path: &Path) -> Result<()> {
         check_private(path)?;
         let resolved = resolve(path)?;

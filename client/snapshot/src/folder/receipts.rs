@@ -22,7 +22,7 @@ pub struct Receipts {
     next: Bookmark,
 }
 
-/// A place between two lines.
+/// A position between two lines.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bookmark {
     bytes_before: u64,
@@ -36,7 +36,7 @@ impl Receipts {
         Ok(Self { path, file, line: Vec::new(), next: Bookmark::default() })
     }
 
-    /// The place of the receipt that comes next.
+    /// The position of the receipt that comes next.
     pub(crate) fn bookmark(&self) -> Bookmark {
         self.next
     }

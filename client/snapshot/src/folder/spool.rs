@@ -10,7 +10,7 @@ use std::{
 const WAITING_CHUNKS: usize = 16;
 const CHUNKS_BETWEEN_RELEASES: usize = 16;
 
-/// Writes each chunk that `make` gives, up to the first that is empty. A failure of the disk comes first.
+/// Writes each chunk that `make` returns, up to the first that is empty. A failure of the disk comes first.
 pub fn spool<E>(
     file: &File,
     mut make: impl FnMut() -> Result<Vec<u8>, E>,

@@ -21,7 +21,7 @@ pub struct Draws {
 impl Draws {
     /// Draws `count` rows, and checks their receipts. `on_receipt` is called for each receipt that is read.
     ///
-    /// A sample whose file would pass [`MAX_SAMPLE_LEN`] is refused.
+    /// A sample whose file would pass [`MAX_SAMPLE_LEN`] is rejected.
     pub fn find(
         folder: &Folder,
         seed: &[u8],

@@ -84,7 +84,6 @@ impl Status {
             Event::Reconnecting(cause) => {
                 self.line.suspend(|| note(format!("warning: {cause}; trying again")));
             }
-            _ => {}
         }
     }
 

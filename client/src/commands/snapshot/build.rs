@@ -66,7 +66,7 @@ impl Build {
     }
 }
 
-/// Runs before anything is written, so that a refusal leaves no new salt behind.
+/// Runs before anything is written, so that a rejection leaves no new salt behind.
 fn check_places(out: &Path, salt_file: &Path) -> Result<()> {
     Folder::check_place(out).map_err(|error| naming("--out", error))?;
     if salt_file != Path::new("-") {

@@ -171,7 +171,7 @@ impl Series {
         self.snapshots.iter().any(|(_, old)| heading_of(old).unit.asset == asset)
     }
 
-    /// Refuses a snapshot of another asset, and a second root for one label.
+    /// Rejects a snapshot of another asset, and a second root for one label.
     fn check_admits(&self, manifest: &Manifest) -> Result<()> {
         let id = self.id;
         let asset = &manifest.unit.asset;

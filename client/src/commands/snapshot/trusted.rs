@@ -27,7 +27,7 @@ pub struct Trusted {
     /// The publisher's series on chain.
     #[arg(long, group = "trusted", value_name = "ID")]
     series: Option<SeriesId>,
-    /// The snapshot's place in that series [default for a receipt: the only one with its label].
+    /// The snapshot's position in that series [default for a receipt: the only one with its label].
     #[arg(long, value_name = "N", conflicts_with = "root")]
     index: Option<u32>,
 }
@@ -39,7 +39,7 @@ pub struct Reference {
     pub published: Option<Published>,
 }
 
-/// A snapshot's place on chain.
+/// A snapshot's position on chain.
 pub struct Published {
     pub series: SeriesId,
     pub index: u32,

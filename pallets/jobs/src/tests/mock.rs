@@ -122,7 +122,7 @@ times!(
 );
 times!(WeightInfo: create() 1, add_places() 1, credit() 10, equihash_shares(s) s.into(), randomx_shares(s) s.into(), close() 2, clear() 0, clear_workers(w) w.into());
 
-/// A chain with funded accounts. Where nothing is issued, every transfer is refused.
+/// A chain with funded accounts. Where nothing is issued, every transfer is rejected.
 pub fn genesis() -> sp_io::TestExternalities {
     let balances = [CREATOR, ALICE, BOB].map(|who| (who, FUNDS)).into();
     let balances = pallet_balances::GenesisConfig { balances, ..Default::default() };
@@ -144,7 +144,7 @@ pub fn pass(blocks: u64) {
     System::set_block_number(System::block_number() + blocks);
 }
 
-/// The result of a call and the time that it pays for. A refusal must change nothing, and no call may
+/// The result of a call and the time that it pays for. A rejection must change nothing, and no call may
 /// use more than it declared.
 pub fn weigh(who: u64, call: impl Into<RuntimeCall>) -> (DispatchResult, u64) {
     let (call, before) = (call.into(), sp_io::storage::root(StateVersion::V1));

@@ -78,7 +78,7 @@ pub fn with_trie(test: impl FnOnce()) {
     });
 }
 
-/// The result of a call and the weight that it pays. A refusal must change nothing, and no call may
+/// The result of a call and the weight that it pays. A rejection must change nothing, and no call may
 /// use more than it declared.
 pub fn weigh(who: u64, call: Call<Test>) -> (DispatchResult, Weight) {
     let (info, before) = (call.get_dispatch_info(), sp_io::storage::root(StateVersion::V1));

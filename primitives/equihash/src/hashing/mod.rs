@@ -143,7 +143,7 @@ impl LeafHasher {
         let total_len = self.input_len as u64 + 4;
 
         if tail_len == HEADER_TAIL_LEN {
-            // Fourteen words are zero and the counter's place is known, which the compiler exploits.
+            // Fourteen words are zero and the counter's position is known, which the compiler exploits.
             let mut block = [L::splat(0); 16];
             block[0] = L::splat(self.tail[0][0]);
             block[1] = L::from_words(counters.map(|counter| self.tail[0][1] | counter << 32));

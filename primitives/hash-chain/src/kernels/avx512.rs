@@ -14,7 +14,7 @@ use core::{arch::x86_64::*, mem::transmute};
 
 const LANES: usize = 16;
 
-/// Advances as many chains as are worth it here, and gives back the others.
+/// Advances as many chains as are worth it here, and returns the others.
 pub fn advance(cpu: Cpu, mut states: &mut [State], steps: u64) -> &mut [State] {
     // A register takes as long however few of its lanes are in use.
     let fewest = if cpu.has_sha() { 12 } else { 2 };

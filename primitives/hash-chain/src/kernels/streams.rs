@@ -9,7 +9,7 @@ use super::sha_ni::advance_in;
 use super::{SHA_STREAMS, State};
 use assay_cpu::Cpu;
 
-/// Advances all chains and gives back none, or if `cpu` cannot, gives back all.
+/// Returns the chains that it has not advanced: none, or all if `cpu` lacks the instructions.
 pub fn advance(cpu: Cpu, states: &mut [State], steps: u64) -> &mut [State] {
     if !cpu.has_sha() {
         return states;

@@ -13,7 +13,7 @@ use crate::{
 };
 use core::marker::PhantomData;
 
-/// A multiproof and its batch, as only [`Multiproof::verify`] gives them.
+/// A multiproof and its batch, which only [`Multiproof::verify`] can construct.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct VerifiedMultiproof<'a> {

@@ -47,7 +47,7 @@ impl Multiproof {
     }
 }
 
-/// Why a multiproof, or its batch, is refused.
+/// Why a multiproof, or its batch, is rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MultiproofError {
     /// It was made for another root.

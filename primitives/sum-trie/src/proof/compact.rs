@@ -36,7 +36,7 @@ impl Proof {
 }
 
 impl CompactProof {
-    /// The full form, for a trie of `format`. Anything that [`Proof::compact`] would not write is refused.
+    /// The full form, for a trie of `format`. Anything that [`Proof::compact`] would not write is rejected.
     pub fn expand(self, format: Format) -> Result<Proof, ProofError> {
         let depth = usize::from(self.depth);
         if depth > MAX_DEPTH || self.empty_mask.len() != depth.div_ceil(8) {

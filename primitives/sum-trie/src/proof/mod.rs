@@ -8,7 +8,7 @@ use codec::{Decode, DecodeWithMemTracking, Encode};
 pub use compact::CompactProof;
 use scale_info::TypeInfo;
 
-/// Why a proof is refused.
+/// Why a proof is rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum ProofError {
     /// The proof is not in its one valid form, or has a part that its claim does not use.

@@ -1,4 +1,4 @@
-//! Roots against those of the Go library, which `benchmarking/peers/go` has recorded.
+//! Roots against those of the Go library, which `benchmarking/speed/go` has recorded.
 
 use assay_sum_trie::{Batch, Change, Format, Leaf, MemoryTrie};
 use assay_testing::Record;

@@ -1,4 +1,4 @@
-//! What `relay check` and `relay start` refuse unless they are told otherwise.
+//! What `relay check` and `relay start` reject unless they are told otherwise.
 
 use super::{
     prove,

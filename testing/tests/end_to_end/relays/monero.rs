@@ -8,7 +8,7 @@ use frame_support::instances::Instance1;
 use serde_json::{Value, json};
 use sp_keyring::Sr25519Keyring::Bob;
 
-/// The most headers that it gives at a time.
+/// The most headers that it returns at a time.
 const PAGE_LEN: usize = 99;
 
 /// Every 7th request finds it busy, and every 11th gets only half of a block.

@@ -15,7 +15,7 @@ use std::{
     process::Command,
 };
 
-const DEV: &str = "--dev --no-hardware-benchmarks --no-resident-dataset";
+const DEV: &str = "--dev --no-resident-dataset";
 const DATABASE: &str = "chains/dev/paritydb";
 /// `UpgradeCheckSelect::All`, which FRAME exports only in a `try-runtime` build.
 const ALL_CHECKS: u8 = 1;

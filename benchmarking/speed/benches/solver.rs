@@ -2,8 +2,8 @@
 //! process, on the same nonces. It also draws docs/solver.svg.
 
 use assay_cpu::{Cap, Cpu};
-use assay_peers::plot::{Point, speed_against_memory};
 use assay_reference::median;
+use assay_speed::plot::{Point, speed_against_memory};
 use assay_testing::{program, with_peak_memory};
 use std::{env, fs, process::Command, time::Instant};
 
@@ -76,7 +76,7 @@ fn solutions_of(turns: &[Turn]) -> Vec<&Vec<u8>> {
     turns.iter().flat_map(|turn| &turn.solutions).collect()
 }
 
-/// Prints a contender's row, and returns its place in the picture.
+/// Prints a contender's row, and returns its position in the picture.
 fn report(name: String, turns: &[Turn], peers_turns: &[Turn]) -> Point {
     let mib = turns.iter().map(|turn| turn.peak_mib).fold(0.0, f64::max);
     let ratio = median(turns.iter().zip(peers_turns).map(|(own, peer)| peer.seconds / own.seconds));

@@ -1,11 +1,11 @@
 //! Assay's RandomX engine against the reference library, on one thread and on the same kind of pages.
 
 use assay_cpu::{Cap, Cpu};
-use assay_peers::{huge_pages, print_header, print_row, race};
 use assay_randomx::{
     Input, Key, Version,
     engine::{Cache, Dataset, Machine, Memory, Settings},
 };
+use assay_speed::{huge_pages, print_header, print_row, race};
 use randomx_rs::{RandomXCache, RandomXDataset, RandomXFlag, RandomXVM};
 use std::{sync::Arc, time::Instant};
 

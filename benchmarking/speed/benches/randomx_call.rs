@@ -1,9 +1,9 @@
 //! A whole RandomX transaction against its bare hash.
 
-use assay_peers::{print_header, race};
 use assay_randomx::{Input, Key, Version, engine::Engine};
 use assay_reference::Wasm;
 use assay_runtime::{RuntimeGenesisConfig, RuntimeOrigin, System};
+use assay_speed::{print_header, race};
 use codec::{Decode, Encode};
 use sp_keyring::Sr25519Keyring::Alice;
 use sp_runtime::{ApplyExtrinsicResult, BuildStorage};

@@ -2,12 +2,12 @@
 
 mod support;
 
-use assay_peers::{
+use assay_reference::{median, readable};
+use assay_speed::{
     print_header, print_row,
     rows::{MILLION, leaf, row},
     seconds_per_call,
 };
-use assay_reference::{median, readable};
 use assay_store::Store;
 use assay_sum_trie::{Batch, Change, Leaf};
 use assay_testing::program;

@@ -2,8 +2,8 @@
 
 use assay_cpu::{Cap, Cpu};
 use assay_hash_chain::Proof;
-use assay_peers::{print_header, race};
 use assay_reference::Wasm;
+use assay_speed::{print_header, race};
 use assay_zcash::synthetic::header_proof;
 use std::hint::black_box;
 

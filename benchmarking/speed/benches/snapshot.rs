@@ -2,8 +2,8 @@
 
 mod support;
 
-use assay_peers::{rows::MILLION, seconds_per_call};
 use assay_reference::{median, readable};
+use assay_speed::{rows::MILLION, seconds_per_call};
 use assay_testing::program;
 use std::{
     fs::{self, File},

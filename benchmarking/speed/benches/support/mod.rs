@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each benchmark takes what it needs")]
 
-use assay_peers::rows::{MILLION, row};
+use assay_speed::rows::{MILLION, row};
 use assay_testing::{Record, with_peak_memory};
 use std::{
     fs::File,

@@ -2,8 +2,8 @@
 
 use assay_job::{Challenge, Scheme};
 use assay_miner::{Memory, Miner, Task};
-use assay_peers::{huge_pages, print_header, race};
 use assay_randomx::Version;
+use assay_speed::{huge_pages, print_header, race};
 use assay_work::Difficulty;
 use randomx_rs::{RandomXCache, RandomXDataset, RandomXFlag, RandomXVM};
 use std::{num::NonZeroUsize, thread, time::Duration};

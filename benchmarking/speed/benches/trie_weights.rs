@@ -1,11 +1,11 @@
 //! What the sum trie costs on chain, by the committed weights. Nothing here is timed.
 
-use assay_peers::rows::{MILLION, leaf, million_leaves};
 use assay_reference::median;
 use assay_runtime::{
     CallLimits, Runtime, RuntimeCall, SumTrie,
     config::{BlockLength, BlockWeights},
 };
+use assay_speed::rows::{MILLION, leaf, million_leaves};
 use assay_sum_trie::{Batch, Change, Leaf, MemoryTrie, Native, Tally};
 use codec::Encode;
 use fastrand::Rng;

@@ -2,12 +2,12 @@
 
 mod support;
 
-use assay_peers::{
+use assay_reference::{median, readable};
+use assay_speed::{
     print_header, print_row,
     rows::{MILLION, million_leaves, row},
     seconds_per_call,
 };
-use assay_reference::{median, readable};
 use assay_sum_trie::{Batch, Change, Claim, Leaf, MemoryTrie, Native, Query};
 use assay_testing::program;
 use fastrand::Rng;
