@@ -126,12 +126,16 @@ check_randomx() {
     cargo test --quiet --release --workspace --locked --test oracle -- --ignored --test-threads 1
 }
 
+check_solver() {
+    cargo test --quiet --release --workspace --locked --test budgets -- --ignored --nocapture
+}
+
 check_fuzz() { scripts/fuzz.sh; }
 
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx runtime calibration fuzz import features install
+[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx solver runtime calibration fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

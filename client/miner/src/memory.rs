@@ -8,7 +8,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 const MIB: usize = 1 << 20;
 
 /// What the `assay` command takes besides a solver: its code, its stacks and its output.
-const PROGRAM: usize = 9 * MIB;
+const PROGRAM: usize = 7 * MIB;
 
 /// A number of bytes. It is read as `64MiB` or `1.5GB`, and shown in whole MiB, rounded up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,11 +1,12 @@
-//! An Equihash solver that keeps to a memory budget: Wagner's algorithm, with index pointers.
+//! An Equihash solver that keeps to a memory budget: Wagner's algorithm, on rows without pointers.
 //!
 //! Layer 0 holds every leaf's hash. A round pairs the rows that share their leading digit, and their
 //! XORs, without that digit, are the next layer. The last round matches two digits.
 //!
 //! Rows are never sorted. Each is written once, into the bucket that its leading bits name, and a bucket
 //! is paired within the processor's cache. The chunks of memory that a round has read take the rows that
-//! it writes. What differs with the budget is how a solution's leaves are found again: see [`Strategy`].
+//! it writes, and a compact log of where they came from. The logs lead from a solution back to its leaves.
+//! A small budget trades them for time: see [`Strategy`].
 //!
 //! ```
 //! use assay_equihash::Params;
@@ -17,20 +18,26 @@
 //! # Ok::<(), assay_solver::Error>(())
 //! ```
 
-mod archive;
 mod bucket;
 mod layer;
+mod log;
+mod matcher;
 mod merge;
+mod packing;
 mod pass;
 mod pool;
+mod prefetch;
 mod rows;
 mod search;
 mod shape;
 mod strategy;
-mod trace;
+mod tape;
+mod trees;
+mod worker;
 
 use assay_equihash::{LeafHasher, Params, Personalization, Proof, pack_indices};
 use memmap2::MmapMut;
+use pool::Pool;
 use search::Search;
 use std::{
     fs::File,
@@ -39,6 +46,8 @@ use std::{
     path::{Path, PathBuf},
 };
 pub use strategy::Strategy;
+use tape::Spill;
+use worker::{Context, Worker};
 
 /// The bytes that [`with_nonce`] appends.
 pub const NONCE_LEN: usize = 32;
@@ -52,7 +61,7 @@ pub enum Error {
         /// The least budget that works, in bytes.
         least: usize,
     },
-    /// The system refused the memory.
+    /// The system rejected the memory.
     #[error("the solver's memory cannot be allocated: {0}")]
     OutOfMemory(#[source] io::Error),
     /// The spill file cannot be made, written or read, as on a full disk.
@@ -79,7 +88,7 @@ impl Budget {
         Self { threads, ..self }
     }
 
-    /// Keeps pointers in a file under `folder`. The file has no name, so it cannot be left behind.
+    /// Keeps the logs in a file under `folder`. The file has no name, so it cannot be left behind.
     pub fn spilling_to(self, folder: impl AsRef<Path>) -> Self {
         Self { spill: Some(folder.as_ref().into()), ..self }
     }
@@ -90,6 +99,7 @@ pub struct Solver {
     strategy: Strategy,
     memory: MmapMut,
     spill: Option<File>,
+    workers: Vec<Worker>,
 }
 
 impl Solver {
@@ -101,7 +111,8 @@ impl Solver {
         // Huge pages only make it faster.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { strategy, memory, spill: spill.map_err(Error::Spill)? })
+        let workers = (0..strategy.threads).map(|_| Worker::new(strategy.shape)).collect();
+        Ok(Self { strategy, memory, spill: spill.map_err(Error::Spill)?, workers })
     }
 
     /// The strategy that it follows.
@@ -115,23 +126,27 @@ impl Solver {
         personalization: &Personalization,
         input: &[u8],
     ) -> Result<Vec<Vec<u8>>, Error> {
-        let Strategy { shape, threads, .. } = self.strategy;
+        let shape = self.strategy.shape;
         let params = shape.params;
-        let spill = self.spill.as_ref();
         let hasher = &LeafHasher::new(params, personalization, input);
 
-        let mut trees = Vec::new();
+        let mut trees = None;
         for &pass in &self.strategy.passes {
-            let search = Search { shape, pass, threads, hasher, spill };
-            trees = search.run(&mut self.memory, trees).map_err(Error::Spill)?;
-            if trees.is_empty() {
-                break;
+            let spill = self.spill.as_ref().map(Spill::new);
+            let pool = &Pool::new(&mut self.memory);
+            let context = Context { pass, hasher, pool, spill: spill.as_ref() };
+            let search = Search { shape, context, workers: &mut self.workers };
+            let traced = search.run(trees).map_err(Error::Spill)?;
+            if traced.is_empty() {
+                return Ok(Vec::new());
             }
+            trees = Some(traced);
         }
 
-        let pack = |leaves| pack_indices(params, &trace::in_solution_order(leaves)).collect();
-        let mut solutions: Vec<Vec<u8>> = trees.into_iter().map(pack).collect();
-        // A replay goes astray if rows were dropped for want of memory, which is rare.
+        let leaves = trees.iter_mut().flat_map(|trees| trees.in_solution_order());
+        let mut solutions: Vec<Vec<u8>> =
+            leaves.map(|leaves| pack_indices(params, leaves).collect()).collect();
+        // Tracing goes astray if rows were dropped for want of memory, which is rare.
         let personalization = *personalization;
         solutions
             .retain(|solution| Proof { params, personalization, input, solution }.verify().is_ok());
@@ -144,4 +159,27 @@ impl Solver {
 /// The input that a nonce gives: `prefix`, then the nonce as 32 little-endian bytes.
 pub fn with_nonce(prefix: &[u8], nonce: u64) -> Vec<u8> {
     [prefix, &nonce.to_le_bytes(), &[0; NONCE_LEN - 8]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pool_that_runs_out_only_loses_solutions() {
+        let mut solver = Solver::new(Params::N96K5, &Budget::new(usize::MAX)).unwrap();
+        let solve = |solver: &mut Solver| -> Vec<_> {
+            let inputs = (0..8).map(|nonce| with_nonce(b"", nonce));
+            inputs.flat_map(|input| solver.solve(b"ZcashPoW", &input).unwrap()).collect()
+        };
+        let all = solve(&mut solver);
+        let mut counts = Vec::new();
+        for kib in [4, 500, 1_000].into_iter().chain((1_800..2_400).step_by(40)) {
+            solver.memory = MmapMut::map_anon(kib << 10).unwrap();
+            let found = solve(&mut solver);
+            assert!(found.iter().all(|solution| all.contains(solution)), "{kib} KiB");
+            counts.push(found.len());
+        }
+        assert!(counts[0] == 0 && counts.contains(&all.len()) && all.len() > 8, "{counts:?}");
+    }
 }

@@ -1,81 +1,129 @@
-//! Turns a bucket's pairs into rows of the next layer.
-//!
-//! Most of the solver's time goes here, so each kind of tag and each width of hash gets a loop of its own.
+//! Makes the rows of a layer: from leaves, or from the pairs of a bucket. Most of the solver's time goes here.
 
 use crate::{
-    bucket::Bucket,
+    bucket::Rows,
     layer::Writer,
-    pool::Stock,
-    rows::{Layout, Row, Tag, bytes_at, put, put_xor},
-    shape::{Pair, Shape},
+    packing::{Pair, slots_of},
+    prefetch::Readahead,
+    rows::{BATCH, Batch, Cutter, Layout, MAX_HASH_LEN, REACH, index_at, put},
+    shape::Shape,
 };
+use assay_cpu::Cpu;
+use assay_equihash::{Leaf, LeafHasher};
+use crunchy::unroll;
+use std::{array, ops::Range};
 
-/// The pairs of one bucket.
-pub struct Merge<'b> {
+/// How many leaves are hashed at once: a multiple of eight hashes for all parameters.
+const LEAF_BATCH: usize = 480;
+
+/// Writes rows of one layer, and notes the bucket that each goes to.
+pub struct Merger<'m, 'p, 'a> {
     pub shape: Shape,
-    pub bucket: &'b Bucket,
-    /// Which bucket of its layer that is.
-    pub number: usize,
-    pub pairs: &'b [Pair],
-    pub next: Layout,
+    pub layout: Layout,
+    pub writer: &'m mut Writer<'p, 'a>,
+    pub targets: &'m mut Vec<u16>,
 }
 
-impl Merge<'_> {
-    pub fn write<'a>(self, writer: &mut Writer<'a>, stock: &mut Stock<'_, 'a>) {
-        match self.next.hash_len() {
-            ..=8 => self.write_tagged::<8>(writer, stock),
-            9..=16 => self.write_tagged::<16>(writer, stock),
-            _ => self.write_tagged::<24>(writer, stock),
+impl Merger<'_, '_, '_> {
+    pub fn write_leaves(mut self, hasher: &LeafHasher, indices: Range<usize>) {
+        let cpu = Cpu::current();
+        let mut leaves = [Leaf::default(); LEAF_BATCH];
+        for first in indices.clone().step_by(LEAF_BATCH) {
+            let leaves = &mut leaves[..LEAF_BATCH.min(indices.end - first)];
+            hasher.hash_from(cpu, first as u32, leaves);
+            self.write_hashed(first as u32, leaves);
         }
     }
 
     #[inline(never)]
-    fn write_tagged<'a, const WIDTH: usize>(
-        self,
-        writer: &mut Writer<'a>,
-        stock: &mut Stock<'_, 'a>,
+    fn write_hashed(&mut self, first: u32, leaves: &[Leaf]) {
+        let layout = self.layout;
+        let mut cutter = Cutter::new();
+        let mut buckets = [0; BATCH];
+        for (first, leaves) in (first..).step_by(BATCH).zip(leaves.chunks(BATCH)) {
+            for (bucket, leaf) in buckets.iter_mut().zip(leaves) {
+                *bucket = (leaf.to_words()[0] >> (u64::BITS - self.shape.bucket_bits)) as u16;
+            }
+            let batch = cutter.cut(layout, leaves.iter().copied());
+            if layout.index_len > 0 || layout.listing.listed > 0 {
+                for ((index, row), bucket) in (first..).zip(&mut *batch).zip(buckets) {
+                    let is_listed = layout.listing.includes(bucket.into());
+                    put(row, if is_listed { 0 } else { layout.hash_len() }, index.to_le_bytes());
+                }
+            }
+            self.write::<REACH>(batch, &mut buckets, leaves.len());
+        }
+    }
+
+    pub fn write_pairs(self, rows: Rows<'_>, pairs: &[Pair], next: Readahead) {
+        // Narrow rows move faster in narrow words.
+        match rows.layout.hash_len() {
+            _ if self.layout.listing.listed > 0 => {
+                self.write_pairs_in::<MAX_HASH_LEN>(rows, pairs, next)
+            }
+            ..=8 => self.write_pairs_in::<8>(rows, pairs, next),
+            9..=16 => self.write_pairs_in::<16>(rows, pairs, next),
+            _ => self.write_pairs_in::<MAX_HASH_LEN>(rows, pairs, next),
+        }
+    }
+
+    #[inline(never)]
+    fn write_pairs_in<const WIDTH: usize>(
+        mut self,
+        rows: Rows<'_>,
+        pairs: &[Pair],
+        mut next: Readahead,
     ) {
-        let tag_at = self.next.hash_len();
-        match self.next.tag {
-            Tag::Nothing => self.write_rows::<WIDTH>(writer, stock, |_, _, _| ()),
-            Tag::Pointer => {
-                let pointer = self.shape.pointers(self.number);
-                self.write_rows::<WIDTH>(writer, stock, |row, pair, _| {
-                    put(row, tag_at, &pointer(pair).to_le_bytes());
-                });
+        let target = rows.layout.field(self.shape.key_bits, self.shape.bucket_bits);
+        let (whole, rest) = pairs.as_chunks::<BATCH>();
+        let padded = array::from_fn(|at| rest.get(at).copied().unwrap_or_default());
+        let batches = whole.iter().map(|pairs| (pairs, BATCH)).chain([(&padded, rest.len())]);
+
+        let mut batch = Batch::default();
+        let mut buckets = [0; BATCH];
+        for (pairs, len) in batches {
+            next.step();
+            unroll! {
+                for at in 0..32 {
+                    let [left, right] = slots_of(pairs[at]).map(|slot| rows.get(slot));
+                    put::<WIDTH>(&mut batch[at], 0, array::from_fn(|byte| left[byte] ^ right[byte]));
+                }
             }
-            Tag::Leaves => {
-                let leaves_at = self.bucket.layout.hash_len();
-                // It is never longer. Saying so spares the loop a check.
-                let half = self.bucket.layout.tag_len.min(8);
-                self.write_rows::<WIDTH>(writer, stock, |row, _, [left, right]| {
-                    put(row, tag_at, bytes_at::<8>(left, leaves_at));
-                    put(row, tag_at + half, bytes_at::<8>(right, leaves_at));
-                });
+            next.step();
+            for (bucket, row) in buckets.iter_mut().zip(&batch) {
+                *bucket = target.of(row) as u16;
             }
+            if self.layout.listing.listed > 0 {
+                self.list_leaves(rows, pairs, &mut batch, &buckets);
+            }
+            next.step();
+            self.write::<WIDTH>(&batch, &mut buckets, len);
+        }
+    }
+
+    /// Replaces the hash by both leaves' indices, in each row that goes to a listed bucket.
+    #[inline(never)]
+    fn list_leaves(
+        &self,
+        rows: Rows<'_>,
+        pairs: &[Pair; BATCH],
+        batch: &mut Batch,
+        buckets: &[u16; BATCH],
+    ) {
+        let index_len = rows.layout.index_len;
+        let index = |slot| u64::from(index_at(rows.get(slot), rows.layout.hash_len(), index_len));
+        for ((&pair, row), &bucket) in pairs.iter().zip(batch).zip(buckets) {
+            let [left, right] = slots_of(pair).map(index);
+            // Writing past the other rows' hashes is quicker than a branch.
+            let start = if self.layout.listing.includes(bucket.into()) { 0 } else { MAX_HASH_LEN };
+            put(row, start, (left | right << (8 * index_len)).to_le_bytes());
         }
     }
 
     #[inline(always)]
-    fn write_rows<'a, const WIDTH: usize>(
-        self,
-        writer: &mut Writer<'a>,
-        stock: &mut Stock<'_, 'a>,
-        put_tag: impl Fn(&mut Row, Pair, [&Row; 2]),
-    ) {
-        let Shape { key_bits, guard_bits, bucket_bits, .. } = self.shape;
-        let guard = self.bucket.layout.field(key_bits, guard_bits);
-        let row = self.bucket.rows();
-        for &pair in self.pairs {
-            let [later, earlier] = pair.slots();
-            let left = row(later);
-            let right = row(earlier);
-            if let Some(target) = guard.difference(left, right, bucket_bits) {
-                writer.push(target, stock, |row| {
-                    put_xor::<WIDTH>(row, left, right);
-                    put_tag(row, pair, [left, right]);
-                });
-            }
-        }
+    fn write<const WIDTH: usize>(&mut self, batch: &Batch, buckets: &mut [u16; BATCH], len: usize) {
+        self.writer.write::<WIDTH>(batch, buckets, len);
+        self.targets.extend_from_slice(buckets);
+        self.targets.truncate(self.targets.len() - (BATCH - len));
     }
 }

@@ -1,99 +1,103 @@
 //! One climb from the leaves: what each of its layers stores, and what that costs.
 
 use crate::{
+    log,
     pool::{CHUNK_LEN, rows_per_chunk},
-    rows::{Layout, Tag},
+    rows::{Layout, Listing},
     shape::Shape,
 };
 
-/// The highest layer whose rows may list their leaves. Above it the lists outgrow the hashes.
-const HIGHEST_LISTED: u32 = 2;
+/// The layers whose rows may list their leaves. Above them, hashing again costs too much.
+const LISTING_LAYERS: usize = 2;
 
-/// Builds the layers up to `top`, and keeps the tags of those from `first_kept` on.
+/// Builds the layers up to `top`, and logs those from `first_logged` on.
 ///
 /// Every pass puts each row in the same slot, however few of its bits it carries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pass {
+    shape: Shape,
     pub top: u32,
-    pub first_kept: u32,
-    /// Rows up to this layer list their leaves in place of most of their hash, and are hashed again here.
-    pub rehash_at: Option<u32>,
+    pub first_logged: u32,
+    spills: bool,
+    /// For each of the first layers, the buckets that list their leaves.
+    listed: [usize; LISTING_LAYERS],
 }
 
 impl Pass {
-    /// Every pass that ends at `top`.
-    pub fn all(top: u32) -> impl Iterator<Item = Self> {
-        (0..=top).flat_map(move |first_kept| {
-            let listed = (0..top).take_while(move |&layer| layer <= first_kept.min(HIGHEST_LISTED));
-            let choices = listed.map(Some).chain([None]);
-            choices.map(move |rehash_at| Self { top, first_kept, rehash_at })
-        })
-    }
-
-    /// Whether its tags lead all the way down to leaves, so that no replay follows.
-    pub fn reaches_leaves(self) -> bool {
-        self.tag(self.first_kept) == Tag::Leaves
-    }
-
-    fn tag(self, layer: u32) -> Tag {
-        let is_listed = self.rehash_at.is_some_and(|rehashed| layer <= rehashed);
-        match (is_listed, layer >= self.first_kept) {
-            (false, false) => Tag::Nothing,
-            (false, true) if layer > 0 => Tag::Pointer,
-            _ => Tag::Leaves,
-        }
-    }
-
-    /// The rows of `layer` as they are stored.
-    pub fn layout(self, shape: Shape, layer: u32) -> Layout {
-        let serves = self.rehash_at.filter(|&rehashed| layer <= rehashed).unwrap_or(self.top);
-        self.layout_serving(shape, layer, serves)
-    }
-
-    /// The rows of `layer` once they are hashed again.
-    pub fn rehashed_layout(self, shape: Shape, layer: u32) -> Layout {
-        self.layout_serving(shape, layer, self.top)
-    }
-
-    /// Rows with the bits that place their descendants up to layer `serves`.
-    fn layout_serving(self, shape: Shape, layer: u32, serves: u32) -> Layout {
-        let digit_bits = shape.params.digit_bits();
-        let hash_end = if serves == shape.last_layer() {
-            shape.params.n() / 8
-        } else {
-            (serves * digit_bits + shape.guard_bits).div_ceil(8)
-        };
-        let tag = self.tag(layer);
-        let tag_len = match tag {
-            Tag::Nothing => 0,
-            Tag::Pointer => shape.pointer_len(),
-            Tag::Leaves => shape.index_len() << layer,
-        };
-        let hash_bits = 8 * hash_end - layer * digit_bits - shape.bucket_bits;
-        Layout { hash_bits, hash_end: hash_end as usize, tag, tag_len }
-    }
-
-    /// The bytes of full chunks at its peak: a layer, and the tags of those before unless they spill.
-    pub fn peak_len(self, shape: Shape, spills: bool) -> usize {
-        let mut peak = 0;
-        let mut archived = 0;
-        for layer in 0..=self.top {
-            let layout = self.layout(shape, layer);
-            let rows = shape.most_rows(layer);
-            peak = peak.max(archived + rows.div_ceil(rows_per_chunk(layout)) * CHUNK_LEN);
-            if layer >= self.first_kept && !spills {
-                archived += rows * layout.tag_len;
+    /// The pass that lists the fewest buckets, and has at most `room` bytes in full chunks.
+    pub fn within(
+        shape: Shape,
+        top: u32,
+        first_logged: u32,
+        spills: bool,
+        room: usize,
+    ) -> Option<Self> {
+        let mut pass = Self { shape, top, first_logged, spills, listed: [0; LISTING_LAYERS] };
+        // Listing a layer lengthens the rows of the one before, so it is settled first.
+        for layer in (0..top.min(LISTING_LAYERS as u32)).rev() {
+            while pass.len_at(layer) > room && pass.listed[layer as usize] < shape.buckets() {
+                pass.listed[layer as usize] += 1;
             }
         }
-        peak
+        (pass.peak_len() <= room).then_some(pass)
+    }
+
+    pub fn lists_leaves(self) -> bool {
+        self.listed != [0; LISTING_LAYERS]
+    }
+
+    pub fn layout(self, layer: u32) -> Layout {
+        let Shape { params, bucket_bits, guard_bits, .. } = self.shape;
+        let digit_bits = params.digit_bits();
+        // A replay needs only the bits that decide the slots of its top layer.
+        let needed_bits = match self.top == self.shape.last_layer() {
+            true => params.n(),
+            false => self.top * digit_bits + bucket_bits.max(guard_bits - digit_bits),
+        };
+        let hash_end = needed_bits.div_ceil(8);
+        let index_len = self.shape.index_len();
+        let listed = |layer: u32| self.listed.get(layer as usize).copied().unwrap_or(0);
+        Layout {
+            hash_bits: 8 * hash_end - layer * digit_bits - bucket_bits,
+            hash_end: hash_end as usize,
+            index_len: if listed(layer + 1) > 0 { index_len } else { 0 },
+            listing: Listing {
+                listed: listed(layer),
+                buckets: self.shape.buckets(),
+                row_len: index_len << layer,
+            },
+        }
+    }
+
+    /// The most bytes that it has in full chunks.
+    pub fn peak_len(self) -> usize {
+        (0..=self.top).map(|layer| self.len_at(layer)).fold(0, usize::max)
+    }
+
+    /// The bytes of `layer`, and of the logs so far unless they spill.
+    fn len_at(self, layer: u32) -> usize {
+        let layout = self.layout(layer);
+        let Listing { listed, buckets, row_len: listed_len } = layout.listing;
+        let rows = self.shape.most_rows(layer);
+        let chunks =
+            |count: usize, row_len| (rows / buckets * count).div_ceil(rows_per_chunk(row_len));
+        let rows_len =
+            (chunks(listed, listed_len) + chunks(buckets - listed, layout.row_len())) * CHUNK_LEN;
+
+        let log_len =
+            |layer| self.shape.most_rows(layer) as f64 * log::bytes_per_row(self.shape, layer);
+        let logs_len: f64 = (self.first_logged..=layer).map(log_len).sum();
+        if self.spills { rows_len } else { rows_len + logs_len as usize }
     }
 
     /// Its time, roughly, where moving one byte of every row counts as 1.
-    pub fn cost(self, shape: Shape) -> usize {
+    pub fn cost(self) -> usize {
         const ROUND: usize = 30;
-        const HASH_OF_EVERY_ROW: usize = 150;
-        let rounds = (0..=self.top).map(|layer| ROUND + self.layout(shape, layer).row_len());
-        let rehashing = self.rehash_at.map_or(0, |layer| HASH_OF_EVERY_ROW << layer);
+        const HASH_OF_EVERY_ROW: usize = 300;
+        let rounds = (0..=self.top).map(|layer| ROUND + self.layout(layer).row_len());
+        let listed_leaves: usize =
+            (0..).zip(self.listed).map(|(layer, listed)| listed << layer).sum();
+        let rehashing = HASH_OF_EVERY_ROW * listed_leaves / self.shape.buckets();
         HASH_OF_EVERY_ROW / 2 + rehashing + rounds.sum::<usize>()
     }
 }

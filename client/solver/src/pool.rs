@@ -1,19 +1,19 @@
 //! The solver's memory, as chunks that pass from the layer being read to the layer being written.
 
-use crate::rows::{Layout, REACH};
+use crate::rows::REACH;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Small chunks waste their ends, and large ones stand half empty. An odd number of cache lines keeps
 /// the buckets' write positions from sharing cache sets.
-pub const CHUNK_LEN: usize = 25 * 64;
+pub const CHUNK_LEN: usize = 43 * 64;
 
 /// How many chunks a thread takes from the pool at once.
-const HANDFUL: usize = 32;
+pub const HANDFUL: usize = 16;
 
 pub type Chunk<'a> = &'a mut [u8; CHUNK_LEN];
 
-pub fn rows_per_chunk(layout: Layout) -> usize {
-    (CHUNK_LEN - REACH) / layout.row_len() + 1
+pub fn rows_per_chunk(row_len: usize) -> usize {
+    (CHUNK_LEN - REACH) / row_len + 1
 }
 
 /// The free chunks that all threads share.

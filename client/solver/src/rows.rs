@@ -1,31 +1,25 @@
-//! The bytes of a row: what is left of its hash, then a tag that says where it came from.
+//! The bytes of a row: what is left of its hash.
 //!
 //! The hash is a little-endian number whose top bits are matched next, so a round shortens rows without
-//! shifting them. Fields are read and written in whole words, which run past their ends.
+//! shifting them. Rows are read and written in whole words, which run past their ends.
 //!
 //! No length or offset here passes the bound that it is clamped to. The clamps spare the loops their checks.
 
 use assay_equihash::Leaf;
-use std::array;
 
 /// How far from a row's start a read or a write may reach. Every buffer of rows has this much to spare.
-pub const REACH: usize = 48;
-
-/// A row, and whatever follows it.
-pub type Row = [u8; REACH];
+pub const REACH: usize = 32;
 
 /// The bytes in the longest hash of a row.
-const MAX_HASH_LEN: usize = 24;
+pub const MAX_HASH_LEN: usize = 24;
 
-/// What a row says of its origin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tag {
-    Nothing,
-    /// Its two parents in the layer before.
-    Pointer,
-    /// The indices of all its leaves.
-    Leaves,
-}
+/// The bytes in the longest row, which has an index after its hash.
+pub const MAX_ROW_LEN: usize = 27;
+
+/// How many rows are made at once. Loops over them are unrolled, and so spell the number out.
+pub const BATCH: usize = 32;
+
+pub type Batch = [[u8; REACH]; BATCH];
 
 /// The rows of one layer.
 #[derive(Clone, Copy, Debug)]
@@ -34,29 +28,70 @@ pub struct Layout {
     pub hash_bits: u32,
     /// Where the stored bits end, in bytes from the start of the whole hash.
     pub hash_end: usize,
-    pub tag: Tag,
-    pub tag_len: usize,
+    /// The bytes of the leaf's index that follow the hash, if the next layer lists leaves.
+    pub index_len: usize,
+    pub listing: Listing,
+}
+
+/// The buckets of a layer whose rows save memory by listing their leaves instead of their hash.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing {
+    pub listed: usize,
+    /// All buckets of the layer, which are a power of two.
+    pub buckets: usize,
+    pub row_len: usize,
+}
+
+impl Listing {
+    /// Listed buckets are spread evenly, so that threads have equal work and memory is freed steadily.
+    #[inline(always)]
+    pub fn includes(self, bucket: usize) -> bool {
+        (bucket * self.listed) & (self.buckets - 1) < self.listed
+    }
 }
 
 impl Layout {
     #[inline(always)]
     pub fn hash_len(self) -> usize {
-        (self.hash_bits.div_ceil(8) as usize).min(MAX_HASH_LEN)
+        (self.hash_bits.div_ceil(8) as usize).clamp(1, MAX_HASH_LEN)
     }
 
+    /// The bytes in a row that has its hash.
     #[inline(always)]
     pub fn row_len(self) -> usize {
-        (self.hash_len() + self.tag_len).min(REACH)
+        (self.hash_len() + self.index_len).min(MAX_ROW_LEN)
+    }
+
+    /// The bytes that a row of `bucket` is stored in.
+    pub fn stored_len(self, bucket: usize) -> usize {
+        if self.listing.includes(bucket) { self.listing.row_len } else { self.row_len() }
     }
 
     /// The `width` bits of the hash that follow its first `skipped`.
     pub fn field(self, skipped: u32, width: u32) -> Field {
         let lowest = self.hash_bits - skipped - width;
-        Field {
-            byte: lowest as usize / 8,
-            shift: lowest % 8,
-            mask: ((1 << width) - 1) << (lowest % 8),
+        Field { byte: lowest as usize / 8, shift: lowest % 8, mask: (1 << width) - 1 }
+    }
+}
+
+/// Room to turn whole hashes into rows.
+pub struct Cutter([[u8; REACH]; BATCH + 1]);
+
+impl Cutter {
+    pub fn new() -> Self {
+        Self([[0; REACH]; BATCH + 1])
+    }
+
+    /// The rows of up to a batch of `hashes`. Each starts past the low bytes that `layout` leaves out.
+    #[inline(always)]
+    pub fn cut(&mut self, layout: Layout, hashes: impl Iterator<Item = Leaf>) -> &mut Batch {
+        for (number, hash) in self.0.iter_mut().zip(hashes) {
+            for (at, word) in hash.to_words().into_iter().rev().enumerate() {
+                put(number, 8 * at, word.to_le_bytes());
+            }
         }
+        let rows = &mut self.0.as_flattened_mut()[REACH - layout.hash_end..];
+        rows.as_chunks_mut().0.first_chunk_mut().expect("there is a row to spare")
     }
 }
 
@@ -70,56 +105,28 @@ pub struct Field {
 
 impl Field {
     #[inline(always)]
-    pub fn of(self, row: &Row) -> usize {
-        (self.unshifted(row) >> self.shift) as usize
-    }
-
-    /// The leading `width` bits in which two rows differ, or nothing if they agree in all.
-    #[inline(always)]
-    pub fn difference(self, left: &Row, right: &Row, width: u32) -> Option<usize> {
-        let bits = self.unshifted(left) ^ self.unshifted(right);
-        (bits != 0).then_some((bits >> (self.shift + self.mask.count_ones() - width)) as usize)
-    }
-
-    #[inline(always)]
-    fn unshifted(self, row: &Row) -> u32 {
-        u32::from_le_bytes(*bytes_at(row, self.byte % 32)) & self.mask
+    pub fn of(self, row: &[u8; REACH]) -> u32 {
+        u32::from_le_bytes(bytes_at(row, self.byte.min(MAX_HASH_LEN))) >> self.shift & self.mask
     }
 }
 
 #[inline(always)]
-pub fn bytes_at<const LEN: usize>(bytes: &[u8], start: usize) -> &[u8; LEN] {
+pub fn bytes_at<const LEN: usize>(bytes: &[u8], start: usize) -> [u8; LEN] {
     bytes[start..start + LEN].try_into().expect("the range has this length")
 }
 
 #[inline(always)]
-pub fn put<const LEN: usize>(bytes: &mut [u8], start: usize, value: &[u8; LEN]) {
-    bytes[start..start + LEN].copy_from_slice(value);
+pub fn put<const LEN: usize>(bytes: &mut [u8], start: usize, value: [u8; LEN]) {
+    bytes[start..start + LEN].copy_from_slice(&value);
 }
 
-/// Writes the XOR of two rows' first `LEN` bytes.
+/// Reads a leaf's index of `len` bytes, which three more bytes must follow.
 #[inline(always)]
-pub fn put_xor<const LEN: usize>(row: &mut Row, left: &Row, right: &Row) {
-    put::<LEN>(row, 0, &array::from_fn(|at| left[at] ^ right[at]));
+pub fn index_at(bytes: &[u8], start: usize, len: usize) -> u32 {
+    u32::from_le_bytes(bytes_at(bytes, start)) & u32::MAX >> (u32::BITS - 8 * len as u32)
 }
 
-/// Writes the bits of a whole hash that `layout` keeps.
-#[inline(always)]
-pub fn put_hash(row: &mut Row, hash: Leaf, layout: Layout) {
-    let words = hash.to_words();
-    let dropped = 32 - layout.hash_end;
-    let word =
-        |from_last: usize| words.get(3_usize.wrapping_sub(from_last)).map_or(0, |word| *word);
-    let first = dropped / 8;
-    let shift = dropped % 8 * 8;
-    for index in 0..MAX_HASH_LEN / 8 {
-        let bits = word(first + index) >> shift | word(first + index + 1) << 1 << (63 - shift);
-        put(row, 8 * index, &bits.to_le_bytes());
-    }
-}
-
-/// Reads a little-endian number of up to eight bytes.
-#[inline(always)]
-pub fn number(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+/// A zeroed table that any `u16` can index without a check. Only the part that is written takes memory.
+pub fn sparse_table<T: Clone + Default, const LEN: usize>() -> Box<[T; LEN]> {
+    vec![T::default(); LEN].try_into().ok().expect("the lengths are equal")
 }

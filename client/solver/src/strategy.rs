@@ -1,10 +1,17 @@
 //! The choice of passes that fit a budget.
 
-use crate::{Budget, Error, bucket, pass::Pass, pool::CHUNK_LEN, search, shape::Shape};
+use crate::{
+    Budget, Error,
+    pass::Pass,
+    pool::{CHUNK_LEN, HANDFUL},
+    shape::Shape,
+    trees,
+    worker::Worker,
+};
 use assay_equihash::Params;
 use std::fmt;
 
-/// Plans are sized in steps of this many bytes.
+/// Pools are sized in steps of this many bytes.
 const STEP: usize = 1 << 16;
 
 /// Room past the expected peak is never taken beyond this, or an eighth of the peak if that is more.
@@ -12,11 +19,11 @@ const SPARE_LEN: usize = 1 << 20;
 
 /// How a solver uses its budget. Displayed, it says so in words.
 ///
-/// With memory enough, one pass keeps a pointer from every row to its parents, and follows them down from
-/// each solution. With a spill file, the pointers go there. With less memory, the first pass keeps only
-/// the upper layers' pointers, and a replay builds the lower layers again to find theirs. A replay stops
-/// early, so it needs only the first bits of each hash, and is quick.
-/// With less still, the widest layers list leaves in place of hashes.
+/// With memory enough, one pass logs where every row came from, and traces each solution down through the
+/// logs. With a spill file, the logs go there. With less memory, the first pass logs only the upper layers,
+/// and a replay builds the lower ones again for theirs. A replay stops early, so it needs only the first
+/// bits of each hash, and is quick. With less still, some buckets of the two widest layers list their
+/// leaves instead of their hashes, and are hashed again when they are read.
 #[derive(Clone, Debug)]
 pub struct Strategy {
     pub(crate) shape: Shape,
@@ -32,10 +39,10 @@ impl Strategy {
         let shape = Shape::of(params);
         let spills = budget.spill.is_some();
         // Each thread fills a chunk of every bucket, and needs some buckets to be worth starting.
-        let most_threads = budget.threads.get().min(shape.buckets() / 64).max(1);
+        let most_threads = budget.threads.get().min(shape.buckets() / 16).max(1);
         (1..=most_threads)
             .filter_map(|threads| Self::on_threads(shape, budget.memory, threads, spills))
-            .min_by_key(|strategy| cost(shape, &strategy.passes) / strategy.threads)
+            .min_by_key(|strategy| cost(&strategy.passes) / strategy.threads)
             .ok_or_else(|| Error::TooLittleMemory { least: least_memory(shape, spills) })
     }
 
@@ -53,11 +60,11 @@ impl Strategy {
         let for_pool = memory.checked_sub(with_bookkeeping(shape, 0, threads))?;
         let pool_len = for_pool / (STEP + bookkeeping(STEP)) * STEP;
         // As a round starts, the old layer's last chunks are half full and the new one's are empty.
-        let open_len = threads * (shape.buckets() * 3 / 2 + 64) * CHUNK_LEN;
+        let open_len = threads * (shape.buckets() * 3 / 2 + 2 * HANDFUL) * CHUNK_LEN;
         let for_rows = pool_len.checked_sub(open_len)?;
 
-        let passes = cheapest_passes(shape, |pass| pass.peak_len(shape, spills) <= for_rows)?;
-        let peak = passes.iter().map(|pass| pass.peak_len(shape, spills)).max()?;
+        let passes = cheapest_passes(shape, spills, for_rows)?;
+        let peak = passes.iter().map(|pass| pass.peak_len()).max()?;
         let pool_len = pool_len.min(open_len + peak + SPARE_LEN.max(peak / 8));
         Some(Self { shape, passes, threads, pool_len, spills })
     }
@@ -66,40 +73,41 @@ impl Strategy {
 impl fmt::Display for Strategy {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = if self.spills { "spilled to a file" } else { "kept in memory" };
-        write!(formatter, "pointers {place}")?;
+        write!(formatter, "logs {place}")?;
         if let [first, replays @ ..] = &self.passes[..]
             && !replays.is_empty()
         {
-            let layer = first.first_kept;
+            let layer = first.first_logged;
             let count = replays.len();
             let plural = if count == 1 { "" } else { "s" };
             write!(formatter, " from layer {layer}, recomputed below in {count} replay{plural}")?;
         }
-        match self.passes[0].rehash_at {
-            Some(layer) => write!(formatter, "; layer {layer} hashed again from its leaves"),
-            None => Ok(()),
+        if self.passes[0].lists_leaves() {
+            write!(formatter, "; some rows hashed again from their leaves")?;
         }
+        Ok(())
     }
 }
 
-/// The cheapest passes that fit, from the one that finds solutions to the one that reaches their leaves.
-fn cheapest_passes(shape: Shape, fits: impl Fn(Pass) -> bool) -> Option<Vec<Pass>> {
+/// The cheapest passes within `room`, from the one that finds solutions to the one that reaches their leaves.
+fn cheapest_passes(shape: Shape, spills: bool, room: usize) -> Option<Vec<Pass>> {
     let mut by_top: Vec<Option<Vec<Pass>>> = Vec::new();
     for top in 0..=shape.last_layer() {
-        let plans = Pass::all(top).filter(|&pass| fits(pass)).filter_map(|pass| {
-            if pass.reaches_leaves() {
-                return Some(vec![pass]);
-            }
-            let replays = by_top[pass.first_kept as usize - 1].as_ref()?;
-            Some([&[pass], &replays[..]].concat())
+        let choices = (0..=top).filter_map(|first_logged| {
+            let replays = match first_logged {
+                0 => &[][..],
+                _ => by_top[first_logged as usize - 1].as_ref()?,
+            };
+            let pass = Pass::within(shape, top, first_logged, spills, room)?;
+            Some([&[pass], replays].concat())
         });
-        by_top.push(plans.min_by_key(|passes| cost(shape, passes)));
+        by_top.push(choices.min_by_key(|passes| cost(passes)));
     }
     by_top.pop().flatten()
 }
 
-fn cost(shape: Shape, passes: &[Pass]) -> usize {
-    passes.iter().map(|pass| pass.cost(shape)).sum()
+fn cost(passes: &[Pass]) -> usize {
+    passes.iter().map(|pass| pass.cost()).sum()
 }
 
 fn least_memory(shape: Shape, spills: bool) -> usize {
@@ -121,6 +129,11 @@ fn bookkeeping(pool_len: usize) -> usize {
 }
 
 fn with_bookkeeping(shape: Shape, pool_len: usize, threads: usize) -> usize {
-    let per_thread = bucket::scratch_len(shape) + search::scratch_len(shape);
-    pool_len + bookkeeping(pool_len) + threads * per_thread
+    const STACK: usize = 1 << 16;
+    /// For each bucket, a thread's cursor and two piles; and for each layer, its entry in a log.
+    const PER_BUCKET: usize = 96;
+    const PER_ENTRY: usize = 48;
+    let entries_len = shape.buckets() * shape.params.k() as usize * PER_ENTRY;
+    let per_thread = Worker::memory(shape) + STACK + shape.buckets() * PER_BUCKET;
+    pool_len + bookkeeping(pool_len) + entries_len + trees::MEMORY + threads * per_thread
 }

@@ -36,7 +36,7 @@ pub struct Solve {
     nonces: u64,
     #[command(flatten)]
     resources: Resources,
-    /// Keep index pointers in a file in this folder. It has no name, so it is never left behind.
+    /// Keep the solver's logs in a file in this folder. It has no name, so it is never left behind.
     #[arg(long, value_name = "DIR")]
     spill: Option<PathBuf>,
 }
