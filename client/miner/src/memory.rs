@@ -9,6 +9,8 @@ const MIB: usize = 1 << 20;
 
 /// What the `assay` command takes besides a solver: its code, its stacks and its output.
 const PROGRAM: usize = 7 * MIB;
+/// What it takes to start, before any solver has its memory. The kernel maps much code that never runs.
+const START_UP: usize = 12 * MIB;
 
 /// A number of bytes. It is read as `64MiB` or `1.5GB`, and shown in whole MiB, rounded up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,12 +36,12 @@ impl Memory {
 
     /// The budget of a solver in a program that is to stay within this.
     pub fn for_solver(self) -> Budget {
-        Budget::new(self.0.saturating_sub(PROGRAM))
+        Budget::new(if self.0 < START_UP { 0 } else { self.0 - PROGRAM })
     }
 
     /// What a program takes whose solver takes `bytes`.
     pub fn with_program(bytes: usize) -> Self {
-        Self(bytes.saturating_add(PROGRAM))
+        Self(bytes.saturating_add(PROGRAM).max(START_UP))
     }
 }
 

@@ -21,7 +21,7 @@ use std::{
 };
 
 /// The bytes that talking to a node adds to a program that only solves.
-const CONNECTION: usize = 5 << 20;
+const CONNECTION: usize = 8 << 20;
 /// RandomX's cache, and that with its dataset, each with room for the rest of the program and a few threads.
 const LIGHT_MODE: Memory = Memory(288 << 20);
 const FAST_MODE: Memory = Memory(2_400 << 20);
@@ -47,8 +47,10 @@ impl Method {
                 let memory = Memory(task.memory.0.saturating_sub(CONNECTION));
                 let budget = memory.for_solver().with_threads(task.threads);
                 let plan = Strategy::fastest(params, &budget).map_err(|error| match error {
-                    TooLittleMemory { least } => TooLittleMemory { least: least + CONNECTION },
-                    other => other,
+                    TooLittleMemory { least } => Error::TooLittleMemory {
+                        least: Memory(Memory::with_program(least).0 + CONNECTION),
+                    },
+                    other => other.into(),
                 })?;
                 // One solver cannot keep many threads busy on small parameters.
                 let room = (memory.0 - Memory::with_program(0).0) / plan.memory();

@@ -3,18 +3,21 @@
 use crate::{
     layer::Pile,
     pool::{Stock, rows_per_chunk},
-    rows::{BATCH, Cutter, Layout, MAX_ROW_LEN, REACH, index_at, put, sparse_table},
+    rows::{BATCH, Cutter, LISTING_LAYERS, Layout, MAX_ROW_LEN, REACH, bytes_at, index_at, put},
     shape::Shape,
+    table::Table,
 };
 use assay_cpu::Cpu;
 use assay_equihash::{Leaf, LeafHasher};
+use std::io;
 
 const ROOM: usize = (MAX_ROW_LEN << u16::BITS) + REACH;
+const MAX_LISTED_LEAVES: usize = 1 << (LISTING_LAYERS - 1);
 
 /// The rows of a bucket, side by side.
 pub struct Bucket {
     shape: Shape,
-    bytes: Box<[u8; ROOM]>,
+    bytes: Table<u8, ROOM>,
     /// The stored rows of a bucket that lists its leaves.
     lists: Vec<u8>,
 }
@@ -37,8 +40,8 @@ impl<'b> Rows<'b> {
 }
 
 impl Bucket {
-    pub fn new(shape: Shape) -> Self {
-        Self { shape, bytes: sparse_table(), lists: vec![0; Self::lists_len(shape)] }
+    pub fn new(shape: Shape) -> io::Result<Self> {
+        Ok(Self { shape, bytes: Table::zeroed()?, lists: vec![0; Self::lists_len(shape)] })
     }
 
     /// The bytes that one takes.
@@ -47,7 +50,7 @@ impl Bucket {
     }
 
     fn lists_len(shape: Shape) -> usize {
-        shape.slots * 2 * shape.index_len() + REACH
+        shape.slots * MAX_LISTED_LEAVES * shape.index_len() + REACH
     }
 
     /// Takes the rows of bucket `number` from `piles`, in order, and frees their chunks.
@@ -83,9 +86,10 @@ impl Bucket {
         let cpu = Cpu::current();
         let index_len = self.shape.index_len();
         let leaves_per_row = layout.listing.row_len / index_len;
-        let indices = &mut [0; 2 * BATCH][..leaves_per_row * BATCH];
-        let leaves = &mut [Leaf::default(); 2 * BATCH][..leaves_per_row * BATCH];
+        let indices = &mut [0; MAX_LISTED_LEAVES * BATCH][..leaves_per_row * BATCH];
+        let leaves = &mut [Leaf::default(); MAX_LISTED_LEAVES * BATCH][..leaves_per_row * BATCH];
         let mut cutter = Cutter::new();
+        let bytes = &mut *self.bytes;
 
         for first in (0..len).step_by(BATCH) {
             for (index, at) in indices.iter_mut().zip(first * leaves_per_row..len * leaves_per_row)
@@ -97,11 +101,15 @@ impl Bucket {
                 |leaves: &[Leaf]| leaves.iter().fold(Leaf::default(), |sum, &leaf| sum ^ leaf);
             let rows = cutter.cut(layout, leaves.chunks(leaves_per_row).map(sum));
 
-            for ((slot, row), index) in (first..len).zip(rows).zip(&*indices) {
+            for (slot, row) in (first..len).zip(rows) {
                 let start = slot * layout.row_len();
-                put(&mut *self.bytes, start, *row);
-                // Only rows of one leaf keep this. In others, the next row overwrites it.
-                put(&mut *self.bytes, start + layout.hash_len(), index.to_le_bytes());
+                put(bytes, start, *row);
+                // The next row overwrites as much of this as is no tag.
+                put::<8>(
+                    bytes,
+                    start + layout.hash_len(),
+                    bytes_at(&self.lists, slot * layout.listing.row_len),
+                );
             }
         }
     }

@@ -31,6 +31,7 @@ mod rows;
 mod search;
 mod shape;
 mod strategy;
+mod table;
 mod tape;
 mod trees;
 mod worker;
@@ -61,7 +62,7 @@ pub enum Error {
         /// The least budget that works, in bytes.
         least: usize,
     },
-    /// The system rejected the memory.
+    /// The memory cannot be allocated.
     #[error("the solver's memory cannot be allocated: {0}")]
     OutOfMemory(#[source] io::Error),
     /// The spill file cannot be made, written or read, as on a full disk.
@@ -111,7 +112,8 @@ impl Solver {
         // Huge pages only make it faster.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        let workers = (0..strategy.threads).map(|_| Worker::new(strategy.shape)).collect();
+        let workers = (0..strategy.threads).map(|_| Worker::new(strategy.shape));
+        let workers = workers.collect::<Result<_, _>>().map_err(Error::OutOfMemory)?;
         Ok(Self { strategy, memory, spill: spill.map_err(Error::Spill)?, workers })
     }
 

@@ -7,12 +7,11 @@
 use crate::{
     bucket::Rows,
     packing::{LANES, NO_SLOT, Pair, SET_BITS, pack, slots_of},
-    rows::sparse_table,
     shape::Shape,
+    table::Table,
 };
-use assay_cpu::Cpu;
 use crunchy::unroll;
-use std::{array, mem};
+use std::{array, io, mem};
 
 const KEYS: usize = 1 << Shape::MAX_KEY_BITS;
 const SLOTS: usize = 1 << u16::BITS;
@@ -33,26 +32,26 @@ pub struct Links<'m> {
 pub struct Matcher {
     shape: Shape,
     /// By key, the latest slot with it.
-    latest: Box<[u32; KEYS]>,
+    latest: Table<u32, KEYS>,
     /// By slot, the one before it with the same key.
-    previous: Box<[u32; SLOTS + LANES]>,
+    previous: Table<u32, { SLOTS + LANES }>,
     masks: Vec<u8>,
-    pairs: Box<[Pair; SLOTS + LANES]>,
+    pairs: Table<Pair, { SLOTS + LANES }>,
     link_count: usize,
     pair_count: usize,
 }
 
 impl Matcher {
-    pub fn new(shape: Shape) -> Self {
-        Self {
+    pub fn new(shape: Shape) -> io::Result<Self> {
+        Ok(Self {
             shape,
-            latest: sparse_table(),
-            previous: sparse_table(),
+            latest: Table::zeroed()?,
+            previous: Table::zeroed()?,
             masks: Vec::with_capacity(shape.slots / LANES),
-            pairs: sparse_table(),
+            pairs: Table::zeroed()?,
             link_count: 0,
             pair_count: 0,
-        }
+        })
     }
 
     /// The bytes that one takes.
@@ -130,7 +129,7 @@ impl Matcher {
     #[allow(unsafe_code)]
     fn list_pairs(&mut self, rows: usize, most: usize) {
         #[cfg(target_arch = "x86_64")]
-        if Cpu::current().has_avx2() && is_x86_feature_detected!("popcnt") {
+        if assay_cpu::Cpu::current().has_avx2() && is_x86_feature_detected!("popcnt") {
             // SAFETY: the processor has both.
             return unsafe { self.list_pairs_with_avx2(rows, most) };
         }

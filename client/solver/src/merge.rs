@@ -5,7 +5,7 @@ use crate::{
     layer::Writer,
     packing::{Pair, slots_of},
     prefetch::Readahead,
-    rows::{BATCH, Batch, Cutter, Layout, MAX_HASH_LEN, REACH, index_at, put},
+    rows::{BATCH, Batch, Cutter, Layout, MAX_HASH_LEN, REACH, bytes_at, put},
     shape::Shape,
 };
 use assay_cpu::Cpu;
@@ -45,10 +45,11 @@ impl Merger<'_, '_, '_> {
                 *bucket = (leaf.to_words()[0] >> (u64::BITS - self.shape.bucket_bits)) as u16;
             }
             let batch = cutter.cut(layout, leaves.iter().copied());
-            if layout.index_len > 0 || layout.listing.listed > 0 {
+            if layout.has_indices() {
                 for ((index, row), bucket) in (first..).zip(&mut *batch).zip(buckets) {
-                    let is_listed = layout.listing.includes(bucket.into());
-                    put(row, if is_listed { 0 } else { layout.hash_len() }, index.to_le_bytes());
+                    if let Some(start) = layout.indices_start(bucket.into()) {
+                        put(row, start, index.to_le_bytes());
+                    }
                 }
             }
             self.write::<REACH>(batch, &mut buckets, leaves.len());
@@ -58,9 +59,7 @@ impl Merger<'_, '_, '_> {
     pub fn write_pairs(self, rows: Rows<'_>, pairs: &[Pair], next: Readahead) {
         // Narrow rows move faster in narrow words.
         match rows.layout.hash_len() {
-            _ if self.layout.listing.listed > 0 => {
-                self.write_pairs_in::<MAX_HASH_LEN>(rows, pairs, next)
-            }
+            _ if self.layout.has_indices() => self.write_pairs_in::<REACH>(rows, pairs, next),
             ..=8 => self.write_pairs_in::<8>(rows, pairs, next),
             9..=16 => self.write_pairs_in::<16>(rows, pairs, next),
             _ => self.write_pairs_in::<MAX_HASH_LEN>(rows, pairs, next),
@@ -93,7 +92,7 @@ impl Merger<'_, '_, '_> {
             for (bucket, row) in buckets.iter_mut().zip(&batch) {
                 *bucket = target.of(row) as u16;
             }
-            if self.layout.listing.listed > 0 {
+            if self.layout.has_indices() {
                 self.list_leaves(rows, pairs, &mut batch, &buckets);
             }
             next.step();
@@ -101,7 +100,7 @@ impl Merger<'_, '_, '_> {
         }
     }
 
-    /// Replaces the hash by both leaves' indices, in each row that goes to a listed bucket.
+    /// Gives each row that keeps indices those of both its parents.
     #[inline(never)]
     fn list_leaves(
         &self,
@@ -110,13 +109,15 @@ impl Merger<'_, '_, '_> {
         batch: &mut Batch,
         buckets: &[u16; BATCH],
     ) {
-        let index_len = rows.layout.index_len;
-        let index = |slot| u64::from(index_at(rows.get(slot), rows.layout.hash_len(), index_len));
+        let index_len = self.shape.index_len();
         for ((&pair, row), &bucket) in pairs.iter().zip(batch).zip(buckets) {
-            let [left, right] = slots_of(pair).map(index);
-            // Writing past the other rows' hashes is quicker than a branch.
-            let start = if self.layout.listing.includes(bucket.into()) { 0 } else { MAX_HASH_LEN };
-            put(row, start, (left | right << (8 * index_len)).to_le_bytes());
+            let Some(mut start) = self.layout.indices_start(bucket.into()) else { continue };
+            for parent in slots_of(pair).map(|slot| rows.get(slot)) {
+                for at in (rows.layout.hash_len()..rows.layout.row_len()).step_by(index_len) {
+                    put::<4>(row, start, bytes_at(parent, at));
+                    start += index_len;
+                }
+            }
         }
     }
 

@@ -3,12 +3,9 @@
 use crate::{
     log,
     pool::{CHUNK_LEN, rows_per_chunk},
-    rows::{Layout, Listing},
+    rows::{LISTING_LAYERS, Layout, Listing},
     shape::Shape,
 };
-
-/// The layers whose rows may list their leaves. Above them, hashing again costs too much.
-const LISTING_LAYERS: usize = 2;
 
 /// Builds the layers up to `top`, and logs those from `first_logged` on.
 ///
@@ -33,7 +30,7 @@ impl Pass {
         room: usize,
     ) -> Option<Self> {
         let mut pass = Self { shape, top, first_logged, spills, listed: [0; LISTING_LAYERS] };
-        // Listing a layer lengthens the rows of the one before, so it is settled first.
+        // Listing a layer lengthens the rows of those before, so it is settled first.
         for layer in (0..top.min(LISTING_LAYERS as u32)).rev() {
             while pass.len_at(layer) > room && pass.listed[layer as usize] < shape.buckets() {
                 pass.listed[layer as usize] += 1;
@@ -55,16 +52,17 @@ impl Pass {
             false => self.top * digit_bits + bucket_bits.max(guard_bits - digit_bits),
         };
         let hash_end = needed_bits.div_ceil(8);
-        let index_len = self.shape.index_len();
+        let list_len = self.shape.index_len() << layer;
+        let is_listed_later = self.listed.iter().skip(layer as usize + 1).any(|&listed| listed > 0);
         let listed = |layer: u32| self.listed.get(layer as usize).copied().unwrap_or(0);
         Layout {
             hash_bits: 8 * hash_end - layer * digit_bits - bucket_bits,
             hash_end: hash_end as usize,
-            index_len: if listed(layer + 1) > 0 { index_len } else { 0 },
+            tag_len: if is_listed_later { list_len } else { 0 },
             listing: Listing {
                 listed: listed(layer),
                 buckets: self.shape.buckets(),
-                row_len: index_len << layer,
+                row_len: list_len,
             },
         }
     }

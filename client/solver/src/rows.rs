@@ -13,8 +13,11 @@ pub const REACH: usize = 32;
 /// The bytes in the longest hash of a row.
 pub const MAX_HASH_LEN: usize = 24;
 
-/// The bytes in the longest row, which has an index after its hash.
-pub const MAX_ROW_LEN: usize = 27;
+/// The bytes in the longest row, which has its leaves' indices after its hash.
+pub const MAX_ROW_LEN: usize = 28;
+
+/// The layers whose rows may list their leaves. Above them, lists are longer than hashes.
+pub const LISTING_LAYERS: usize = 3;
 
 /// How many rows are made at once. Loops over them are unrolled, and so spell the number out.
 pub const BATCH: usize = 32;
@@ -28,8 +31,8 @@ pub struct Layout {
     pub hash_bits: u32,
     /// Where the stored bits end, in bytes from the start of the whole hash.
     pub hash_end: usize,
-    /// The bytes of the leaf's index that follow the hash, if the next layer lists leaves.
-    pub index_len: usize,
+    /// The bytes of the leaves' indices that follow the hash, if a later layer lists leaves.
+    pub tag_len: usize,
     pub listing: Listing,
 }
 
@@ -59,7 +62,22 @@ impl Layout {
     /// The bytes in a row that has its hash.
     #[inline(always)]
     pub fn row_len(self) -> usize {
-        (self.hash_len() + self.index_len).min(MAX_ROW_LEN)
+        (self.hash_len() + self.tag_len).min(MAX_ROW_LEN)
+    }
+
+    /// Whether any of its rows holds indices.
+    pub fn has_indices(self) -> bool {
+        self.tag_len > 0 || self.listing.listed > 0
+    }
+
+    /// Where a row of `bucket` has its leaves' indices, if it has them.
+    #[inline(always)]
+    pub fn indices_start(self, bucket: usize) -> Option<usize> {
+        if self.listing.includes(bucket) {
+            Some(0)
+        } else {
+            (self.tag_len > 0).then(|| self.hash_len())
+        }
     }
 
     /// The bytes that a row of `bucket` is stored in.
@@ -124,9 +142,4 @@ pub fn put<const LEN: usize>(bytes: &mut [u8], start: usize, value: [u8; LEN]) {
 #[inline(always)]
 pub fn index_at(bytes: &[u8], start: usize, len: usize) -> u32 {
     u32::from_le_bytes(bytes_at(bytes, start)) & u32::MAX >> (u32::BITS - 8 * len as u32)
-}
-
-/// A zeroed table that any `u16` can index without a check. Only the part that is written takes memory.
-pub fn sparse_table<T: Clone + Default, const LEN: usize>() -> Box<[T; LEN]> {
-    vec![T::default(); LEN].try_into().ok().expect("the lengths are equal")
 }

@@ -22,7 +22,7 @@ const SPARE_LEN: usize = 1 << 20;
 /// With memory enough, one pass logs where every row came from, and traces each solution down through the
 /// logs. With a spill file, the logs go there. With less memory, the first pass logs only the upper layers,
 /// and a replay builds the lower ones again for theirs. A replay stops early, so it needs only the first
-/// bits of each hash, and is quick. With less still, some buckets of the two widest layers list their
+/// bits of each hash, and is quick. With less still, some buckets of the widest layers list their
 /// leaves instead of their hashes, and are hashed again when they are read.
 #[derive(Clone, Debug)]
 pub struct Strategy {
@@ -130,8 +130,8 @@ fn bookkeeping(pool_len: usize) -> usize {
 
 fn with_bookkeeping(shape: Shape, pool_len: usize, threads: usize) -> usize {
     const STACK: usize = 1 << 16;
-    /// For each bucket, a thread's cursor and two piles; and for each layer, its entry in a log.
-    const PER_BUCKET: usize = 96;
+    /// For each bucket, a thread's cursor, piles and first positions; and for each layer, its entry in a log.
+    const PER_BUCKET: usize = 200;
     const PER_ENTRY: usize = 48;
     let entries_len = shape.buckets() * shape.params.k() as usize * PER_ENTRY;
     let per_thread = Worker::memory(shape) + STACK + shape.buckets() * PER_BUCKET;

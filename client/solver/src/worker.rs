@@ -63,14 +63,14 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(shape: Shape) -> Self {
-        Self {
+    pub fn new(shape: Shape) -> io::Result<Self> {
+        Ok(Self {
             shape,
-            bucket: Bucket::new(shape),
-            matcher: Matcher::new(shape),
+            bucket: Bucket::new(shape)?,
+            matcher: Matcher::new(shape)?,
             targets: Vec::with_capacity(shape.most_pairs() + BATCH),
             log_entry: Vec::with_capacity(log::max_entry_len(shape)),
-        }
+        })
     }
 
     /// The bytes in its buffers.

@@ -47,6 +47,7 @@ fn zcash_solutions_are_the_peers_under_each_kind_of_strategy() {
         (Budget::new(57 * MIB), "logs kept in memory"),
         (Budget::new(52 * MIB), "in 1 replay"),
         (Budget::new(57 * MIB).spilling_to(&folder), "logs spilled to a file"),
+        (Budget::new(37 * MIB), "hashed again from their leaves"),
         (Budget::new(41 * MIB), "in 1 replay; some rows hashed again from their leaves"),
         (
             Budget::new(41 * MIB).spilling_to(&folder),

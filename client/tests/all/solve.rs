@@ -14,9 +14,9 @@ fn the_least_budget_is_named_and_the_whole_process_stays_within_each() {
         2,
         "TooLittleMemory",
     );
-    assert_eq!(refusal, "this needs at least 48 MiB of memory");
+    assert_eq!(refusal, "this needs at least 44 MiB of memory");
 
-    for (mib, flags) in [(48, ""), (64, ""), (64, "--spill /tmp"), (100, "--threads 1")] {
+    for (mib, flags) in [(44, ""), (48, ""), (64, ""), (64, "--spill /tmp"), (100, "--threads 1")] {
         let solve = format!("solve --json --input 00 --nonces 2 --memory {mib}MiB {flags}");
         let (reply, peak_kib) = with_peak_memory(&Client::offline().command(solve.trim_end()));
         assert!(peak_kib <= mib << 10, "{solve}: {peak_kib} KiB");
