@@ -17,7 +17,7 @@ use std::{
     fs::{self, File},
     io::Write,
     path::Path,
-    time::Duration,
+    time::{Duration, Instant},
 };
 use support::{build_go, run, write_table};
 
@@ -30,10 +30,11 @@ fn text(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
-/// The median seconds to update random rows and commit.
-fn update(store: &Path, rng: &mut Rng) -> f64 {
+/// The seconds to update random rows and commit: the median, and the mean with writing back and closing.
+fn update(store: &Path, rng: &mut Rng) -> [f64; 2] {
+    let started = Instant::now();
     let mut store = Store::open(store).unwrap();
-    median((1..=BATCHES).map(|extra_weight| {
+    let usual = median((1..=BATCHES).map(|extra_weight| {
         seconds_per_call(Duration::ZERO, || {
             let numbers: BTreeSet<_> = (0..BATCH_SIZE).map(|_| rng.u64(..MILLION)).collect();
             let heavier =
@@ -43,7 +44,9 @@ fn update(store: &Path, rng: &mut Rng) -> f64 {
                 .unwrap();
             store.commit().unwrap();
         })
-    }))
+    }));
+    drop(store);
+    [usual, started.elapsed().as_secs_f64() / BATCHES as f64]
 }
 
 fn against_go(folder: &Path) {
@@ -59,17 +62,19 @@ fn against_go(folder: &Path) {
             &program("assay"),
             &["trie", "build", "--json", text(&table), "--store", text(&store)],
         );
-        let ours = [fill, update(&store, &mut rng)];
+        let [usual, mean] = update(&store, &mut rng);
+        let ours = [fill, usual, mean];
         let theirs = ["pebble", "badger"].map(|database| {
             let files = tempfile::tempdir_in(folder).unwrap();
             let (peer, ..) = run(&go, &[database, text(files.path()), &MILLION.to_string()]);
             assert_eq!(peer.text("root"), built.text("root"));
-            [peer.number("fill"), peer.number("update")]
+            ["fill", "update", "update"].map(|field| peer.number(field))
         });
         rounds.push((ours, theirs));
     }
     print_header();
-    for (step, what) in ["Fill and commit", "Update 1,000 and commit"].into_iter().enumerate() {
+    let steps = ["Fill and commit", "Update 1,000 and commit", "The same, with writing back"];
+    for (step, what) in steps.into_iter().enumerate() {
         for (peer, database) in ["Pebble", "Badger"].into_iter().enumerate() {
             let pairs: Vec<_> =
                 rounds.iter().map(|(ours, theirs)| (ours[step], theirs[peer][step])).collect();

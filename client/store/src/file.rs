@@ -6,7 +6,8 @@ use crate::{
     error::{Error, Result, of_database},
     guard::{drop_guarded, guarded},
     records::{
-        HEAD_KEY, Head, META, PAGES, Table, VERSION, VERSION_KEY, checked, decode, with_checksum,
+        HEAD_KEY, Head, META, PAGES, Table, VERSION, VERSION_KEY, VERSION_WITH_JOURNAL, checked,
+        decode, with_checksum,
     },
 };
 use assay_sum_trie::{Native, Sha256};
@@ -55,12 +56,16 @@ impl File {
         let database = builder.set_cache_size(WRITER_CACHE_LEN).create_with_backend(disk.blocks());
         let handle = Handle::writer(database.map_err(of_database)?)?;
         let mut file = Self { handle, disk, draft: Some(draft) };
-        file.change(|transaction| {
-            transaction.open_table(PAGES).map_err(of_database)?;
-            let mut meta = transaction.open_table(META).map_err(of_database)?;
-            meta.insert(VERSION_KEY, &VERSION.to_le_bytes()[..]).map(drop).map_err(of_database)
-        })?;
+        file.change(|transaction| transaction.open_table(PAGES).map(drop).map_err(of_database))?;
+        file.set_version(VERSION)?;
         Ok(file)
+    }
+
+    pub fn set_version(&mut self, version: u32) -> Result<()> {
+        self.change(|transaction| {
+            let mut meta = transaction.open_table(META).map_err(of_database)?;
+            meta.insert(VERSION_KEY, &version.to_le_bytes()[..]).map(drop).map_err(of_database)
+        })
     }
 
     /// Opens a file for writing, and returns the head of its last commit.
@@ -77,13 +82,15 @@ impl File {
         Ok((file, head))
     }
 
-    /// Opens a file for reading, and returns the head of its last commit.
-    pub fn open_read_only(path: &Path) -> Result<(Self, Head)> {
+    /// Opens a file for reading, and returns the head of its last commit. After a crash it calls `repair` first.
+    pub fn open_read_only(
+        path: &Path,
+        repair: impl FnOnce() -> Result<()>,
+    ) -> Result<(Self, Head)> {
         if let Some(opened) = Self::open_unless_crashed(path)? {
             return Ok(opened);
         }
-        // Only a writer can tidy up after one that crashed.
-        drop(Self::open(path)?);
+        repair()?;
         // The repair has found the file sound, so only a failed write can have left it unfinished.
         let unwritten = || Error::Disk("its repair after a crash cannot be written".into());
         Self::open_unless_crashed(path)?.ok_or_else(unwritten)
@@ -235,7 +242,7 @@ fn check_version(transaction: &ReadTransaction) -> Result<()> {
     })?;
     let stored = meta.get(VERSION_KEY).map_err(of_database)?.ok_or(Error::NotAStore)?;
     match decode(stored.value())? {
-        VERSION => Ok(()),
-        found => Err(Error::UnknownVersion { found, known: VERSION }),
+        VERSION | VERSION_WITH_JOURNAL => Ok(()),
+        found => Err(Error::UnknownVersion { found, known: VERSION_WITH_JOURNAL }),
     }
 }

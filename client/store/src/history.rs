@@ -61,12 +61,12 @@ impl Store {
     fn undo_last_batch(&mut self) -> Result<()> {
         let last = self.head.next_undo - 1;
         let Undo { root, changes } = self.undo(last)?;
-        let changeset = self.with_pages(|trie, pages| {
-            let undone = Batch::new(changes)
-                .and_then(|batch| trie.apply::<Native>(pages, &mut Unmetered, &batch));
-            Ok(undone.ok().filter(|changeset| changeset.trie.root::<Native>() == root))
+        let batch = Batch::new(changes).map_err(|_| Error::Damaged)?;
+        let undone = self.with_pages(|trie, pages| {
+            Ok(trie.apply::<Native>(pages, &mut Unmetered, &batch).ok())
         })?;
-        self.write_changeset(changeset.ok_or(Error::Damaged)?)?;
+        let changeset = undone.filter(|changeset| changeset.trie.root::<Native>() == root);
+        self.write_changeset(&batch, changeset.ok_or(Error::Damaged)?)?;
         self.file.write(HISTORY, [(last.to_be_bytes(), None)])?;
         self.head.next_undo = last;
         Ok(())

@@ -33,6 +33,7 @@ mod error;
 mod file;
 mod guard;
 mod history;
+mod journal;
 mod pages;
 mod records;
 mod store;

@@ -16,19 +16,26 @@ use assay_sum_trie::{
 use std::{
     borrow::Cow,
     cell::{OnceCell, RefCell},
+    collections::HashMap,
 };
+
+/// The pages that are newer than the file's, with `None` for those that are deleted. They need no check.
+pub type ChangedPages = HashMap<PageId, Option<Vec<u8>>>;
+
+type Page<'a> = Cow<'a, [u8]>;
 
 pub struct Pages<'a> {
     lookup: Lookup<'a>,
+    changed: &'a ChangedPages,
     root: Root,
     /// The checked pages from the root down to the last one read. A walk finds each page's parent here.
-    trail: RefCell<Vec<(PageId, Vec<u8>)>>,
+    trail: RefCell<Vec<(PageId, Page<'a>)>>,
     /// Why a page could not be had. The trie learns only that it could not.
     fault: OnceCell<Error>,
 }
 
-impl Pages<'_> {
-    fn checked_page(&self, id: &PageId) -> Result<Vec<u8>> {
+impl<'a> Pages<'a> {
+    fn checked_page(&self, id: &PageId) -> Result<Page<'a>> {
         let (path, depth) = position_of(id);
         let format = self.root.format();
         let last_level = depth / PAGE_LEVELS;
@@ -40,6 +47,10 @@ impl Pages<'_> {
                 continue;
             }
             trail.truncate(level);
+            if let Some(page) = self.changed.get(&id) {
+                trail.push((id, page.as_deref().ok_or(Error::Damaged)?.into()));
+                continue;
+            }
             let expected = match trail.last() {
                 Some((_, parent)) => {
                     digest_below::<Native>(format, parent, &path, depth - PAGE_LEVELS)
@@ -51,7 +62,7 @@ impl Pages<'_> {
             if Some(found) != expected {
                 return Err(Error::Damaged);
             }
-            trail.push((id, page));
+            trail.push((id, page.into()));
         }
         Ok(trail[last_level].1.clone())
     }
@@ -60,7 +71,7 @@ impl Pages<'_> {
 impl PageStore for Pages<'_> {
     fn page(&self, id: &PageId) -> Option<Cow<'_, [u8]>> {
         match self.checked_page(id) {
-            Ok(page) => Some(page.into()),
+            Ok(page) => Some(page),
             Err(fault) => {
                 self.fault.get_or_init(|| fault);
                 None
@@ -78,15 +89,17 @@ fn position_of(id: &PageId) -> (Path, usize) {
     (path, 8 * key.len() - padding - 1)
 }
 
-/// Runs `work` on the pages that `trie` has in `file`. A fault of the disk comes before any verdict.
+/// Runs `work` on the pages that `trie` has in `changed` and in `file`. A fault of the disk comes before any verdict.
 pub fn with_pages<T>(
     file: &File,
+    changed: &ChangedPages,
     trie: &Trie,
     work: impl FnOnce(&Pages<'_>) -> Result<T, assay_sum_trie::Error>,
 ) -> Result<T> {
     file.read(PAGES, |lookup| {
         let root = trie.root::<Native>();
-        let pages = Pages { lookup, root, trail: RefCell::default(), fault: OnceCell::new() };
+        let pages =
+            Pages { lookup, changed, root, trail: RefCell::default(), fault: OnceCell::new() };
         let result = work(&pages);
         match pages.fault.into_inner() {
             Some(fault) => Err(fault),

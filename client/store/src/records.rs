@@ -2,8 +2,9 @@
 //!
 //! | Table | Key | Value |
 //! | --- | --- | --- |
-//! | `assay` | `version` | 1, in four little-endian bytes |
+//! | `assay` | `version` | in four little-endian bytes: 1, or 2 while there is a journal |
 //! | `assay` | `head` | a [`Head`] |
+//! | `assay` | `journal`, and a big-endian number from 0 | a [`JournalEntry`], whose batch is in the head but not in `pages` |
 //! | `pages` | a page's id, without its length | the page |
 //! | `history` | a rising number, big-endian | an [`Undo`] |
 //!
@@ -23,9 +24,11 @@ pub const HISTORY: Table = Table::new("history");
 pub const VERSION_KEY: &[u8] = b"version";
 pub const HEAD_KEY: &[u8] = b"head";
 pub const VERSION: u32 = 1;
+/// A program that knows no journal would show old leaves under the new root, so it must not open such a file.
+pub const VERSION_WITH_JOURNAL: u32 = 2;
 
 /// All of a store but its pages and its history.
-#[derive(Clone, Copy, Encode, Decode)]
+#[derive(Clone, Copy, PartialEq, Eq, Encode, Decode)]
 pub struct Head {
     pub trie: Trie,
     pub link: Option<Link>,
@@ -53,6 +56,17 @@ pub struct Undo {
     /// The root before the batch.
     pub root: Root,
     pub changes: Vec<Change>,
+}
+
+/// A batch whose pages are not yet written back.
+#[derive(Encode, Decode)]
+pub struct JournalEntry {
+    pub before: Trie,
+    pub changes: Vec<Change>,
+}
+
+pub fn journal_key(number: u64) -> Vec<u8> {
+    [&b"journal"[..], &number.to_be_bytes()].concat()
 }
 
 /// Without the length, a page lies among those below it.

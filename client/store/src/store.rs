@@ -4,8 +4,9 @@ use crate::{
     difference::{Difference, ImportMode},
     error::{Error, Result},
     file::File,
+    journal::Journal,
     pages::{Pages, with_pages},
-    records::{Head, PAGES, page_key},
+    records::Head,
 };
 use assay_sum_trie::{
     Batch, Change, Changeset, Format, Leaf, Multiproof, Native, Path, ProvenClaim, Query, Root,
@@ -16,9 +17,15 @@ use assay_sum_trie::{
 const CHANGES_AT_ONCE: usize = 1 << 15;
 
 /// A trie on disk. Dropping it discards what is not committed.
+///
+/// After its first commit, a writer commits only each batch's changes. Their pages are written back once they
+/// take 128 MiB or the changes number 65,536, and when the store is dropped.
 pub struct Store {
     pub(crate) file: File,
     pub(crate) head: Head,
+    journal: Journal,
+    /// The head, for as long as nothing has been applied since the last commit.
+    committed: Option<Head>,
 }
 
 impl Store {
@@ -29,7 +36,12 @@ impl Store {
     pub fn create(path: &std::path::Path, format: Format) -> Result<Self> {
         if !path.exists() && !path.is_symlink() {
             let head = Head { trie: Trie::new(format), link: None, first_undo: 0, next_undo: 0 };
-            return Ok(Self { file: File::create(path)?, head });
+            return Ok(Self {
+                file: File::create(path)?,
+                head,
+                journal: Journal::default(),
+                committed: None,
+            });
         }
         let store = Self::open(path)?;
         if store.format() != format {
@@ -40,14 +52,19 @@ impl Store {
 
     /// Opens a store for writing. No other program can open it meanwhile.
     pub fn open(path: &std::path::Path) -> Result<Self> {
-        let (file, head) = File::open(path)?;
-        Ok(Self { file, head })
+        Self::from_file(File::open(path)?)
     }
 
     /// Opens a store for reading. Other programs can read it meanwhile.
     pub fn open_read_only(path: &std::path::Path) -> Result<Self> {
-        let (file, head) = File::open_read_only(path)?;
-        Ok(Self { file, head })
+        // Only a writer can tidy up after one that crashed.
+        let repair = || Self::open(path).map(drop);
+        Self::from_file(File::open_read_only(path, repair)?)
+    }
+
+    fn from_file((file, head): (File, Head)) -> Result<Self> {
+        let journal = Journal::read(&file, &head.trie)?;
+        Ok(Self { file, head, journal, committed: Some(head) })
     }
 
     /// The kind of trie.
@@ -122,22 +139,23 @@ impl Store {
     pub(crate) fn write_batch(&mut self, batch: &Batch) -> Result<()> {
         let changeset =
             self.with_pages(|trie, pages| trie.apply::<Native>(pages, &mut Unmetered, batch))?;
-        self.write_changeset(changeset)
+        self.write_changeset(batch, changeset)
     }
 
-    pub(crate) fn write_changeset(&mut self, changeset: Changeset) -> Result<()> {
-        let mut entries: Vec<_> =
-            changeset.pages.into_iter().map(|(id, page)| (page_key(&id), page)).collect();
-        // The database fills its own pages best from keys that rise.
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        self.file.write(PAGES, entries)?;
-        self.head.trie = changeset.trie;
+    pub(crate) fn write_changeset(&mut self, batch: &Batch, changeset: Changeset) -> Result<()> {
+        let after = changeset.trie;
+        self.committed = None;
+        self.journal.add(&mut self.file, self.head.trie, batch, changeset)?;
+        self.head.trie = after;
         Ok(())
     }
 
     /// Puts all changes on disk, or none of them. After a failure, the store must be opened again.
     pub fn commit(&mut self) -> Result<()> {
-        self.file.commit(&self.head)
+        self.file.commit(&self.head)?;
+        self.committed = Some(self.head);
+        self.journal.after_commit();
+        Ok(())
     }
 
     pub(crate) fn with_pages<T>(
@@ -145,6 +163,15 @@ impl Store {
         work: impl FnOnce(&Trie, &Pages<'_>) -> Result<T, assay_sum_trie::Error>,
     ) -> Result<T> {
         let trie = &self.head.trie;
-        with_pages(&self.file, trie, |pages| work(trie, pages))
+        with_pages(&self.file, &self.journal.pages, trie, |pages| work(trie, pages))
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        // Writing back spares the next program a replay. If it fails, as for a reader, the journal still holds.
+        if !self.journal.is_empty() && self.committed == Some(self.head) {
+            let _ = self.journal.write_back(&mut self.file).and_then(|()| self.commit());
+        }
     }
 }

@@ -259,6 +259,28 @@ fn a_write_that_is_lost_before_a_kill_does_not_bring_back_the_commit_before() {
 }
 
 #[test]
+fn a_write_that_is_lost_from_the_journal_never_gives_a_wrong_answer() {
+    let mut subject = Subject::new(Format::Sum, 300);
+    let mut store = Store::open(&subject.path).unwrap();
+    for version in 1..=5 {
+        let old = fs::read(&subject.path).unwrap();
+        subject.changed = (0..60).map(|key| subject.leaf(key * version, version)).collect();
+        let batch = setting(&subject.changed);
+        subject.trie.apply(&batch).unwrap();
+        store.apply(&batch).and_then(|()| store.commit()).unwrap();
+        let killed = fs::read(&subject.path).unwrap();
+
+        assert!(!subject.is_damage_found(&killed, "whole"));
+        let losses = with_each_write_lost(&old, &killed).filter(|(block, _)| *block > 0);
+        let found = losses.filter(|(block, bytes)| {
+            subject.is_damage_found(bytes, &format!("commit {version}, block {block}"))
+        });
+        assert!(found.count() > 0);
+    }
+    assert!(losses_found(&mut subject, "writing back", |_| drop(store)) > 0);
+}
+
+#[test]
 fn a_garbled_block_never_gives_a_wrong_answer() {
     let mut subject = Subject::new(Format::Sum, 200);
     subject.commit([0], 1);

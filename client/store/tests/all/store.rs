@@ -78,6 +78,66 @@ fn only_what_is_committed_lasts_and_a_refused_batch_changes_nothing() {
     assert_eq!((store.root(), store.get(&leaf(0, 0).path)), (committed, Ok(Some(leaf(0, 1)))));
 }
 
+/// The journal entries in a store's file, whose version must say whether there are any.
+fn journal_len(path: &std::path::Path) -> usize {
+    use redb::{ReadableDatabase, ReadableTable, ReadableTableMetadata};
+    let copy = path.with_extension("unstamped");
+    let bytes = fs::read(path).unwrap();
+    fs::write(&copy, &bytes[..bytes.len() / 4096 * 4096]).unwrap();
+    let database = redb::Database::open(copy).unwrap();
+    let meta = redb::TableDefinition::<&[u8], &[u8]>::new("assay");
+    let meta = database.begin_read().unwrap().open_table(meta).unwrap();
+    let entries = meta.len().unwrap() as usize - 2;
+    let version = meta.get(&b"version"[..]).unwrap().unwrap().value()[0];
+    assert_eq!(version, if entries == 0 { 1 } else { 2 });
+    entries
+}
+
+#[test]
+fn journalled_commits_last_whether_or_not_they_are_written_back() {
+    let (_folder, path, mut store) = filled();
+    let mut memory = MemoryTrie::new(Format::Sum);
+    memory.apply(&setting(0..500, 1)).unwrap();
+    let removal = Batch::new((100..400).map(|it| Change::Remove(leaf(it, 0).path)).collect());
+    for batch in [setting(450..600, 2), removal.unwrap(), setting(0..150, 3)] {
+        store.apply(&batch).and_then(|()| store.commit()).unwrap();
+        memory.apply(&batch).unwrap();
+    }
+    let check = |store: Store| {
+        for query in (0..700).map(|number| Query::Key(leaf(number, 0).path)) {
+            assert_eq!(store.prove(query).ok(), memory.prove(query).ok());
+        }
+    };
+
+    // The pages in memory have a change that is not committed, so they cannot be written back.
+    store.update(leaf(0, 9)).unwrap();
+    drop(store);
+    let mut reader = Store::open_read_only(&path).unwrap();
+    assert_eq!(reader.update(leaf(0, 9)), Err(Error::ReadOnly));
+    check(reader);
+    assert_eq!(journal_len(&path), 3);
+    check(Store::open(&path).unwrap());
+    assert_eq!(journal_len(&path), 0);
+    check(Store::open_read_only(&path).unwrap());
+}
+
+#[test]
+fn a_full_journal_is_written_back_with_the_commit_that_would_overfill_it() {
+    let (_folder, path, mut store) = filled();
+    for (batch, entries) in
+        [(setting(0..40_000, 2), 1), (setting(0..40_000, 3), 0), (setting(0..9, 4), 1)]
+    {
+        store.apply(&batch).and_then(|()| store.commit()).unwrap();
+        let killed = path.with_extension("killed");
+        fs::copy(&path, &killed).unwrap();
+        assert_eq!(journal_len(&killed), entries);
+        let reopened = Store::open_read_only(&killed).unwrap();
+        let query = Query::Key(leaf(5, 0).path);
+        assert_eq!(reopened.prove(query).unwrap(), store.prove(query).unwrap());
+        assert_eq!(journal_len(&killed), 0);
+    }
+}
+
 #[test]
 fn a_store_has_one_writer_or_many_readers() {
     let (_folder, path, writer) = filled();
@@ -108,10 +168,10 @@ fn any_other_file_is_refused_and_left_as_it_is() {
     let database = redb::Database::create(&later).unwrap();
     let transaction = database.begin_write().unwrap();
     let meta = redb::TableDefinition::<&[u8], &[u8]>::new("assay");
-    transaction.open_table(meta).unwrap().insert(&b"version"[..], &[2, 0, 0, 0][..]).unwrap();
+    transaction.open_table(meta).unwrap().insert(&b"version"[..], &[3, 0, 0, 0][..]).unwrap();
     transaction.commit().unwrap();
     drop(database);
-    assert_eq!(Store::open(&later).err(), Some(Error::UnknownVersion { found: 2, known: 1 }));
+    assert_eq!(Store::open(&later).err(), Some(Error::UnknownVersion { found: 3, known: 2 }));
 }
 
 #[test]
