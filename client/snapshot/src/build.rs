@@ -57,13 +57,17 @@ impl Snapshot {
     ///
     /// Unless `index` is below [`Self::rows`].
     pub fn receipt(&self, index: usize) -> Result<Receipt> {
+        self.receipt_with_leaves(index).map(|(receipt, _)| receipt)
+    }
+
+    pub(crate) fn receipt_with_leaves(&self, index: usize) -> Result<(Receipt, Vec<Leaf>)> {
         let row = self.rows.get(index);
         let (salt, leaves) = self.leaves(index)?;
-        let prove = |leaf: Leaf| {
+        let prove = |leaf: &Leaf| {
             let side_nodes = self.trie.prove(Query::Key(leaf.path))?.proof.side_nodes;
             Ok(ReceiptLeaf { weight: leaf.weight, side_nodes })
         };
-        Ok(Receipt {
+        let receipt = Receipt {
             version: Version,
             key: row.key.into(),
             value: row.value.into(),
@@ -72,8 +76,9 @@ impl Snapshot {
             label: self.heading.label.clone(),
             root: self.root(),
             salt: Hex(salt),
-            leaves: leaves.into_iter().map(prove).collect::<Result<_>>()?,
-        })
+            leaves: leaves.iter().map(prove).collect::<Result<_>>()?,
+        };
+        Ok((receipt, leaves))
     }
 
     fn leaves(&self, index: usize) -> Result<(Salt, Vec<Leaf>)> {

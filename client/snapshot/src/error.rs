@@ -178,7 +178,7 @@ pub enum Error {
     /// A row of a sample is rejected.
     #[error("row {number} of the sample: {cause}")]
     InSample {
-        /// Its position, counted from 1.
+        /// Its number, counted from 1.
         number: usize,
         /// Why.
         cause: Box<Error>,

@@ -1,7 +1,7 @@
 //! The JSON of receipts, samples and manifests. Bytes are hex, and weights are decimal strings.
 
 use crate::error::{Error, Result};
-use assay_formats::{clip, text};
+use assay_formats::{Hex, clip, text};
 use assay_sum_trie::{Digest, Format};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
 use std::fmt::Display;
@@ -67,22 +67,22 @@ impl Serialize for Version {
     }
 }
 
-/// A digest of a sum trie. Receipts are mostly these, so they take no allocation.
+/// A digest of a sum trie.
 struct HexDigest(Digest);
 
 impl Serialize for HexDigest {
     fn serialize<S: Serializer>(&self, field: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::Error;
-        let mut digits = [0; 2 * DIGEST_LEN];
-        hex::encode_to_slice(self.0.to_array(), &mut digits).map_err(Error::custom)?;
-        field.serialize_str(str::from_utf8(&digits).map_err(Error::custom)?)
+        Hex(self.0.to_array()).serialize(field)
     }
 }
 
 impl<'de> Deserialize<'de> for HexDigest {
     fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
         let mut bytes = [0; DIGEST_LEN];
-        let is_hex = hex::decode_to_slice(String::deserialize(field)?, &mut bytes).is_ok();
+        let digits = String::deserialize(field)?;
+        // The length rules out a leading `0x`, which the receipt page would not take.
+        let is_hex = digits.len() == 2 * DIGEST_LEN
+            && const_hex::decode_to_slice(digits, &mut bytes).is_ok();
         let digest = Digest::from_bytes(Format::Sum, &bytes).filter(|_| is_hex);
         digest.map(Self).ok_or_else(|| de::Error::custom("expected 48 bytes of hex"))
     }

@@ -123,7 +123,12 @@ impl Receipt {
 
     /// With all weights laid end to end from the left, the positions that each leaf is said to cover.
     pub(crate) fn spans(&self) -> impl Iterator<Item = Range<u64>> {
-        self.trie_leaves().into_iter().zip(&self.leaves).map(|(leaf, listed)| {
+        self.spans_of(self.trie_leaves())
+    }
+
+    /// As [`Self::spans`], for a caller who has its leaves already.
+    pub(crate) fn spans_of(&self, leaves: Vec<Leaf>) -> impl Iterator<Item = Range<u64>> {
+        leaves.into_iter().zip(&self.leaves).map(|(leaf, listed)| {
             let by_depth = (0..assay_sum_trie::MAX_DEPTH).zip(listed.side_nodes.iter().rev());
             let to_the_left = by_depth.filter(|(depth, _)| leaf.path.turns_right(*depth));
             let start = to_the_left.map(|(_, side)| side.sum).fold(0, u64::saturating_add);

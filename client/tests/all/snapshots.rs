@@ -95,7 +95,7 @@ fn a_build_repeats_however_the_file_was_saved_and_any_other_shares_no_salt() {
     let secret = read(&client, "salt");
     let mode =
         |file| fs::metadata(client.folder().join(file)).unwrap().permissions().mode() & 0o777;
-    assert_eq!((mode("salt"), mode("out/receipts.jsonl")), (0o600, 0o600));
+    assert_eq!(["salt", "out/receipts.jsonl", "out/receipts.index"].map(mode), [0o600; 3]);
 
     client.write_secret("salt", format!("\u{feff}{}\r\n", secret.trim()));
     client.write(
@@ -237,7 +237,7 @@ fn an_interrupted_build_leaves_nothing_that_looks_complete() {
     }
     client.write("export.csv", many_rows(3));
     build(&client, "out", "");
-    assert_eq!(names_in(&client, "out"), ["public", "receipts.jsonl"]);
+    assert_eq!(names_in(&client, "out"), ["public", "receipts.index", "receipts.jsonl"]);
 }
 
 #[test]
@@ -355,7 +355,7 @@ fn nothing_private_goes_into_a_public_folder() {
         assert!(client.message(&command, 2, "ExposedSecret").starts_with(blamed), "{command}");
     }
     assert_eq!(names_in(&client, "."), before);
-    assert_eq!(names_in(&client, "out"), ["public", "receipts.jsonl"]);
+    assert_eq!(names_in(&client, "out"), ["public", "receipts.index", "receipts.jsonl"]);
     for public in ["out/public", "hosted"] {
         assert_eq!(names_in(&client, public), ["check.html", "snapshot.json"]);
     }
@@ -390,7 +390,39 @@ fn a_folder_with_its_page_beside_the_receipts_opens_and_a_rebuild_separates_them
     let other = "snapshot build export.csv --decimals 7 --out out --salt-file salt";
     client.failure(other, 2, "FileExists");
     assert_eq!(build(&client, "out", "--decimals 6").text("root"), root);
-    assert_eq!(names_in(&client, "out"), ["public", "receipts.jsonl"]);
+    assert_eq!(names_in(&client, "out"), ["public", "receipts.index", "receipts.jsonl"]);
+}
+
+#[test]
+fn a_sample_reads_only_its_rows_and_is_the_same_without_a_sound_index() {
+    let client = Client::offline();
+    client.write("export.csv", many_rows(300));
+    build(&client, "out", "");
+    let sample = || client.run("snapshot sample out --count 40 --seed 07", &[]);
+    let expected = sample().output;
+    let receipts = read(&client, "out/receipts.jsonl");
+
+    let is_drawn = |line: &&str| String::from_utf8_lossy(&expected).contains(line);
+    let undrawn = receipts.lines().find(|line| !is_drawn(line)).unwrap();
+    client.write("out/receipts.jsonl", receipts.replace(undrawn, &"x".repeat(undrawn.len())));
+    assert!(sample().output == expected);
+
+    for resaved in
+        [receipts.replace('\n', "\r\n"), receipts.lines().rev().collect::<Vec<_>>().join("\n")]
+    {
+        client.write("out/receipts.jsonl", resaved);
+        assert!(sample().output == expected);
+    }
+
+    client.write("out/receipts.jsonl", receipts);
+    let path = client.folder().join("out/receipts.index");
+    let index = fs::read(&path).unwrap();
+    for damaged in [&[][..], &index[..index.len() / 2], &index[8..], &[0xff; 240]] {
+        client.write("out/receipts.index", damaged);
+        assert!(sample().output == expected);
+    }
+    fs::remove_file(path).unwrap();
+    assert!(sample().output == expected);
 }
 
 #[test]

@@ -38,7 +38,8 @@ impl Disk {
 
     pub fn ensure_room(&self) -> Result<(), String> {
         // Before the first start, only a folder further up exists.
-        let free = self.folder.ancestors().find_map(|folder| fs4::available_space(folder).ok());
+        let disk = self.folder.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok());
+        let free = disk.map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
         if let Some(mib) = free.map(|bytes| bytes >> 20).filter(|mib| *mib < MIN_FREE_MIB) {
             self.fail(format!("is full: {mib} MiB are free, and the node needs {MIN_FREE_MIB}"));
         }

@@ -1,5 +1,6 @@
 //! A snapshot's folder: the receipts, and beside them a folder of what is public.
 
+mod index;
 mod public;
 mod receipts;
 mod spool;
@@ -13,6 +14,7 @@ use crate::{
 };
 use assay_formats::data;
 use assay_sum_trie::Root;
+use index::Index;
 pub use public::check_private;
 pub(crate) use receipts::Bookmark;
 pub use receipts::Receipts;
@@ -23,6 +25,7 @@ use std::{
 };
 
 const RECEIPTS: &str = "receipts.jsonl";
+const INDEX: &str = "receipts.index";
 const PUBLIC: &str = "public";
 const PAGE: &str = "check.html";
 const MANIFEST: &str = "snapshot.json";
@@ -88,6 +91,11 @@ impl Folder {
     /// The receipts, unchecked, in the order of the table.
     pub fn receipts(&self) -> Result<Receipts> {
         Receipts::open(self.path.join(RECEIPTS))
+    }
+
+    /// `None` if the folder has no index, as those of release 32d9b40 do not.
+    pub(crate) fn index(&self) -> Option<Index> {
+        Index::open(&self.path.join(INDEX)).ok()
     }
 
     /// Checks that every leaf under the root is in a valid receipt. `on_receipt` is called after each receipt.

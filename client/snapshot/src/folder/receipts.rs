@@ -22,11 +22,19 @@ pub struct Receipts {
     next: Bookmark,
 }
 
-/// A position between two lines.
-#[derive(Clone, Copy, Default)]
+/// An offset between two lines.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bookmark {
-    bytes_before: u64,
-    lines_before: u64,
+    pub(super) bytes_before: u64,
+    pub(super) lines_before: u64,
+}
+
+impl Bookmark {
+    pub(super) fn pass_line(&mut self, len: u64) {
+        self.bytes_before += len;
+        // A damaged index can hold any number.
+        self.lines_before = self.lines_before.saturating_add(1);
+    }
 }
 
 impl Receipts {
@@ -36,7 +44,7 @@ impl Receipts {
         Ok(Self { path, file, line: Vec::new(), next: Bookmark::default() })
     }
 
-    /// The position of the receipt that comes next.
+    /// The offset of the receipt that comes next.
     pub(crate) fn bookmark(&self) -> Bookmark {
         self.next
     }
@@ -74,8 +82,7 @@ impl Receipts {
         self.line.clear();
         let read = self.file.by_ref().take(MAX_RECEIPT_LEN + 1).read_until(b'\n', &mut self.line);
         let len = read.map_err(|error| self.damaged(error))? as u64;
-        self.next.bytes_before += len;
-        self.next.lines_before += 1;
+        self.next.pass_line(len);
         if len > MAX_RECEIPT_LEN {
             return Err(self.damaged_line(Error::ReceiptTooLarge));
         }

@@ -1,7 +1,8 @@
 //! Writes a folder. Each file gets its name once it is whole, and the manifest comes last.
 
 use super::{
-    Folder, MANIFEST, Manifest, PAGE, PUBLIC, RECEIPTS, UNFINISHED, manifests_in, spool::spool,
+    Bookmark, Folder, INDEX, MANIFEST, Manifest, PAGE, PUBLIC, RECEIPTS, UNFINISHED,
+    index::IndexDraft, manifests_in, spool::spool,
 };
 use crate::{
     build::Snapshot,
@@ -24,7 +25,7 @@ const OWNER_ALONE: u32 = 0o600;
 const ANYONE: u32 = 0o666;
 
 impl Folder {
-    /// Writes the receipts to `path`, and the page and the manifest to `public` within it. It replaces only the
+    /// Writes the receipts and their index to `path`, and the page and the manifest to `public` within it. It replaces only the
     /// same snapshot.
     ///
     /// `on_receipt` is called after each receipt, and can stop the work.
@@ -46,8 +47,12 @@ impl Folder {
 
         Self::check_place(path)?;
         let lock = folder.claim()?;
+        let mut index = IndexDraft::default();
         folder.write_file(path, RECEIPTS, OWNER_ALONE, |file| {
-            folder.write_receipts(file, snapshot, on_receipt)
+            folder.write_receipts(file, snapshot, &mut index, on_receipt)
+        })?;
+        folder.write_file(path, INDEX, OWNER_ALONE, |file| {
+            index.write(file).map_err(|error| folder.unwritable(error))
         })?;
         folder.write_public_files()?;
         folder.remove_public_files_beside_receipts().map_err(|error| folder.unwritable(error))?;
@@ -79,18 +84,25 @@ impl Folder {
         &self,
         file: &File,
         snapshot: &Snapshot,
+        index: &mut IndexDraft,
         mut on_receipt: impl FnMut() -> ControlFlow<()>,
     ) -> Result<()> {
         let mut rows = 0..snapshot.rows();
+        let mut bookmark = Bookmark::default();
         let next_chunk = || {
             let mut chunk = Vec::with_capacity(2 * CHUNK_LEN);
             while chunk.len() < CHUNK_LEN
-                && let Some(index) = rows.next()
+                && let Some(row) = rows.next()
             {
-                let receipt = snapshot.receipt(index)?;
+                let (receipt, leaves) = snapshot.receipt_with_leaves(row)?;
+                for span in receipt.spans_of(leaves).filter(|span| !span.is_empty()) {
+                    index.add(span.start, bookmark);
+                }
+                let start = chunk.len();
                 serde_json::to_writer(&mut chunk, &receipt)
                     .map_err(|error| self.unwritable(error))?;
                 chunk.push(b'\n');
+                bookmark.pass_line((chunk.len() - start) as u64);
                 if on_receipt().is_break() {
                     return Err(Error::Stopped);
                 }

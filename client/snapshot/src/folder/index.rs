@@ -1,0 +1,68 @@
+//! `receipts.index`, which finds the receipt that covers a position without reading the others.
+//!
+//! It has a record for each leaf that weighs anything, from left to right. A record is three big-endian
+//! numbers of eight bytes: the first position that the leaf covers, and the bytes and the lines before its
+//! receipt. It is only a hint, so whoever follows it must check that receipt.
+
+use super::Bookmark;
+use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
+    os::unix::fs::FileExt,
+    path::Path,
+};
+
+type Record = [[u8; 8]; 3];
+
+/// An index being put together, from leaves in any order.
+#[derive(Default)]
+pub(super) struct IndexDraft(Vec<(u64, Bookmark)>);
+
+impl IndexDraft {
+    pub fn add(&mut self, first_position: u64, receipt: Bookmark) {
+        self.0.push((first_position, receipt));
+    }
+
+    pub fn write(mut self, file: &File) -> io::Result<()> {
+        self.0.sort_unstable_by_key(|(position, _)| *position);
+        let mut file = BufWriter::with_capacity(1 << 20, file);
+        for (position, Bookmark { bytes_before, lines_before }) in self.0 {
+            let record: Record = [position, bytes_before, lines_before].map(u64::to_be_bytes);
+            file.write_all(record.as_flattened())?;
+        }
+        file.flush()
+    }
+}
+
+pub(crate) struct Index {
+    file: File,
+    records: u64,
+}
+
+impl Index {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        Ok(Self { records: file.metadata()?.len() / size_of::<Record>() as u64, file })
+    }
+
+    /// The receipt of the last leaf that starts at or before `position`.
+    pub fn find(&self, position: u64) -> io::Result<Bookmark> {
+        let (mut low, mut high) = (0, self.records);
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            if self.record(middle)?.0 <= position {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        Ok(self.record(low)?.1)
+    }
+
+    fn record(&self, number: u64) -> io::Result<(u64, Bookmark)> {
+        let mut record = Record::default();
+        self.file.read_exact_at(record.as_flattened_mut(), number * size_of::<Record>() as u64)?;
+        let [position, bytes_before, lines_before] = record.map(u64::from_be_bytes);
+        Ok((position, Bookmark { bytes_before, lines_before }))
+    }
+}
