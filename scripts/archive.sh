@@ -3,6 +3,10 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
+if [[ -n ${ASSAY_PROGRAMS:-} ]]; then
+    echo "Unset ASSAY_PROGRAMS: the node has to be built around the release's blob." >&2
+    exit 2
+fi
 blob=$(scripts/blob.sh | tail -1)
 ASSAY_RUNTIME_BLOB=$blob build >&2
 name=$(assay --version | tr ' ' -)-$(rustc --print host-tuple)

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 scripts/setup.sh
-stock=${CARGO_TARGET_DIR:-$PWD/target}/stock
+stock=$(realpath -m "${CARGO_TARGET_DIR:-target}/stock")
 rm -rf "$stock/source"
 mkdir -p "$stock/source"
 git ls-files -z | xargs -0 cp --parents --preserve=timestamps --target-directory "$stock/source"

@@ -28,6 +28,8 @@ done
 features() {
     cargo tree --locked --workspace --edges "$1" --prefix none --format '{p} {f}' | sed 's/ (\*)$//' | sort -u
 }
-diff /dev/null <(comm -23 <(features normal,build) <(features normal,build,dev))
+for_programs=$(features normal,build)
+for_tests=$(features normal,build,dev)
+diff /dev/null <(comm -23 <(echo "$for_programs") <(echo "$for_tests"))
 
 cargo deny --locked --log-level error check licenses

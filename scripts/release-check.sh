@@ -119,7 +119,7 @@ check_arm() {
 
 check_network() {
     build
-    cargo test --quiet --release --workspace --locked --test network -- --ignored --skip record_the
+    cargo test --quiet --release --workspace --locked --test end_to_end -- --ignored network:: --skip record_the
 }
 
 check_randomx() {

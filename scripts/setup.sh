@@ -43,35 +43,6 @@ install_rust() {
     fi
 }
 
-# For machines where rustup cannot download: compiles the target's three libraries.
-build_wasm_target() (
-    sysroot=$1
-    version=$(rustc --version | cut -d ' ' -f 2)
-    export RUSTUP_TOOLCHAIN=${sysroot##*/}
-    scratch=$(mktemp -d)
-    trap 'rm -rf "$scratch"' EXIT
-    cd "$scratch"
-
-    if [[ ! -d $sysroot/lib/rustlib/src/rust/library ]]; then
-        if ! command -v micromamba >/dev/null; then
-            say "the source of Rust $version is missing; install micromamba so that it can be fetched"
-            exit 1
-        fi
-        micromamba create -qy --no-deps -p "$scratch/source" -c conda-forge "rust-src=$version"
-        cp -rL source/lib/rustlib/src "$sysroot/lib/rustlib/"
-    fi
-
-    cargo new -q --lib --vcs none empty
-    echo '#![no_std]' >empty/src/lib.rs
-    RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zforce-unstable-if-unmarked -Cembed-bitcode=yes' \
-        cargo build -q --release --manifest-path empty/Cargo.toml --target-dir target \
-        --target "$WASM_TARGET" -Zbuild-std=core,alloc -Zbuild-std-features=compiler-builtins-mem
-
-    mkdir -p "$sysroot/lib/rustlib/$WASM_TARGET/lib"
-    cp "target/$WASM_TARGET"/release/deps/lib{core,alloc,compiler_builtins}-*.{rlib,rmeta} \
-        "$sysroot/lib/rustlib/$WASM_TARGET/lib/"
-)
-
 install_wasm_target() {
     local sysroot
     sysroot=$(rustc --print sysroot)
@@ -79,7 +50,7 @@ install_wasm_target() {
     say "installing the $WASM_TARGET target"
     if ! rustup target add "$WASM_TARGET" 2>/dev/null; then
         say "rustup cannot download it; building it from source"
-        build_wasm_target "$sysroot"
+        scripts/wasm-target.sh
     fi
 }
 

@@ -8,23 +8,26 @@ source "$(dirname "$0")/common.sh"
 scripts/setup.sh time iproute2 monero openssl
 # The end-to-end tests run these programs.
 build
-cargo test --release --workspace --locked --no-fail-fast "$@"
+# Many tests mostly wait for a block, so more of them run at once than there are cores.
+export RUST_TEST_THREADS=${RUST_TEST_THREADS:-$(($(getconf _NPROCESSORS_ONLN) + 2))}
+[[ $# -eq 0 ]] || exec cargo test --release --workspace --locked --no-fail-fast "$@"
 
-is_whole_run=$([[ $# -eq 0 ]] && echo true || echo false)
-if [[ $is_whole_run == true ]]; then
-    # This only unpacks the crate. As a dependency, its features would compile the SDK again.
-    cargo info --quiet --registry crates-io zebra-test@5.0.0 >/dev/null
-    blocks=("${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/zebra-test-5.0.0/src/vectors)
-    ASSAY_ZCASH_BLOCKS=${blocks[0]} cargo test --release --workspace --locked --test all -- --ignored real_blocks
-fi
+# Together, these two leave out only the examples, which take long to compile and which the linter checks.
+cargo test --release --workspace --locked --no-fail-fast --tests
+cargo test --release --workspace --locked --no-fail-fast --doc
 
-if [[ $is_whole_run == true && $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
+# This only unpacks the crate. As a dependency, its features would compile the SDK again.
+cargo info --quiet --registry crates-io zebra-test@5.0.0 >/dev/null
+blocks=("${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/zebra-test-5.0.0/src/vectors)
+ASSAY_ZCASH_BLOCKS=${blocks[0]} cargo test --release --workspace --locked --test all -- --ignored real_blocks
+
+if [[ $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
     # Two tests mount file systems, in namespaces of their own.
     unshare --user --map-root-user --mount true 2>/dev/null || set -- --skip full_disk --skip cgroup
     cargo test --release --workspace --locked --test limits -- --ignored "$@"
 fi
 
-if [[ $is_whole_run == true ]] && unshare --user --map-root-user --net true 2>/dev/null; then
+if unshare --user --map-root-user --net true 2>/dev/null; then
     # The second address stands for another host.
     unshare --user --map-root-user --net sh -ec '
         ip link set lo up

@@ -69,7 +69,7 @@ pub enum Error {
     /// The pool turned a transaction away, at no cost.
     #[error(transparent)]
     Rejected(#[from] Rejection),
-    /// The chain rejected a call, or would have.
+    /// A call failed in its dispatch, or would have.
     #[error(transparent)]
     Refused(Box<Refusal>),
     /// A change cannot be made to the local copy of a trie.
@@ -103,7 +103,7 @@ impl Error {
         matches!(self, Self::Rejected(Rejection::Invalid(cause)) if cause.contains(crate::rpc::EXHAUSTS_RESOURCES))
     }
 
-    /// The pallet's error, if this is a rejection by a pallet that Assay has.
+    /// The pallet's error, if this is the dispatch error of a pallet that Assay has.
     pub fn pallet_error(&self) -> Option<&runtime::Error> {
         match self {
             Self::Refused(refusal) => refusal.error.as_ref(),
@@ -184,7 +184,7 @@ pub enum Rejection {
     Invalid(String),
 }
 
-/// Why the chain rejected a call.
+/// Why a call's dispatch failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
@@ -195,7 +195,7 @@ pub struct Refusal {
     pub name: Option<String>,
     /// The cause, in words.
     pub message: String,
-    /// What the transaction cost. There is none if this library saw the rejection coming, and sent nothing.
+    /// What the transaction cost. There is none if this library saw the failure coming, and sent nothing.
     pub receipt: Option<TransactionReceipt>,
 }
 

@@ -24,7 +24,7 @@ const MAX_PLANS: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImportedBatch {
-    /// The leaves that it set: none, if it was rejected.
+    /// The leaves that it set: none, if it failed.
     pub changed: usize,
     /// The leaves that it removed, likewise.
     pub removed: usize,

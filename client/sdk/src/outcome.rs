@@ -109,7 +109,7 @@ impl BlockOutcomes {
         self.state.hash()
     }
 
-    /// A call that was sent through sudo, and failed, is a rejection too.
+    /// A call that was sent through sudo, and failed there, counts as failed too.
     pub fn of(&self, transaction: H256) -> Result<Outcome> {
         let index = self.transactions.iter().position(|hash| *hash == transaction);
         let index = index.ok_or_else(|| Error::unexpected("the block lacks the transaction"))?;

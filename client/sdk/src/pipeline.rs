@@ -34,7 +34,7 @@ pub struct Landed {
     /// Its position among the calls.
     pub index: usize,
     pub quote: Quote,
-    /// It was rejected, or the node has pruned the block's events, or else it succeeded.
+    /// Its dispatch failed, or the node has pruned the block's events, or else it succeeded.
     pub outcome: Result<Outcome>,
 }
 

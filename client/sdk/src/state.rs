@@ -128,7 +128,7 @@ impl State {
         })
     }
 
-    /// The answer of a runtime API that can reject.
+    /// The answer of a runtime API that can fail.
     pub(crate) fn or_refusal<T>(&self, answer: Result<T, runtime::DispatchError>) -> Result<T> {
         answer.or_else(|error| Err(self.refusal(&error)?.into()))
     }

@@ -19,7 +19,7 @@ impl Pages {
         let address = mapping.as_ptr().addr();
         let start = address.next_multiple_of(HUGE_PAGE) - address;
         if huge_pages {
-            // A rejection only costs speed.
+            // A failure only costs speed.
             #[cfg(target_os = "linux")]
             let _ = mapping.advise(memmap2::Advice::HugePage);
         }

@@ -18,7 +18,7 @@ pub enum Change {
 }
 
 impl Change {
-    /// The position that it changes.
+    /// The path that it changes.
     pub fn path(&self) -> &Path {
         match self {
             Self::Set(Leaf { path, .. }) | Self::Remove(path) => path,

@@ -15,7 +15,7 @@ pub type ValueHash = [u8; 32];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
 pub struct Leaf<Value = ValueHash> {
-    /// Its position.
+    /// Its path.
     pub path: Path,
     /// The value as the trie stores it.
     pub value: Value,

@@ -11,6 +11,7 @@ mod imports;
 mod instant_seal;
 mod jobs;
 mod manual;
+mod network;
 mod new_chain;
 mod node_commands;
 mod randomx;
@@ -24,6 +25,8 @@ mod squatting;
 mod start_up;
 mod tries;
 mod upgrade;
+#[path = "../support/wasm.rs"]
+mod wasm;
 mod weights;
 mod witnessed;
 mod work;

@@ -24,18 +24,13 @@ pub fn run(name: &str, folder: &Path, arguments: &str) -> Result<String, String>
 fn the_ordinary_binary_benchmarks_each_pallet_and_writes_its_weights() {
     let folder = TempDir::new().unwrap();
     assert!(own_crates().contains(&"pallet_jobs".into()));
+    let pallets = own_crates().join(",");
+    let briefly = "--steps 2 --repeat 1 --min-duration 0";
+    let flags = format!("--pallets {pallets} --extrinsic * --output . {briefly}");
+    node(&folder, &format!("benchmark pallet {flags}")).unwrap();
     for pallet in own_crates() {
-        let briefly = "--steps 2 --repeat 1 --min-duration 0";
-        node(
-            &folder,
-            &format!(
-                "benchmark pallet --pallet {pallet} --extrinsic * --output weights.rs {briefly}"
-            ),
-        )
-        .unwrap();
-        let path = folder.path().join("weights.rs");
-        assert!(fs::read_to_string(&path).unwrap().contains(&format!("{pallet}::WeightInfo for")));
-        fs::remove_file(path).unwrap();
+        let weights = fs::read_to_string(folder.path().join(format!("{pallet}.rs"))).unwrap();
+        assert!(weights.contains(&format!("{pallet}::WeightInfo for")));
     }
 }
 

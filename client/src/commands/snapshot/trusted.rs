@@ -27,7 +27,7 @@ pub struct Trusted {
     /// The publisher's series on chain.
     #[arg(long, group = "trusted", value_name = "ID")]
     series: Option<SeriesId>,
-    /// The snapshot's position in that series [default for a receipt: the only one with its label].
+    /// The snapshot's index in that series [default for a receipt: the only one with its label].
     #[arg(long, value_name = "N", conflicts_with = "root")]
     index: Option<u32>,
 }

@@ -109,7 +109,7 @@ pub enum Command {
     /// End all changes to a trie.
     Seal {
         id: TrieId,
-        /// Reject unless this is its root.
+        /// Fail unless this is its root.
         #[arg(long, value_name = "HEX", value_parser = arguments::root)]
         root: Option<Root>,
     },

@@ -197,7 +197,7 @@ fn check_jit_is_allowed() -> Result<(), Fault> {
     page.make_exec().map(drop).map_err(|_| Fault::JitForbidden)
 }
 
-/// Asks for transparent huge pages. A rejection only costs speed.
+/// Asks for transparent huge pages. A failure only costs speed.
 #[cfg(target_os = "linux")]
 fn advise_huge_pages(memory: *mut u8, len: usize) {
     const HUGE_PAGE: usize = 2 << 20;

@@ -1,9 +1,7 @@
 //! Three unlike validators, a crash, and a latecomer.
 
-use crate::{
-    join,
-    raw::{self, block_at},
-};
+use super::join;
+use crate::raw::{self, block_at};
 use assay_equihash::{Params, samples};
 use assay_runtime::RuntimeCall;
 use assay_testing::{Client, Node, Record};

@@ -1,16 +1,10 @@
 //! What an operator sees: real slots, peers and crashes, on loopback. These take some minutes.
 
-#[path = "../support/calls.rs"]
-mod calls;
 mod finality;
 mod flood;
-#[path = "../support/raw.rs"]
-mod raw;
 mod released;
 mod signing;
 mod validators;
-#[path = "../support/wasm.rs"]
-mod wasm;
 
 use assay_testing::Node;
 

@@ -1,6 +1,7 @@
 //! Finality through a dead validator, a fork and a change of keys.
 
-use crate::{join, join_chain, raw};
+use super::{join, join_chain};
+use crate::raw;
 use assay_testing::{Node, program};
 use frame_support::storage::storage_prefix;
 use serde_json::json;
