@@ -1,6 +1,6 @@
 // From a text to the receipts and trie proofs in it, each checked against its own root.
 
-/** @typedef {Receipt | TrieProof | Rejection} Finding */
+/** @typedef {Receipt | TrieProof | Refusal} Finding */
 
 const MAX_TEXT_LENGTH = 8 * 2 ** 20;
 const MAX_FINDINGS = 20;
@@ -24,7 +24,7 @@ function checkFile(text) {
 
 /** Takes the first reading of `object` that holds. @type {(object: Unwrapped, maxReadings: number) => Finding} */
 function checkReadings(object, maxReadings) {
-  /** @type {(Rejection | Damage)[]} */
+  /** @type {(Refusal | Damage)[]} */
   const failures = [];
   for (const reading of readingsOf(object)) {
     try {
