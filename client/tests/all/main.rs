@@ -6,6 +6,7 @@ mod exports;
 mod memory;
 mod proof_files;
 mod replies;
+mod samples;
 mod snapshots;
 mod solve;
 mod stores;
