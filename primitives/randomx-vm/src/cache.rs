@@ -1,13 +1,12 @@
 //! The cache, from which dataset items are computed (7.1 and 7.2).
 
 use crate::{
-    Fault, Line, Options,
+    Fault, Line, Options, argon2d,
     item::{self, CACHE_LINES, CacheLines, ROUNDS},
     jit::CompiledRounds,
     pages::Pages,
     superscalar,
 };
-use argon2::{Algorithm, Argon2, Block, Params};
 
 /// The 256 MiB that a key expands to, and its programs.
 pub struct Cache {
@@ -23,7 +22,12 @@ impl Cache {
         let programs = superscalar::generate(key);
         let compiled = CompiledRounds::new(options, &programs)?;
         let mut lines = Pages::new(CACHE_LINES, options.huge_pages)?;
-        fill_with_argon2d(key, &mut lines);
+        lines.populate();
+        argon2d::fill(
+            options.cpu,
+            key,
+            (&mut *lines).try_into().expect("the pages have this length"),
+        );
         Ok(Self { options, lines, programs, compiled })
     }
 
@@ -45,19 +49,4 @@ impl Cache {
             item::run_rounds(&self.programs, lines, number, registers);
         }
     }
-}
-
-/// Table 7.1.1.
-#[allow(unsafe_code)]
-fn fill_with_argon2d(key: &[u8], lines: &mut [Line]) {
-    const PASSES: u32 = 3;
-    const LANES: u32 = 1;
-    const _: () = assert!(size_of::<Block>() == Block::SIZE);
-    // SAFETY: a block is an array of words and nothing else, so any bits are valid as either.
-    let (before, blocks, after) = unsafe { lines.align_to_mut::<Block>() };
-    assert!(before.is_empty() && after.is_empty(), "the pages are whole blocks");
-
-    let params = Params::new(blocks.len() as u32, PASSES, LANES, None).expect("they are in range");
-    let argon2 = Argon2::new(Algorithm::Argon2d, argon2::Version::V0x13, params);
-    argon2.fill_memory(key, b"RandomX\x03", blocks).expect("the key is under 4 GiB");
 }

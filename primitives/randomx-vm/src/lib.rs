@@ -17,6 +17,7 @@
 //! [specification]: https://github.com/tevador/RandomX/blob/v2.0/doc/specs.md
 
 mod aes;
+mod argon2d;
 mod arithmetic;
 mod cache;
 pub mod chunks;

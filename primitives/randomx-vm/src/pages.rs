@@ -1,6 +1,8 @@
 //! Large, zeroed memory.
 
 use crate::{Fault, Line};
+#[cfg(target_os = "linux")]
+use memmap2::Advice;
 use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut, Range};
 
@@ -21,9 +23,16 @@ impl Pages {
         if huge_pages {
             // A failure only costs speed.
             #[cfg(target_os = "linux")]
-            let _ = mapping.advise(memmap2::Advice::HugePage);
+            let _ = mapping.advise(Advice::HugePage);
         }
         Ok(Self { mapping, used: start..start + len })
+    }
+
+    /// Has the system supply all pages now, which costs less than a fault for each.
+    pub fn populate(&self) {
+        // A failure only costs speed.
+        #[cfg(target_os = "linux")]
+        let _ = self.mapping.advise_range(Advice::PopulateWrite, self.used.start, self.used.len());
     }
 }
 
