@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Version,
-    arithmetic::Register,
+    arithmetic::{Operation, Register},
     instruction::{Address, Instruction, Term},
     item::BASE_ITEMS,
     program::{ITERATIONS, Program, Reads},
@@ -246,8 +246,7 @@ fn emit_instruction(
         Instruction::Arithmetic(arithmetic) => emit_arithmetic(code, arithmetic),
         Instruction::WithMemory { operation, dst, src } => {
             emit_address(code, src);
-            emit!(code; mov rcx, [rsi + rax]);
-            emit_operation(code, operation, host(dst), RCX);
+            emit_with_memory(code, operation, host(dst));
         }
         Instruction::Swap(first, second) => emit!(code; xchg Rq(host(first)), Rq(host(second))),
         Instruction::SwapHalvesOfF { f } => emit!(code; shufpd Rx(f), Rx(f), 1),
@@ -287,6 +286,20 @@ fn emit_address(code: &mut Assembler, Address { base, offset, mask }: Address) {
     match base {
         Some(base) => emit!(code; lea eax, [Rq(host(base)) + offset]; and eax, mask as i32),
         None => emit!(code; mov eax, offset & mask as i32),
+    }
+}
+
+/// The operand's address is in `rax`. With fewer instructions, the processor runs further ahead of a missing item.
+fn emit_with_memory(code: &mut Assembler, operation: Operation, dst: u8) {
+    match operation {
+        Operation::Add => emit!(code; add Rq(dst), [rsi + rax]),
+        Operation::Subtract => emit!(code; sub Rq(dst), [rsi + rax]),
+        Operation::Multiply => emit!(code; imul Rq(dst), [rsi + rax]),
+        Operation::Xor => emit!(code; xor Rq(dst), [rsi + rax]),
+        _ => {
+            emit!(code; mov rcx, [rsi + rax]);
+            emit_operation(code, operation, dst, RCX);
+        }
     }
 }
 
