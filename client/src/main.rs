@@ -15,6 +15,7 @@ mod options;
 mod report;
 mod signer_file;
 mod terminal;
+mod threads;
 
 use clap::Parser;
 use commands::{Cli, Command};

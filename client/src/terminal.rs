@@ -31,7 +31,7 @@ impl Formatter for EscapingFormatter {
 }
 
 /// Spells out the characters that steer a terminal or reorder text. JSON keeps its meaning.
-fn escape_controls(text: &str) -> Cow<'_, str> {
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return text.into();
     }

@@ -8,9 +8,8 @@ use crate::{
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{self, DeserializeOwned},
-    ser,
 };
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 
 /// Reads one document. A field that comes twice is rejected, as one of the two would be lost.
 pub fn parse(text: &str) -> Result<Value> {
@@ -83,16 +82,7 @@ pub struct Hex<T>(pub T);
 
 impl<T: AsRef<[u8]>> Serialize for Hex<T> {
     fn serialize<S: Serializer>(&self, field: S) -> Result<S::Ok, S::Error> {
-        const MAX_SHORT_LEN: usize = 48;
-        let bytes = self.0.as_ref();
-        if bytes.len() > MAX_SHORT_LEN {
-            return field.serialize_str(&const_hex::encode(bytes));
-        }
-        // Bulk output is mostly digests. As raw JSON, they are not searched for characters to escape.
-        let quoted = &mut [b'"'; 2 * MAX_SHORT_LEN + 2][..2 * bytes.len() + 2];
-        const_hex::encode_to_slice(bytes, &mut quoted[1..][..2 * bytes.len()])
-            .map_err(ser::Error::custom)?;
-        serde_json::from_slice::<&RawValue>(quoted).map_err(ser::Error::custom)?.serialize(field)
+        field.serialize_str(&const_hex::encode(&self.0))
     }
 }
 

@@ -19,6 +19,7 @@ pub mod hash_chain_file;
 pub mod header_file;
 mod hex_text;
 mod json;
+pub mod json_lines;
 mod limits;
 pub mod monero;
 pub mod proof_file;

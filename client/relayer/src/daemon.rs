@@ -10,7 +10,7 @@ use serde_json::Value;
 use std::{
     fmt::Display,
     io::ErrorKind,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError, mpsc},
     thread,
     time::Duration,
 };
@@ -31,6 +31,8 @@ const MAX_QUOTE_LEN: usize = 200;
 /// A reply that has been read to its end.
 pub type Reply = Response<Vec<u8>>;
 
+type Request = Box<dyn FnOnce() + Send>;
+
 /// Where a source is, and how to log in. Its clones share one connection.
 #[derive(Clone)]
 pub struct Daemon {
@@ -43,6 +45,8 @@ pub struct Daemon {
     pub(crate) is_zebra: bool,
     /// The answer to the last challenge. It is locked for a whole request, since Digest counts them.
     challenge: Arc<Mutex<Option<PasswordClient>>>,
+    /// The queue of the thread that makes the requests.
+    requests: mpsc::Sender<Request>,
 }
 
 impl Daemon {
@@ -60,8 +64,13 @@ impl Daemon {
             .proxy(proxy)
             .http_status_as_error(false)
             .tls_config(if needs_tls { tls_with_system_roots() } else { TlsConfig::default() });
+        // A runtime waits for its own blocking tasks when it ends, so a source that hangs would keep the program alive.
+        let (requests, queue) = mpsc::channel::<Request>();
+        let work = move || queue.into_iter().for_each(|request| request());
+        thread::Builder::new().spawn(work).map_err(Error::unavailable)?;
         Ok(Self {
             address,
+            requests,
             agent: config.build().into(),
             login: None,
             allows_login_in_clear: false,
@@ -94,9 +103,8 @@ impl Daemon {
         let uri = self.address.with_path(path)?;
         let body = body.to_string();
         let (sender, reply) = oneshot::channel();
-        // A runtime waits for its own blocking tasks when it ends, so a source that hangs would keep the program alive.
         let request = move || _ = sender.send(daemon.post_blocking(&uri, &body));
-        thread::Builder::new().spawn(request).map_err(Error::unavailable)?;
+        self.requests.send(Box::new(request)).map_err(Error::unavailable)?;
         reply.await.map_err(Error::unavailable)?
     }
 

@@ -10,8 +10,10 @@ use crate::{
     rows::Rows,
     salts::{Salts, Secret},
 };
-use assay_formats::{Decimal, Hex};
-use assay_sum_trie::{Batch, Change, Format, Leaf, MemoryTrie, Query, Root};
+use assay_formats::{Decimal, Hex, json_lines};
+use assay_sum_trie::{Batch, Change, Digest, Format, Leaf, MemoryTrie, Path, Root};
+use rayon::prelude::*;
+use std::ops::Range;
 
 /// A table with its trie.
 pub struct Snapshot {
@@ -32,11 +34,14 @@ impl Snapshot {
         let salts = Salts::new(secret, &heading, split, &rows.digest());
         let mut snapshot = Self { rows, heading, split, salts, trie: MemoryTrie::new(Format::Sum) };
 
-        let mut changes = Vec::with_capacity(snapshot.rows() * usize::from(split));
-        for index in 0..snapshot.rows() {
+        let mut changes =
+            vec![Change::Remove(Path::default()); snapshot.rows() * usize::from(split)];
+        changes.par_chunks_mut(split.into()).enumerate().try_for_each(|(index, of_row)| {
             let (_, leaves) = snapshot.leaves(index)?;
-            changes.extend(leaves.into_iter().map(Change::Set));
-        }
+            of_row.iter_mut().zip(leaves).for_each(|(change, leaf)| *change = Change::Set(leaf));
+            Ok::<_, Error>(())
+        })?;
+        changes.par_sort_unstable_by_key(|change| *change.path());
         snapshot.trie.apply(&Batch::new(changes)?)?;
         Ok(snapshot)
     }
@@ -57,28 +62,43 @@ impl Snapshot {
     ///
     /// Unless `index` is below [`Self::rows`].
     pub fn receipt(&self, index: usize) -> Result<Receipt> {
-        self.receipt_with_leaves(index).map(|(receipt, _)| receipt)
+        let listed = |leaf: &Leaf, side_nodes| ReceiptLeaf { weight: leaf.weight, side_nodes };
+        Ok(self.receipts(index..index + 1, listed)?.remove(0))
     }
 
-    pub(crate) fn receipt_with_leaves(&self, index: usize) -> Result<(Receipt, Vec<Leaf>)> {
-        let row = self.rows.get(index);
-        let (salt, leaves) = self.leaves(index)?;
-        let prove = |leaf: &Leaf| {
-            let side_nodes = self.trie.prove(Query::Key(leaf.path))?.proof.side_nodes;
-            Ok(ReceiptLeaf { weight: leaf.weight, side_nodes })
+    pub(crate) fn max_receipt_len(&self) -> usize {
+        let rows = (0..self.rows()).map(|index| self.rows.get(index));
+        let longest = rows.map(|row| row.key.len() + row.value.len()).max().unwrap_or(0);
+        json_lines::line_len(self.split.into(), longest)
+    }
+
+    /// The receipts of `rows`, with what `listed` makes of each leaf and its side nodes.
+    pub(crate) fn receipts<Listed>(
+        &self,
+        rows: Range<usize>,
+        listed: impl Fn(&Leaf, Vec<Digest>) -> Listed,
+    ) -> Result<Vec<Receipt<Listed>>> {
+        let salted = rows.clone().map(|index| self.leaves(index)).collect::<Result<Vec<_>>>()?;
+        let paths: Vec<_> =
+            salted.iter().flat_map(|(_, leaves)| leaves).map(|leaf| leaf.path).collect();
+        let mut proofs = self.trie.prove_each(&paths);
+        let receipt = |(index, (salt, leaves)): (usize, (Salt, Vec<Leaf>))| {
+            let row = self.rows.get(index);
+            let proven = leaves.iter().zip(&mut proofs);
+            let leaves = proven.map(|(leaf, proven)| Ok(listed(leaf, proven?.proof.side_nodes)));
+            Ok(Receipt {
+                version: Version,
+                key: row.key.into(),
+                value: row.value.into(),
+                amount: row.amount.into(),
+                unit: self.heading.unit.clone(),
+                label: self.heading.label.clone(),
+                root: self.root(),
+                salt: Hex(salt),
+                leaves: leaves.collect::<Result<_>>()?,
+            })
         };
-        let receipt = Receipt {
-            version: Version,
-            key: row.key.into(),
-            value: row.value.into(),
-            amount: row.amount.into(),
-            unit: self.heading.unit.clone(),
-            label: self.heading.label.clone(),
-            root: self.root(),
-            salt: Hex(salt),
-            leaves: leaves.iter().map(prove).collect::<Result<_>>()?,
-        };
-        Ok((receipt, leaves))
+        rows.zip(salted).map(receipt).collect()
     }
 
     fn leaves(&self, index: usize) -> Result<(Salt, Vec<Leaf>)> {

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use assay_formats::{Hex, clip, text};
 use assay_sum_trie::{Digest, Format};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 pub const VERSION: u64 = 1;
 const DIGEST_LEN: usize = Format::Sum.digest_len();
@@ -43,6 +43,9 @@ pub fn malformed(what: &'static str, cause: impl Display) -> Error {
 /// One line of JSON in printable ASCII, so that no row's text can steer a terminal that shows it.
 pub fn to_ascii(value: &impl Serialize) -> serde_json::Result<String> {
     let json = serde_json::to_string(value)?;
+    if json.is_ascii() && !json.contains('\x7f') {
+        return Ok(json);
+    }
     let mut ascii = String::with_capacity(json.len());
     // Any other character stands within a string, where its escape means the same.
     for character in json.chars() {
@@ -78,13 +81,27 @@ impl Serialize for HexDigest {
 
 impl<'de> Deserialize<'de> for HexDigest {
     fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
+        field.deserialize_str(HexDigestVisitor)
+    }
+}
+
+/// Reads the digits in place. A folder has gigabytes of them.
+struct HexDigestVisitor;
+
+impl de::Visitor<'_> for HexDigestVisitor {
+    type Value = HexDigest;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_str<E: de::Error>(self, digits: &str) -> Result<HexDigest, E> {
         let mut bytes = [0; DIGEST_LEN];
-        let digits = String::deserialize(field)?;
         // The length rules out a leading `0x`, which the receipt page would not take.
         let is_hex = digits.len() == 2 * DIGEST_LEN
             && const_hex::decode_to_slice(digits, &mut bytes).is_ok();
         let digest = Digest::from_bytes(Format::Sum, &bytes).filter(|_| is_hex);
-        digest.map(Self).ok_or_else(|| de::Error::custom("expected 48 bytes of hex"))
+        digest.map(HexDigest).ok_or_else(|| E::custom("expected 48 bytes of hex"))
     }
 }
 

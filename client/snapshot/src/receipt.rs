@@ -19,7 +19,7 @@ pub const MAX_RECEIPT_LEN: u64 = MAX_DATA_LEN;
 
 /// All that one person needs to find their row under a root. Nothing in it is checked yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Receipt {
+pub struct Receipt<Leaf = ReceiptLeaf> {
     #[serde(skip_deserializing)]
     pub(crate) version: Version,
     /// The row's key.
@@ -38,7 +38,7 @@ pub struct Receipt {
     /// The row's salt.
     pub salt: Hex<[u8; 32]>,
     /// The row's leaves.
-    pub leaves: Vec<ReceiptLeaf>,
+    pub leaves: Vec<Leaf>,
 }
 
 /// One part of a row's weight, with its proof.
@@ -123,17 +123,8 @@ impl Receipt {
 
     /// With all weights laid end to end from the left, the positions that each leaf is said to cover.
     pub(crate) fn spans(&self) -> impl Iterator<Item = Range<u64>> {
-        self.spans_of(self.trie_leaves())
-    }
-
-    /// As [`Self::spans`], for a caller who has its leaves already.
-    pub(crate) fn spans_of(&self, leaves: Vec<Leaf>) -> impl Iterator<Item = Range<u64>> {
-        leaves.into_iter().zip(&self.leaves).map(|(leaf, listed)| {
-            let by_depth = (0..assay_sum_trie::MAX_DEPTH).zip(listed.side_nodes.iter().rev());
-            let to_the_left = by_depth.filter(|(depth, _)| leaf.path.turns_right(*depth));
-            let start = to_the_left.map(|(_, side)| side.sum).fold(0, u64::saturating_add);
-            start..start.saturating_add(leaf.weight)
-        })
+        let leaves = self.trie_leaves().into_iter().zip(&self.leaves);
+        leaves.map(|(leaf, listed)| span_of(&leaf, &listed.side_nodes))
     }
 
     /// Messages quote the label and the asset, so neither may be as long as a file.
@@ -147,4 +138,12 @@ impl Receipt {
             self.leaves.iter().map(|leaf| leaf.weight).take(MAX_SPLIT.into()).collect();
         leaves_of(&self.heading(), row, &self.salt.0, &weights)
     }
+}
+
+/// The positions that `leaf` covers, if `side_nodes` are those of its proof.
+pub(crate) fn span_of(leaf: &Leaf, side_nodes: &[Digest]) -> Range<u64> {
+    let by_depth = (0..assay_sum_trie::MAX_DEPTH).zip(side_nodes.iter().rev());
+    let to_the_left = by_depth.filter(|(depth, _)| leaf.path.turns_right(*depth));
+    let start = to_the_left.map(|(_, side)| side.sum).fold(0, u64::saturating_add);
+    start..start.saturating_add(leaf.weight)
 }

@@ -9,6 +9,7 @@ use crate::{
 };
 use assay_formats::table::{self, Layout, Remarks, Rounding, Table};
 use assay_sum_trie::Format;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -86,8 +87,9 @@ impl Rows {
     pub(crate) fn digest(&self) -> [u8; 32] {
         let hash =
             |row: Row<'_>| fields::hash(&[row.key, row.value, row.amount].map(str::as_bytes));
-        let mut hashes: Vec<_> = (0..self.count()).map(|index| hash(self.get(index))).collect();
-        hashes.sort_unstable();
+        let mut hashes: Vec<_> =
+            (0..self.count()).into_par_iter().map(|index| hash(self.get(index))).collect();
+        hashes.par_sort_unstable();
         Sha256::digest(hashes.as_flattened()).into()
     }
 }

@@ -4,6 +4,7 @@ use crate::{
     error::{Error, Result},
     report::Report,
     terminal::note,
+    threads::start_threads,
 };
 use assay_formats::{
     TableFault, WeightFault, quoted_list,
@@ -112,6 +113,7 @@ impl Columns {
             let cause = "a plain trie has no weights for --weight-column, --decimals, --decimal-mark or --round";
             return Err(Error::usage("Usage", cause));
         }
+        start_threads()?;
         let table = Table::open(source.file, source.format, &self.layout(&source), on_key);
         let table = table.map_err(with_advice)?;
         note_unread(table.remarks());
@@ -124,6 +126,7 @@ impl Columns {
         let source = Source { file, format: Format::Sum, spelling: Spelling::Text, purpose };
         let mut layout = self.layout(&source);
         layout.asset = (!asset.is_empty()).then(|| asset.into());
+        start_threads()?;
         let rows = Rows::open(file, &layout).map_err(|error| match error {
             assay_snapshot::Error::Format(error) => with_advice(error),
             other => other.into(),

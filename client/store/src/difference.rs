@@ -43,36 +43,57 @@ impl Difference {
         leaves: &[Leaf],
         mode: ImportMode,
     ) -> Result<Self, Error> {
-        let mut changes = Vec::new();
+        let mut removals = Vec::new();
+        let mut updates = Updates::default();
         let mut count = trie.root::<Native>().digest().count as usize;
         if mode.reads_all(trie.format()) {
             count = 0;
+            // Both sides are in the order of their paths.
+            let mut new = leaves.iter().peekable();
             trie.for_each_leaf(pages, |old| {
                 count += 1;
-                let is_lacking =
-                    || leaves.binary_search_by_key(&old.path, |leaf| leaf.path).is_err();
-                if mode == ImportMode::Replace && is_lacking() {
-                    changes.push(Change::Remove(old.path));
+                while let Some(leaf) = new.next_if(|leaf| leaf.path < old.path) {
+                    updates.add(leaf, None);
+                }
+                match new.next_if(|leaf| leaf.path == old.path) {
+                    Some(leaf) => updates.add(leaf, Some(old)),
+                    None if mode == ImportMode::Replace => removals.push(Change::Remove(old.path)),
+                    None => {}
                 }
             })?;
-        }
-        let removed = changes.len();
-
-        let mut raising = Vec::new();
-        let mut present = 0;
-        for leaf in leaves {
-            let old = trie.get(pages, &leaf.path)?;
-            present += usize::from(old.is_some());
-            match old {
-                Some(old) if old == *leaf => {}
-                Some(old) if old.weight > leaf.weight => changes.push(Change::Set(*leaf)),
-                _ => raising.push(Change::Set(*leaf)),
+            new.for_each(|leaf| updates.add(leaf, None));
+        } else {
+            for leaf in leaves {
+                updates.add(leaf, trie.get(pages, &leaf.path)?);
             }
         }
-        changes.append(&mut raising);
 
-        let changed = changes.len() - removed;
+        let Updates { lowering, raising, present } = updates;
+        let removed = removals.len();
+        let changed = lowering.len() + raising.len();
         let kept = count.saturating_sub(present + removed);
+        let mut changes = removals;
+        changes.extend(lowering.into_iter().chain(raising));
         Ok(Self { changes, changed, skipped: leaves.len() - changed, removed, kept })
+    }
+}
+
+/// The leaves of an import that must be set.
+#[derive(Default)]
+struct Updates {
+    lowering: Vec<Change>,
+    raising: Vec<Change>,
+    /// How many of the import's paths the trie has.
+    present: usize,
+}
+
+impl Updates {
+    fn add(&mut self, leaf: &Leaf, old: Option<Leaf>) {
+        self.present += usize::from(old.is_some());
+        match old {
+            Some(old) if old == *leaf => {}
+            Some(old) if old.weight > leaf.weight => self.lowering.push(Change::Set(*leaf)),
+            _ => self.raising.push(Change::Set(*leaf)),
+        }
     }
 }

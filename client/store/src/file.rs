@@ -13,10 +13,10 @@ use crate::{
 use assay_sum_trie::{Native, Sha256};
 use codec::Encode;
 use redb::{
-    Builder, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction, ReadableDatabase,
-    ReadableTable, TableError, WriteTransaction,
+    Builder, CursorError, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction,
+    ReadableDatabase, ReadableTable, TableError, WriteTransaction,
 };
-use std::{io, mem, path::Path};
+use std::{io, mem, ops::Bound::Included, path::Path};
 
 const READER_CACHE_LEN: usize = 16 << 20;
 /// Changes that pass it go to disk before their commit.
@@ -153,15 +153,11 @@ impl File {
     ) -> Result<()> {
         self.change(|transaction| {
             let mut table = transaction.open_table(table).map_err(of_database)?;
-            for (key, value) in entries {
-                let key = key.as_ref();
-                let replaced = match value {
-                    Some(value) => table.insert(key, &with_checksum(key, value)[..]),
-                    None => table.remove(key),
-                };
-                replaced.map_err(of_database)?;
-            }
-            Ok(())
+            let checksummed = |(key, value): (Key, Option<Vec<u8>>)| {
+                let value = value.map(|value| with_checksum(key.as_ref(), value));
+                (key, value)
+            };
+            write_entries(&mut table, entries.into_iter().map(checksummed))
         })
     }
 
@@ -215,6 +211,33 @@ fn builder(disk: &Disk, cache_len: usize) -> Builder {
     // Without a stamp, only the database's own checksums can vouch for the head. Checking them reads the whole file.
     builder.set_check_integrity_on_open(disk.stamp.is_none());
     builder
+}
+
+fn write_entries<Key: AsRef<[u8]>>(
+    table: &mut redb::Table<'_, &[u8], &[u8]>,
+    entries: impl Iterator<Item = (Key, Option<Vec<u8>>)>,
+) -> Result<()> {
+    let mut entries = entries.peekable();
+    while let Some((key, value)) = entries.next() {
+        let Some(value) = value else {
+            table.remove(key.as_ref()).map_err(of_database)?;
+            continue;
+        };
+        if table.insert(key.as_ref(), &value[..]).map_err(of_database)?.is_some() {
+            continue;
+        }
+        // A new key often starts a run of them, which a cursor adds without searching for each.
+        let mut cursor = table.upper_bound_mut(Included(key.as_ref())).map_err(of_database)?;
+        while let Some((key, Some(value))) = entries.peek() {
+            match cursor.insert_before(key.as_ref(), &value[..]) {
+                Err(CursorError::UnorderedKey) => break,
+                inserted => inserted.map_err(of_database)?,
+            }
+            entries.next();
+        }
+        cursor.close().map_err(of_database)?;
+    }
+    Ok(())
 }
 
 fn stamp_of(head: &Head) -> Stamp {

@@ -69,7 +69,10 @@ impl Journal {
         let has_room =
             self.pages_len < MAX_PAGES_LEN && self.changes + changes.len() <= MAX_CHANGES;
         if !(self.takes_batches && has_room) {
-            self.write_back(file)?;
+            if !self.is_empty() {
+                self.write_back(file)?;
+            }
+            self.takes_batches = false;
             return write_pages(file, changeset.pages);
         }
         if self.is_empty() {

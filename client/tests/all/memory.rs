@@ -10,7 +10,8 @@ fn failure_within(mib: u32, client: &Client, arguments: &str) -> (i32, Record) {
     let limited = format!("ulimit -v {} && exec \"$0\" --json {arguments}", mib << 10);
     let mut command = Command::new("sh");
     command.args(["-c", &limited]).arg(program("assay")).current_dir(client.folder());
-    let run = command.output().unwrap();
+    // As on a large machine, whose threads alone would fill the space.
+    let run = command.env("RAYON_NUM_THREADS", "64").output().unwrap();
     let code = run.status.code().unwrap_or_else(|| panic!("{run:?}"));
     (code, Record::parse(&String::from_utf8_lossy(&run.stdout)).get("error"))
 }

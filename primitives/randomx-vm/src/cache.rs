@@ -2,7 +2,7 @@
 
 use crate::{
     Fault, Line, Options, argon2d,
-    item::{self, CACHE_LINES, CacheLines, ROUNDS},
+    item::{self, CacheLines, ROUNDS},
     jit::CompiledRounds,
     pages::Pages,
     superscalar,
@@ -21,13 +21,7 @@ impl Cache {
     pub fn new(key: &[u8], options: Options) -> Result<Self, Fault> {
         let programs = superscalar::generate(key);
         let compiled = CompiledRounds::new(options, &programs)?;
-        let mut lines = Pages::new(CACHE_LINES, options.huge_pages)?;
-        lines.populate();
-        argon2d::fill(
-            options.cpu,
-            key,
-            (&mut *lines).try_into().expect("the pages have this length"),
-        );
+        let lines = argon2d::expand(key, options)?;
         Ok(Self { options, lines, programs, compiled })
     }
 

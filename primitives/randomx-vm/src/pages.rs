@@ -30,9 +30,13 @@ impl Pages {
 
     /// Has the system supply all pages now, which costs less than a fault for each.
     pub fn populate(&self) {
-        // A failure only costs speed.
+        // One long call would keep all other threads from mapping memory.
         #[cfg(target_os = "linux")]
-        let _ = self.mapping.advise_range(Advice::PopulateWrite, self.used.start, self.used.len());
+        for start in self.used.clone().step_by(HUGE_PAGE) {
+            let len = HUGE_PAGE.min(self.used.end - start);
+            // A failure only costs speed.
+            let _ = self.mapping.advise_range(Advice::PopulateWrite, start, len);
+        }
     }
 }
 

@@ -181,6 +181,34 @@ impl<'a> Page<'a> {
         [self.read(left, &mut bytes), self.read(right, &mut bytes)]
     }
 
+    /// One of [`Self::children`]: 0 for the left, and 1 for the right.
+    #[inline(always)]
+    pub fn child(&self, region: Region, side: usize) -> Node {
+        let place = region.child_places()[side];
+        self.read(place, &mut &self.nodes[self.offset(place)..])
+    }
+
+    /// Whether that child is an inner node.
+    #[inline]
+    pub fn is_inner(&self, region: Region, side: usize) -> bool {
+        self.inner >> region.child_places()[side] & 1 == 1
+    }
+
+    /// Reads a byte of each cache line that `path` meets in this page, which starts at `depth`.
+    #[cfg(feature = "std")]
+    pub fn touch(&self, path: &Path, depth: usize) -> u8 {
+        let mut mixed = 0;
+        let mut region = Region::WHOLE;
+        for depth in depth..depth + PAGE_LEVELS {
+            let start = self.offset(region.child_places()[0]);
+            for at in [start, start + 64, start + 2 * self.format.digest_len() - 1] {
+                mixed ^= self.nodes.get(at).unwrap_or(&0);
+            }
+            region = region.halves()[usize::from(path.turns_right(depth))];
+        }
+        mixed
+    }
+
     /// The leaves in this page itself.
     pub fn leaves(self) -> impl Iterator<Item = Leaf> {
         let mut bytes = self.nodes;

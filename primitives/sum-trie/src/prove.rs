@@ -9,6 +9,9 @@ use alloc::vec::Vec;
 use codec::{Decode, Encode};
 use scale_info::TypeInfo;
 
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+
 /// A question about a trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
 pub enum Query {
@@ -37,7 +40,7 @@ pub struct ProvenClaim<P = Proof> {
 impl Trie {
     /// The leaf at `path`.
     pub fn get(&self, store: &impl PageStore, path: &Path) -> Result<Option<Leaf>, Error> {
-        let reached = self.descend(store, |depth, _| path.turns_right(depth))?;
+        let reached = self.descend(store, |depth, _, _| path.turns_right(depth))?;
         Ok(reached.filter(|leaf| leaf.path == *path))
     }
 
@@ -55,17 +58,19 @@ impl Trie {
             _ => 0,
         };
         let mut side_nodes: Vec<Digest> = Vec::with_capacity(32);
-        let reached = self.descend(store, |depth, [left, right]| {
+        let reached = self.descend(store, |depth, page, region| {
+            let is_empty = |side| page.child(region, side) == Node::Empty;
+            let digest = |side| page.child(region, side).digest::<H>(format);
             let turns_right = match query {
                 Query::Key(path) => path.turns_right(depth),
-                Query::Closest(_) if *left == Node::Empty => true,
-                Query::Closest(path) => path.turns_right(depth) && *right != Node::Empty,
+                Query::Closest(_) if is_empty(LEFT) => true,
+                Query::Closest(path) => path.turns_right(depth) && !is_empty(RIGHT),
                 Query::AtWeight(_) => {
-                    let beyond = weight_ahead.checked_sub(left.digest::<H>(format).sum);
+                    let beyond = weight_ahead.checked_sub(digest(LEFT).sum);
                     beyond.map(|beyond| weight_ahead = beyond).is_some()
                 }
             };
-            side_nodes.push((if turns_right { left } else { right }).digest::<H>(format));
+            side_nodes.push(digest(if turns_right { LEFT } else { RIGHT }));
             turns_right
         })?;
         side_nodes.reverse();
@@ -82,28 +87,32 @@ impl Trie {
         Ok(ProvenClaim { root, claim, proof: Proof { side_nodes, other_leaf } })
     }
 
-    /// Walks down until a leaf or an empty subtree, showing `turns_right` each depth and its children.
+    /// Walks down until a leaf or an empty subtree, showing `turns_right` each depth and where its children are.
     fn descend(
         &self,
         store: &impl PageStore,
-        mut turns_right: impl FnMut(usize, &[Node; 2]) -> bool,
+        mut turns_right: impl FnMut(usize, &Page<'_>, Region) -> bool,
     ) -> Result<Option<Leaf>, Error> {
-        let mut node = self.top;
+        if !matches!(self.top, Node::Inner(_)) {
+            return Ok(self.top.leaf());
+        }
         let mut walked = Path::default();
         let mut depth = 0;
-        while let Node::Inner(_) = node {
+        loop {
             let bytes = read_page(store, &walked, depth)?;
             let page = Page::parse(self.format, &bytes)?;
             let mut region = Region::WHOLE;
-            while matches!(node, Node::Inner(_)) && !region.is_spent() {
-                let children = page.children(region);
-                let side = usize::from(turns_right(branching(depth)?, &children));
-                if side == 1 {
-                    walked = walked.flipped(depth);
+            while !region.is_spent() {
+                let side = u8::from(turns_right(branching(depth)?, &page, region));
+                // A branch here would be mispredicted at every other level.
+                walked.0[depth / 8] |= side << (7 - depth % 8);
+                let side = usize::from(side);
+                if !page.is_inner(region, side) {
+                    return Ok(page.child(region, side).leaf());
                 }
-                (node, region, depth) = (children[side], region.halves()[side], depth + 1);
+                region = region.halves()[side];
+                depth += 1;
             }
         }
-        Ok(node.leaf())
     }
 }

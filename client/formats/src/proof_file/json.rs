@@ -4,15 +4,17 @@ use super::parts::{Form, Subject, assemble};
 use crate::{
     error::{Error, Result},
     json::{self, Hex},
+    json_lines::{self, Digests},
 };
 use assay_sum_trie::{Claim, Leaf, Path, Proof, ProvenClaim, Root};
 use serde::{Deserialize, Serialize};
+use std::io;
 
 const VERSION: u64 = 1;
 
 /// A proof file. Bytes are hex, and weights are decimal strings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
+pub struct File<SideNodes = Vec<Hex<Vec<u8>>>> {
     version: u64,
     /// The key as its row spells it, so that each proof of a whole file can find its owner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -32,7 +34,7 @@ pub struct File {
     depth: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     empty_mask: Option<Hex<Vec<u8>>>,
-    side_nodes: Vec<Hex<Vec<u8>>>,
+    side_nodes: SideNodes,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,8 +45,31 @@ struct OtherLeaf {
 }
 
 /// The file for a claim and its proof.
-pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> File {
-    let format = root.format();
+pub fn write(proven: &ProvenClaim, form: Form) -> File {
+    let format = proven.root.format();
+    let side_nodes = form.listed(&proven.proof).map(|side| Hex(side.to_bytes(format)));
+    file_with(proven, form, side_nodes.collect())
+}
+
+/// Appends the file for the row of `key` to `lines`, as one line.
+pub fn append_line(
+    lines: &mut Vec<u8>,
+    key: &str,
+    proven: &ProvenClaim,
+    form: Form,
+) -> io::Result<()> {
+    let mut side_nodes = Vec::with_capacity(proven.proof.side_nodes.len());
+    side_nodes.extend(form.listed(&proven.proof));
+    let file = file_with(proven, form, Digests(proven.root.format(), side_nodes));
+    json_lines::append(lines, &File { key: Some(key.into()), ..file })
+}
+
+fn file_with<SideNodes>(
+    proven: &ProvenClaim,
+    form: Form,
+    side_nodes: SideNodes,
+) -> File<SideNodes> {
+    let ProvenClaim { root, claim, proof } = proven;
     let asked = match claim {
         Claim::Absent { path } | Claim::Closest { path, .. } => *path,
         _ => Path::default(),
@@ -54,8 +79,7 @@ pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> Fi
         Claim::AtWeight { position, .. } => Some(position.to_string()),
         _ => None,
     };
-    let compact = (form == Form::Compact).then(|| proof.clone().compact(format));
-    let listed = form.listed(proof);
+    let is_compact = form == Form::Compact;
     let leaf = claim.leaf();
     File {
         version: VERSION,
@@ -72,9 +96,9 @@ pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> Fi
             value_hash: Hex(leaf.value.clone()),
             weight: leaf.weight.to_string(),
         }),
-        depth: compact.as_ref().map(|compact| compact.depth),
-        empty_mask: compact.map(|compact| Hex(compact.empty_mask)),
-        side_nodes: listed.map(|side| Hex(side.to_bytes(format))).collect(),
+        depth: is_compact.then(|| proof.side_nodes.len().try_into().unwrap_or(u16::MAX)),
+        empty_mask: is_compact.then(|| Hex(proof.empty_mask())),
+        side_nodes,
     }
 }
 

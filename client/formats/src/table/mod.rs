@@ -42,7 +42,7 @@ use std::{io::Read, path::Path};
 pub use weight::{Scale, parse_weight};
 
 /// What a trie keeps of each value.
-pub trait StoredValue: AsRef<[u8]> + Sized {
+pub trait StoredValue: AsRef<[u8]> + Send + Sync + Sized {
     /// What it keeps of `value`.
     fn of(value: &[u8]) -> Self;
 

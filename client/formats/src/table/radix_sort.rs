@@ -1,19 +1,25 @@
 //! Sorts by a hash, in place. Hashes spread evenly, so each item moves a few times, and not once for each halving.
 
-/// Below this, counting 256 buckets costs more than comparing.
-const MIN_RADIX_LEN: usize = 64;
+use rayon::prelude::*;
+
+/// Below this, counting 256 buckets or waking a thread costs more than comparing.
+const MIN_RADIX_LEN: usize = 1 << 14;
 
 /// Sorts `items` by their `key`, whose order must be that of its `byte` at 0, and then of that at 1.
-pub fn sort<T, Key: Ord>(items: &mut [T], key: impl Fn(&T) -> Key, byte: impl Fn(&T, usize) -> u8) {
-    for bucket in into_buckets(items, |item| byte(item, 0)) {
-        if bucket.len() < MIN_RADIX_LEN {
-            bucket.sort_unstable_by_key(&key);
-            continue;
-        }
+pub fn sort<T: Send, Key: Ord>(
+    items: &mut [T],
+    key: impl Fn(&T) -> Key + Sync,
+    byte: impl Fn(&T, usize) -> u8 + Sync,
+) {
+    if items.len() < MIN_RADIX_LEN {
+        return items.sort_unstable_by_key(key);
+    }
+    let buckets: Vec<_> = into_buckets(items, |item| byte(item, 0)).collect();
+    buckets.into_par_iter().for_each(|bucket| {
         for bucket in into_buckets(bucket, |item| byte(item, 1)) {
             bucket.sort_unstable_by_key(&key);
         }
-    }
+    });
 }
 
 /// One pass of American flag sort. Returns the 256 buckets, in order.

@@ -5,6 +5,7 @@
 //! receipt. It is only a hint, so whoever follows it must check that receipt.
 
 use super::Bookmark;
+use rayon::prelude::*;
 use std::{
     fs::File,
     io::{self, BufWriter, Write},
@@ -24,7 +25,7 @@ impl IndexDraft {
     }
 
     pub fn write(mut self, file: &File) -> io::Result<()> {
-        self.0.sort_unstable_by_key(|(position, _)| *position);
+        self.0.par_sort_unstable_by_key(|(position, _)| *position);
         let mut file = BufWriter::with_capacity(1 << 20, file);
         for (position, Bookmark { bytes_before, lines_before }) in self.0 {
             let record: Record = [position, bytes_before, lines_before].map(u64::to_be_bytes);

@@ -1,9 +1,9 @@
 //! A snapshot's folder: the receipts, and beside them a folder of what is public.
 
 mod index;
+mod lines;
 mod public;
 mod receipts;
-mod spool;
 mod write;
 
 use crate::{
@@ -104,14 +104,18 @@ impl Folder {
         // Each row has a salt of its own, which is shorter to keep than a key may be.
         let mut salts = HashSet::new();
         let mut leaves = 0;
-        while let Some(receipt) = receipts.next().transpose()? {
-            self.manifest.check(&receipt).map_err(|error| receipts.damaged_line(error))?;
-            if !salts.insert(receipt.salt.0) {
-                return Err(receipts.damaged_line("it repeats an earlier receipt"));
+        let inspect = |receipt: Receipt| {
+            self.manifest.check(&receipt)?;
+            Ok((receipt.salt.0, receipt.leaves.len() as u64))
+        };
+        receipts.inspect_each(inspect, |(salt, leaves_of_row)| {
+            if !salts.insert(salt) {
+                return Err("it repeats an earlier receipt");
             }
-            leaves += receipt.leaves.len() as u64;
+            leaves += leaves_of_row;
             on_receipt();
-        }
+            Ok(())
+        })?;
 
         let expected = self.manifest.root.digest().count;
         if leaves != expected {

@@ -5,6 +5,7 @@ use crate::{
     json,
     receipt::{MAX_RECEIPT_LEN, Receipt},
 };
+use rayon::prelude::*;
 use std::{
     fmt::Display,
     fs::File,
@@ -12,7 +13,10 @@ use std::{
     path::PathBuf,
 };
 
-const BUFFER_LEN: usize = 1 << 16;
+/// A few receipts, so that reading one at random costs little more than its own bytes.
+const BUFFER_LEN: usize = 16 << 10;
+/// The bytes of lines that the threads share at a time.
+const ROUND_LEN: u64 = 2 << 20;
 
 /// The receipts of a folder. Nothing in them is checked yet.
 pub struct Receipts {
@@ -63,18 +67,57 @@ impl Receipts {
 
     /// Blames the line that was read last.
     pub(crate) fn damaged_line(&self, cause: impl Display) -> Error {
-        self.damaged(format!("line {}: {cause}", self.next.lines_before))
+        self.damaged_at(self.next.lines_before, cause)
+    }
+
+    fn damaged_at(&self, line: u64, cause: impl Display) -> Error {
+        self.damaged(format!("line {line}: {cause}"))
+    }
+
+    /// Has all cores `inspect` the receipts that are left, and passes the results to `take` in the file's order.
+    pub(super) fn inspect_each<T: Send>(
+        &mut self,
+        inspect: impl Fn(Receipt) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<(), &'static str>,
+    ) -> Result<()> {
+        loop {
+            let lines = self.read_round()?;
+            if lines.is_empty() {
+                return Ok(());
+            }
+            let results: Vec<_> = lines.par_iter().map(|(_, line)| inspect(parse(line)?)).collect();
+            for ((number, _), result) in lines.iter().zip(results) {
+                let result = result.map_err(|error| self.damaged_at(*number, error))?;
+                take(result).map_err(|cause| self.damaged_at(*number, cause))?;
+            }
+        }
+    }
+
+    /// Some more lines, each with its number.
+    fn read_round(&mut self) -> Result<Vec<(u64, Vec<u8>)>> {
+        let end = self.next.bytes_before + ROUND_LEN;
+        let mut lines = Vec::new();
+        while self.next.bytes_before < end && self.read_filled_line()? {
+            lines.push((self.next.lines_before, self.line.clone()));
+        }
+        Ok(lines)
     }
 
     fn read(&mut self) -> Result<Option<Receipt>> {
+        if !self.read_filled_line()? {
+            return Ok(None);
+        }
+        parse(&self.line).map(Some).map_err(|error| self.damaged_line(error))
+    }
+
+    /// Returns whether there was another line that is not blank.
+    fn read_filled_line(&mut self) -> Result<bool> {
         while self.read_line()? {
             if !self.line.trim_ascii().is_empty() {
-                let receipt = serde_json::from_slice(&self.line).map(Some);
-                return receipt
-                    .map_err(|error| self.damaged_line(json::malformed("receipt", error)));
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Returns whether there was another line.
@@ -88,6 +131,10 @@ impl Receipts {
         }
         Ok(len > 0)
     }
+}
+
+fn parse(line: &[u8]) -> Result<Receipt> {
+    serde_json::from_slice(line).map_err(|error| json::malformed("receipt", error))
 }
 
 impl Iterator for Receipts {

@@ -1,8 +1,8 @@
 //! Writes a folder. Each file gets its name once it is whole, and the manifest comes last.
 
 use super::{
-    Bookmark, Folder, INDEX, MANIFEST, Manifest, PAGE, PUBLIC, RECEIPTS, UNFINISHED,
-    index::IndexDraft, manifests_in, spool::spool,
+    Folder, INDEX, MANIFEST, Manifest, PAGE, PUBLIC, RECEIPTS, UNFINISHED, index::IndexDraft,
+    manifests_in,
 };
 use crate::{
     build::Snapshot,
@@ -20,7 +20,6 @@ use std::{
     path::Path,
 };
 
-const CHUNK_LEN: usize = 1 << 20;
 const OWNER_ALONE: u32 = 0o600;
 const ANYONE: u32 = 0o666;
 
@@ -80,38 +79,6 @@ impl Folder {
         Ok(lock)
     }
 
-    fn write_receipts(
-        &self,
-        file: &File,
-        snapshot: &Snapshot,
-        index: &mut IndexDraft,
-        mut on_receipt: impl FnMut() -> ControlFlow<()>,
-    ) -> Result<()> {
-        let mut rows = 0..snapshot.rows();
-        let mut bookmark = Bookmark::default();
-        let next_chunk = || {
-            let mut chunk = Vec::with_capacity(2 * CHUNK_LEN);
-            while chunk.len() < CHUNK_LEN
-                && let Some(row) = rows.next()
-            {
-                let (receipt, leaves) = snapshot.receipt_with_leaves(row)?;
-                for span in receipt.spans_of(leaves).filter(|span| !span.is_empty()) {
-                    index.add(span.start, bookmark);
-                }
-                let start = chunk.len();
-                serde_json::to_writer(&mut chunk, &receipt)
-                    .map_err(|error| self.unwritable(error))?;
-                chunk.push(b'\n');
-                bookmark.pass_line((chunk.len() - start) as u64);
-                if on_receipt().is_break() {
-                    return Err(Error::Stopped);
-                }
-            }
-            Ok(chunk)
-        };
-        spool(file, next_chunk).map_err(|error| self.unwritable(error))?
-    }
-
     fn write_public_files(&self) -> Result<()> {
         let public = self.path.join(PUBLIC);
         fs::create_dir_all(&public).map_err(|error| self.unwritable(error))?;
@@ -163,7 +130,7 @@ impl Folder {
         written
     }
 
-    fn unwritable(&self, cause: impl Into<io::Error>) -> Error {
+    pub(super) fn unwritable(&self, cause: impl Into<io::Error>) -> Error {
         Error::Unwritable { path: self.path.clone(), cause: cause.into() }
     }
 }

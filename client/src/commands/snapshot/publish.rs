@@ -6,6 +6,7 @@ use crate::{
     options::Options,
     report::Report,
     terminal::{note, progress},
+    threads::start_threads,
 };
 use assay_sdk::{
     AccountId, PublishedRoot, Sender, SeriesId, SeriesRecord, State, calls,
@@ -38,6 +39,7 @@ impl Publish {
         let folder = Folder::open(&self.dir)?;
         let manifest = folder.manifest();
         let bar = progress(manifest.rows, "receipts");
+        start_threads()?;
         folder.check_complete(|| bar.inc(1))?;
         bar.finish_and_clear();
 

@@ -13,20 +13,19 @@ use crate::{
     error::{Error, Result},
     options::Options,
     report::{Reader, Report, print_document, unwritable},
-    terminal::{EscapingFormatter, note, progress},
+    terminal::{escape_controls, note, progress},
 };
 use assay_formats::{
-    data,
+    data, json_lines,
     proof_file::{Form, ProofFile, Statement, gob, json},
     table::parse_weight,
 };
 use assay_sdk::{TrieId, calls};
 use assay_sum_trie::{Claim, Format, MemoryTrie, Native, Path, ProvenClaim, Query, Root, Sha256};
 use clap::ArgGroup;
-use serde::Serialize;
-use serde_json::json;
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, Write},
+    ops::Range,
     path::PathBuf,
 };
 
@@ -151,34 +150,42 @@ impl Prove {
         let reading = &self.question.reading;
         let mut keys = Vec::new();
         let trie = self.read(file, |key| keys.push(key.to_owned()))?;
-        let mut output = BufWriter::with_capacity(1 << 20, io::stdout().lock());
-        for key in progress(keys.len() as u64, "proofs").wrap_iter(keys.into_iter()) {
-            let witness = trie.prove(Query::Key(reading.path_of(&key)?))?;
-            self.write_line(&mut output, key, &witness).map_err(unwritable)?;
-        }
+        let render = |rows: Range<usize>, lines: &mut Vec<u8>| {
+            let keys = &keys[rows];
+            let paths = keys.iter().map(|key| reading.path_of(key)).collect::<Result<Vec<_>>>()?;
+            for (key, proven) in keys.iter().zip(trie.prove_each(&paths)) {
+                self.append_line(lines, key, &proven?).map_err(unwritable)?;
+            }
+            Ok(keys.len())
+        };
+        let bar = progress(keys.len() as u64, "proofs");
+        let mut output = io::stdout().lock();
+        let longest_key = keys.iter().map(String::len).max().unwrap_or(0);
+        json_lines::write_in_order(
+            keys.len(),
+            json_lines::line_len(1, longest_key),
+            render,
+            |lines, count| {
+                bar.inc(count as u64);
+                output.write_all(lines).map_err(unwritable)
+            },
+        )?;
         output.flush().map_err(unwritable)?;
         Ok(Report::new())
     }
 
-    fn write_line(
-        &self,
-        mut output: impl Write,
-        key: String,
-        witness: &ProvenClaim,
-    ) -> io::Result<()> {
-        let mut line = serde_json::Serializer::with_formatter(&mut output, EscapingFormatter);
+    fn append_line(&self, lines: &mut Vec<u8>, key: &str, proven: &ProvenClaim) -> io::Result<()> {
+        let start = lines.len();
         match self.format {
-            Encoding::Json => {
-                let mut file = json::write(witness, self.form());
-                file.key = Some(key);
-                file.serialize(&mut line)?;
-            }
-            Encoding::Gob => {
-                let gob = hex::encode(gob::write(witness, self.form()));
-                json!({"key": key, "gob": gob}).serialize(&mut line)?;
-            }
+            Encoding::Json => json::append_line(lines, key, proven, self.form())?,
+            Encoding::Gob => gob::append_line(lines, key, proven, self.form())?,
         }
-        writeln!(output)
+        // Nothing else in the line can have such characters, and it is too long to search each time.
+        if escape_controls(key) != key {
+            let line = lines.split_off(start);
+            lines.extend(escape_controls(&String::from_utf8_lossy(&line)).bytes());
+        }
+        Ok(())
     }
 
     fn form(&self) -> Form {

@@ -23,7 +23,7 @@ type Block = [Row; 8];
 /// Two inputs of the permutation: one in the vectors' low halves, and one in their high halves.
 type Cells = [__m256i; 8];
 
-/// Section 3.2.
+/// Section 3.2. The `lines` must be zeroed.
 #[target_feature(enable = "avx2")]
 pub fn fill(key: &[u8], lines: &mut CacheLines) {
     let blocks: &mut [Block] = cast_slice_mut(lines);

@@ -3,9 +3,12 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use crate::item::CacheLines;
+use crate::{
+    Fault, Options,
+    item::{CACHE_LINES, CacheLines},
+    pages::Pages,
+};
 use argon2::{Algorithm, Argon2, Block, Params};
-use assay_cpu::Cpu;
 
 // Table 7.1.1.
 const BLOCKS: usize = size_of::<CacheLines>() / Block::SIZE;
@@ -14,16 +17,20 @@ const LANES: u32 = 1;
 const SALT: &[u8] = b"RandomX\x03";
 const VERSION: argon2::Version = argon2::Version::V0x13;
 
-/// Fills `lines`, which are zeroed and start a page, from `key`.
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn fill(cpu: Cpu, key: &[u8], lines: &mut CacheLines) {
+/// The lines that `key` expands to.
+pub fn expand(key: &[u8], options: Options) -> Result<Pages, Fault> {
+    let mut pages = Pages::new(CACHE_LINES, options.huge_pages)?;
+    pages.populate();
+    let lines: &mut CacheLines = (&mut *pages).try_into().expect("the pages have this length");
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
-    if cpu.has_avx2() {
+    if options.cpu.has_avx2() {
         // SAFETY: the processor has AVX2.
-        return unsafe { avx2::fill(key, lines) };
+        unsafe { avx2::fill(key, lines) };
+        return Ok(pages);
     }
     fill_portably(key, lines);
+    Ok(pages)
 }
 
 #[allow(unsafe_code)]
@@ -41,16 +48,15 @@ fn fill_portably(key: &[u8], lines: &mut CacheLines) {
 #[cfg(all(test, target_arch = "x86_64"))]
 mod tests {
     use super::*;
-    use crate::{item::CACHE_LINES, pages::Pages};
+    use assay_cpu::{Cap, Cpu};
 
     assay_testing::avx2_test!(
-        fn the_shortest_and_the_longest_key_fill_memory_as_in_the_library() {
+        fn the_shortest_and_the_longest_key_expand_as_in_the_library() {
             for key in [&[][..], &[0xa5; 60]] {
-                let [mut filled, mut expected] =
-                    [(); 2].map(|()| Pages::new(CACHE_LINES, true).unwrap());
-                fill(Cpu::current(), key, (&mut *filled).try_into().unwrap());
-                fill_portably(key, (&mut *expected).try_into().unwrap());
-                assert!(*filled == *expected, "{key:?}");
+                let under = |cap| Options { cpu: Cpu::capped(cap), ..Options::default() };
+                let expanded = expand(key, under(Cap::Avx2)).unwrap();
+                let expected = expand(key, under(Cap::Portable)).unwrap();
+                assert!(*expanded == *expected, "{key:?}");
             }
         }
     );

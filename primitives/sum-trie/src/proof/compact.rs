@@ -21,17 +21,28 @@ pub struct CompactProof {
 impl Proof {
     /// The compact form, for a trie of `format`. A proof too deep to be valid stays invalid.
     pub fn compact(self, format: Format) -> CompactProof {
-        let mut empty_mask = vec![0; self.side_nodes.len().div_ceil(8)];
         let mut side_nodes = Vec::new();
-        for (index, side) in self.side_nodes.iter().enumerate() {
-            if *side == Digest::EMPTY {
-                empty_mask[index / 8] |= 0x80 >> (index % 8);
-            } else {
-                side_nodes.extend_from_slice(&side.to_array()[..format.digest_len()]);
-            }
+        for side in self.side_nodes.iter().filter(|side| **side != Digest::EMPTY) {
+            side_nodes.extend_from_slice(&side.to_array()[..format.digest_len()]);
         }
         let depth = self.side_nodes.len().try_into().unwrap_or(u16::MAX);
-        CompactProof { depth, empty_mask, side_nodes, other_leaf: self.other_leaf }
+        CompactProof {
+            depth,
+            empty_mask: self.empty_mask(),
+            side_nodes,
+            other_leaf: self.other_leaf,
+        }
+    }
+
+    /// The compact form's mask, with a 1 for each empty side node.
+    pub fn empty_mask(&self) -> Vec<u8> {
+        let mut mask = vec![0; self.side_nodes.len().div_ceil(8)];
+        for (index, side) in self.side_nodes.iter().enumerate() {
+            if *side == Digest::EMPTY {
+                mask[index / 8] |= 0x80 >> (index % 8);
+            }
+        }
+        mask
     }
 }
 

@@ -32,6 +32,21 @@ fn pages_and_root_depend_on_the_contents_alone() {
 }
 
 #[test]
+fn a_trie_large_enough_for_threads_and_fetching_ahead_has_the_same_root_and_proofs() {
+    let mut paths: Vec<_> = (0..20_000_u32).map(|key| Path::of(&key.to_le_bytes())).collect();
+    paths.extend(clustered_paths(&mut Rng::with_seed(1), 100));
+    let trie = trie_of(paths.iter().step_by(2).map(|path| set(*path, 3)));
+    let mut leaves = trie.leaves().unwrap();
+    leaves.sort_by_key(|leaf| leaf.path);
+    assert_eq!(root_of::<Native>(Format::Sum, &leaves), Ok(trie.root()));
+
+    let pages = pages_of(&trie);
+    let one_by_one =
+        paths.iter().map(|path| trie.head().prove::<Native>(&pages, Query::Key(*path)));
+    assert!(trie.prove_each(&paths).eq(one_by_one));
+}
+
+#[test]
 fn emptying_a_trie_leaves_nothing() {
     for_random_tries(|rng, trie, model, _| {
         let (mut trie, mut removals) =

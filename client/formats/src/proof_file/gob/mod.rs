@@ -4,8 +4,13 @@ mod sibling;
 mod wire;
 
 use super::parts::{Form, Subject, assemble};
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    json_lines,
+};
 use assay_sum_trie::{Claim, Digest, Format, Leaf, Path, Proof, ProvenClaim};
+use serde::Serialize;
+use std::io;
 use wire::{
     Type,
     Value::{self, Bytes, Int, List, Struct},
@@ -84,6 +89,22 @@ pub fn write(ProvenClaim { root, claim, proof }: &ProvenClaim, form: Form) -> Ve
     wire::encode(of, &Struct(fields))
 }
 
+/// Appends the gob for the row of `key` to `lines`, as hex in one line of JSON.
+pub fn append_line(
+    lines: &mut Vec<u8>,
+    key: &str,
+    proven: &ProvenClaim,
+    form: Form,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        gob: json_lines::Bytes<'a>,
+        key: &'a str,
+    }
+
+    json_lines::append(lines, &Line { gob: json_lines::Bytes(&write(proven, form)), key })
+}
+
 fn proof_value(format: Format, form: Form, proof: &Proof) -> Value {
     let listed = form.listed(proof);
     let mut fields = vec![
@@ -91,8 +112,7 @@ fn proof_value(format: Format, form: Form, proof: &Proof) -> Value {
         Bytes(proof.other_leaf.as_ref().map_or(Vec::new(), |leaf| format.leaf_preimage(leaf))),
     ];
     if form == Form::Compact {
-        let compact = proof.clone().compact(format);
-        fields.extend([Bytes(compact.empty_mask), Int(compact.depth.into())]);
+        fields.extend([Bytes(proof.empty_mask()), Int(proof.side_nodes.len() as i64)]);
     }
     Struct(fields)
 }

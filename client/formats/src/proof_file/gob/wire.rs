@@ -83,7 +83,8 @@ fn write_uint(out: &mut Vec<u8>, number: u64) {
 }
 
 fn write_message(out: &mut Vec<u8>, id: i64, body: &Value) {
-    let mut message = Vec::new();
+    const USUAL_LEN: usize = 1_000;
+    let mut message = Vec::with_capacity(USUAL_LEN);
     Value::Int(id).write(&mut message);
     body.write(&mut message);
     Value::Bytes(message).write(out);
