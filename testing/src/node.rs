@@ -100,6 +100,16 @@ impl Node {
         kib.and_then(|kib| kib.trim().parse::<u64>().ok()).expect("the peak is stated") >> 10
     }
 
+    /// The CPU time that it has used, in steps of 10 ms.
+    pub fn cpu_seconds(&self) -> f64 {
+        const TICKS_PER_SECOND: f64 = 100.0;
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.id()));
+        let stat = stat.expect("this is Linux");
+        let user_and_system = stat.split(' ').skip(13).take(2);
+        let ticks = user_and_system.map(|ticks| ticks.parse::<f64>().expect("it is a number"));
+        ticks.sum::<f64>() / TICKS_PER_SECOND
+    }
+
     /// The names of its threads.
     pub fn thread_names(&self) -> Vec<String> {
         let threads =

@@ -10,6 +10,7 @@ use randomx_rs::{RandomXCache, RandomXDataset, RandomXFlag, RandomXVM};
 use std::{sync::Arc, time::Instant};
 
 const KEY: &[u8] = &[7; 32];
+const CACHE_ROUNDS: usize = 9;
 const BATCH_LEN: usize = 16;
 
 /// Batches of inputs as long as a Monero hashing blob. None comes twice, so that no processor cache helps.
@@ -64,7 +65,11 @@ fn compare(has_huge_pages: bool) {
     for cap in [Cap::Avx2].into_iter().chain(highest) {
         cap.apply();
         let label = |what| format!("{what}, {pages} pages, {cap}");
-        let cache = Arc::new(Cache::new(Key::new(KEY).unwrap(), settings, Version::V1).unwrap());
+        let new_cache = || Cache::new(Key::new(KEY).unwrap(), settings, Version::V1).unwrap();
+        let round = |_| (timed(new_cache).1, timed(|| RandomXCache::new(flags, KEY).unwrap()).1);
+        print_row(&label("Building a cache"), &Vec::from_iter((0..CACHE_ROUNDS).map(round)));
+
+        let cache = Arc::new(new_cache());
         let light = Memory::Light(cache.clone());
         race_hashes(&label("One light hash"), light.clone(), &light_peer, 1);
         race_hashes(&label("A light hash in a batch of 16"), light, &light_peer, BATCH_LEN);

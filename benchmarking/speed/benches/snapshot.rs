@@ -1,4 +1,4 @@
-//! `snapshot build` against `trie prove --all`, each writing its proofs to a file.
+//! `snapshot build` against `trie prove --all`, each writing its proofs to a file, on all cores.
 
 mod support;
 

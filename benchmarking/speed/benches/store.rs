@@ -10,7 +10,6 @@ use assay_speed::{
 };
 use assay_store::Store;
 use assay_sum_trie::{Batch, Change, Leaf};
-use assay_testing::program;
 use fastrand::Rng;
 use std::{
     collections::BTreeSet,
@@ -19,7 +18,7 @@ use std::{
     path::Path,
     time::{Duration, Instant},
 };
-use support::{build_go, run, write_table};
+use support::{build_go, run, run_on_one_core, write_table};
 
 const ROUNDS: usize = 3;
 /// As in the Go program.
@@ -58,10 +57,8 @@ fn against_go(folder: &Path) {
     for _ in 0..ROUNDS {
         let scratch = tempfile::tempdir_in(folder).unwrap();
         let store = scratch.path().join("store");
-        let (built, fill, _) = run(
-            &program("assay"),
-            &["trie", "build", "--json", text(&table), "--store", text(&store)],
-        );
+        let (built, fill, _) =
+            run_on_one_core(&["trie", "build", "--json", text(&table), "--store", text(&store)]);
         let [usual, mean] = update(&store, &mut rng);
         let ours = [fill, usual, mean];
         let theirs = ["pebble", "badger"].map(|database| {
@@ -101,7 +98,7 @@ fn ten_million(folder: &Path) {
         ("Open, update 100,000 and commit", &["import", "local", text(&changes)]),
     ] {
         let arguments = [&["trie"], arguments, &["--json", "--store", text(&store)]].concat();
-        let (_, seconds, memory) = run(&program("assay"), &arguments);
+        let (_, seconds, memory) = run_on_one_core(&arguments);
         println!("| {what} | {} | {memory} MB |", readable(seconds));
     }
     println!("\nThe file has {} MB.", fs::metadata(&store).unwrap().len() / MILLION);

@@ -12,7 +12,7 @@ use assay_sum_trie::{Batch, Change, Claim, Leaf, MemoryTrie, Native, Query};
 use assay_testing::program;
 use fastrand::Rng;
 use std::{hint::black_box, time::Duration};
-use support::{build_go, run, write_table};
+use support::{build_go, run, run_on_one_core, write_table};
 
 const FILLS: [u64; 3] = [MILLION / 10, MILLION, 10 * MILLION];
 const ROUNDS: usize = 5;
@@ -112,9 +112,10 @@ fn main() {
     let mut fills = <[Fill; 3]>::default();
     let mut operation_rounds = Vec::new();
     for _ in 0..ROUNDS {
-        let builds = files.each_ref().map(|file| {
-            run(&program("assay"), &["trie", "build", "--json", file.to_str().unwrap()])
-        });
+        let commands =
+            files.each_ref().map(|file| ["trie", "build", "--json", file.to_str().unwrap()]);
+        let builds = commands.map(|command| run_on_one_core(&command));
+        let (_, on_all_cores, _) = run(&program("assay"), &commands[1]);
         for ((rows, fill), (built, seconds, memory)) in
             FILLS.into_iter().zip(&mut fills).zip(builds)
         {
@@ -128,8 +129,10 @@ fn main() {
                     memory as f64,
                     peer.number::<f64>("fill") / seconds,
                 ]);
-                operation_rounds
-                    .extend((rows == MILLION).then(|| (operations(&mut trie, &mut rng), peer)));
+                if rows == MILLION {
+                    let [update, prove, verify] = operations(&mut trie, &mut rng);
+                    operation_rounds.push(([on_all_cores, update, prove, verify], peer));
+                }
             }
         }
     }
@@ -137,9 +140,9 @@ fn main() {
 
     println!();
     print_header();
-    for (index, name) in ["update", "prove", "verify"].into_iter().enumerate() {
+    for (index, name) in ["fill", "update", "prove", "verify"].into_iter().enumerate() {
         let rounds: Vec<_> =
             operation_rounds.iter().map(|(ours, peer)| (ours[index], peer.number(name))).collect();
-        print_row(name, &rounds);
+        print_row(if name == "fill" { "`trie build`, on all cores" } else { name }, &rounds);
     }
 }

@@ -3,7 +3,7 @@
 #![allow(dead_code, reason = "each benchmark takes what it needs")]
 
 use assay_speed::rows::{MILLION, row};
-use assay_testing::{Record, with_peak_memory};
+use assay_testing::{Record, program, with_peak_memory};
 use std::{
     fs::File,
     io::{BufWriter, Write},
@@ -17,6 +17,12 @@ pub fn run(program: &Path, arguments: &[&str]) -> (Record, f64, u64) {
     let started = Instant::now();
     let (reply, peak_kib) = with_peak_memory(Command::new(program).args(arguments));
     (reply, started.elapsed().as_secs_f64(), peak_kib * 1024 / MILLION)
+}
+
+/// As [`run`], for `assay` on one core.
+pub fn run_on_one_core(arguments: &[&str]) -> (Record, f64, u64) {
+    let assay = program("assay");
+    run(Path::new("taskset"), &[&["-c", "0", assay.to_str().unwrap()], arguments].concat())
 }
 
 pub fn write_table(file: &Path, rows: u64) {
