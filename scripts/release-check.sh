@@ -24,43 +24,39 @@ check_audit() {
     assay-node benchmark audit --output "$OUTSIDE" >/dev/null
 }
 
-enter_copy_of_example() {
-    cp -r examples/runtime/. Cargo.lock "$OUTSIDE/"
-    cd "$OUTSIDE"
-    sed -i "s|https://example.com/assay.git|$URL|" Cargo.toml
-}
-
-# Follows docs/embedding.md.
 check_runtime() {
     command -v node >/dev/null || scripts/setup.sh nodejs
-    enter_copy_of_example
-    cargo build --quiet --release
-    cargo clippy --quiet --release -- -D warnings
-    imports_of "$EXAMPLE" >imports
-    grep -q ext_hashing_sha2_256 imports
-    # Any import from outside these interfaces of `sp-io` is a custom one.
+    cd examples/runtime
+    cargo build --quiet --release --locked
+    imports_of "$EXAMPLE" >"$OUTSIDE/imports"
+    grep -q ext_hashing_sha2_256 "$OUTSIDE/imports"
+    # Any import from outside these interfaces of `sp-io` and Cumulus is a custom one.
     local stock='allocator|crypto|default_child_storage|hashing|logging|misc|offchain|panic_handler|storage|trie'
-    diff /dev/null <(grep -Ev "^ext_($stock)_" imports)
+    diff /dev/null <(grep -Ev "^ext_($stock)_" "$OUTSIDE/imports")
 
-    cargo test --quiet --release --features std --target host-tuple -- --format pretty | tee tests
-    grep -q 'runtime_integrity_tests ... ok' tests
-    cargo check --quiet --release --features try-runtime
+    cargo clippy --quiet --release --locked --features runtime-benchmarks,try-runtime -- -D warnings
+    cargo test --quiet --locked --features std --target host-tuple -- --format pretty | tee "$OUTSIDE/tests"
+    grep -q 'runtime_integrity_tests ... ok' "$OUTSIDE/tests"
 }
 
-# Follows that page's section on weights. It times blocks, so the machine must be idle.
+# Follows the section on weights of docs/embedding.md, in a copy. It times blocks, so the machine must be idle.
 check_calibration() {
     build
-    enter_copy_of_example
+    git archive HEAD:examples/runtime | tar -xC "$OUTSIDE"
+    cd "$OUTSIDE"
+    sed -Ei "s|path = \"../../pallets/[a-z-]+\"|git = \"$URL\"|" Cargo.toml
+    local ours=(--runtime "$EXAMPLE" --output results --pallet 'gate,payout,airdrop,overhead')
     cargo build --quiet --release --features runtime-benchmarks
-    assay-node benchmark calibrate --runtime "$EXAMPLE" --output results --weights src/weights
-    sed -i 's/^mod payout;/&\nmod weights { pub mod gate; pub mod payout; }/' src/lib.rs
-    sed -Ei 's/(gate|payout)::Unmeasured/weights::\1::WeightInfo<Self>/' src/config.rs
+    assay-node benchmark calibrate --check "${ours[@]}"
+    assay-node benchmark calibrate --all "${ours[@]}" --weights src/weights
+
     cargo build --quiet --release
     assay-node benchmark audit --runtime "$EXAMPLE" --cases cases.toml --output results
-    jq -e '.calls_without_cases | index("Gate.enter") == null' results/audit.json >/dev/null
-    cargo build --quiet --release --features runtime-benchmarks
-    assay-node benchmark calibrate --check --runtime "$EXAMPLE" --output results
+    jq -e '[.calls[].cases[]] | length > 0 and all(.ratio <= 0.9 and .validation.pov_bytes > 0
+        and .validation.heap_bytes <= 64 * 1024 * 1024)' results/audit.json >/dev/null
 }
+
+check_parachain() { scripts/parachain.sh; }
 
 check_benchmarks() {
     cargo test --quiet --release --locked --package 'pallet-*' --features runtime-benchmarks --lib bench_
@@ -135,7 +131,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx solver runtime calibration fuzz import features install
+[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx solver runtime calibration parachain fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

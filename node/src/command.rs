@@ -10,6 +10,7 @@ use assay_cpu::Cap;
 use assay_randomx::engine::{Engine, Settings};
 use assay_reference::Profile;
 use assay_runtime::OpaqueBlock;
+use futures::FutureExt;
 use sc_cli::{CliConfiguration, Result, SubstrateCli};
 use sc_service::{ChainType, Configuration};
 
@@ -115,6 +116,9 @@ fn on_database<Work: Future<Output = Result<()>>>(
     cli.create_runner(command)?.async_run(|mut config| {
         Engine::global().self_test().map_err(|fault| fault.to_string())?;
         let (base, tasks) = Base::open(&mut config)?;
-        Ok::<_, sc_cli::Error>((work(config, base), tasks))
+        // Without the pool its tasks would end, and be logged as failures.
+        let pool = base.pool.clone();
+        let work = work(config, base).inspect(move |_| drop(pool));
+        Ok::<_, sc_cli::Error>((work, tasks))
     })
 }

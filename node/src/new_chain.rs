@@ -1,14 +1,18 @@
 //! `new-chain-spec`: a new chain's specification, from its validators, balances and sudo key.
 
 use crate::chain_spec;
+use assay_randomx::{Key, MAX_ACTIVE_KEYS};
 use assay_runtime::{
     AccountId, Balance, SessionKeys,
     config::{EXISTENTIAL_DEPOSIT, MAX_AUTHORITIES, TOKEN_DECIMALS},
     genesis,
 };
+use codec::DecodeAll;
 use sc_network::config::MultiaddrWithPeerId;
 use sc_service::ChainType;
+use serde_json::json;
 use sp_core::{
+    Bytes,
     crypto::{Derive, Ss58Codec},
     ed25519, sr25519,
 };
@@ -49,6 +53,18 @@ pub struct NewChainSpecCmd {
     #[arg(long, value_name = "ACCOUNT", value_parser = account)]
     sudo: AccountId,
 
+    /// A RandomX key that is active from the start, in hex.
+    #[arg(long = "randomx-key", value_name = "HEX", value_parser = randomx_key)]
+    randomx_keys: Vec<Bytes>,
+
+    /// Where the Zcash relay starts, as `assay relay start zcash --for-genesis` writes it.
+    #[arg(long, value_name = "FILE", value_parser = checkpoint::<assay_zcash::Checkpoint>)]
+    zcash_checkpoint: Option<Bytes>,
+
+    /// Where the Monero relay starts, as `assay relay start monero --for-genesis` writes it.
+    #[arg(long, value_name = "FILE", value_parser = checkpoint::<assay_monero::Checkpoint>)]
+    monero_checkpoint: Option<Bytes>,
+
     /// A node that others first connect to.
     #[arg(long = "bootnode", value_name = "ADDRESS")]
     boot_nodes: Vec<MultiaddrWithPeerId>,
@@ -62,15 +78,20 @@ impl NewChainSpecCmd {
     pub fn run(self) -> sc_cli::Result<()> {
         self.check_validators()?;
         self.check_balances()?;
+        self.check_randomx_keys()?;
         if !self.local {
             self.ensure_no_development_key()?;
         }
+        let mut patch = genesis::patch(&self.validators, self.balances, self.sudo);
+        patch["randomX"] = json!({"keys": self.randomx_keys});
+        patch["zcashRelay"] = json!({"checkpoint": self.zcash_checkpoint});
+        patch["moneroRelay"] = json!({"checkpoint": self.monero_checkpoint});
         let spec = chain_spec::builder()?
             .with_name(&self.name)
             .with_id(&self.id)
             .with_chain_type(if self.local { ChainType::Local } else { ChainType::Live })
             .with_boot_nodes(self.boot_nodes)
-            .with_genesis_config_patch(genesis::patch(&self.validators, self.balances, self.sudo))
+            .with_genesis_config_patch(patch)
             .build();
         // The raw form gives every later node the same genesis, and has no number for a tool to round.
         Ok(writeln!(io::stdout(), "{}", spec.as_json(true)?)?)
@@ -100,6 +121,16 @@ impl NewChainSpecCmd {
         }
         ensure_distinct("Aura key", self.validators.iter().map(|keys| &keys.aura))?;
         ensure_distinct("GRANDPA key", self.validators.iter().map(|keys| &keys.grandpa))
+    }
+
+    fn check_randomx_keys(&self) -> Result<(), String> {
+        if self.randomx_keys.len() > MAX_ACTIVE_KEYS {
+            return Err(format!("a chain has at most {MAX_ACTIVE_KEYS} RandomX keys"));
+        }
+        if BTreeSet::from_iter(&self.randomx_keys).len() < self.randomx_keys.len() {
+            return Err("a RandomX key is given twice".into());
+        }
+        Ok(())
     }
 
     fn check_balances(&self) -> Result<(), String> {
@@ -136,6 +167,26 @@ fn folder_name(text: &str) -> Result<String, &'static str> {
 
 fn account(text: &str) -> Result<AccountId, &'static str> {
     text.trim().parse().map_err(|_| "expected an SS58 address, or 32 bytes in hex")
+}
+
+fn randomx_key(text: &str) -> Result<Bytes, String> {
+    let key: Bytes = text.trim().parse().map_err(|_| "expected hex")?;
+    Key::new(&key).map_err(|error| error.to_string())?;
+    Ok(key)
+}
+
+/// Monero's checkpoint is too long for an argument.
+fn checkpoint<Checkpoint: DecodeAll>(path: &str) -> Result<Bytes, String> {
+    #[derive(serde::Deserialize)]
+    struct File {
+        checkpoint: Bytes,
+    }
+
+    let text = assay_formats::text::read(path.as_ref()).map_err(|error| error.to_string())?;
+    let File { checkpoint } = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+    let decoded = Checkpoint::decode_all(&mut &checkpoint[..]);
+    decoded.map_err(|_| "this is no checkpoint of that chain")?;
+    Ok(checkpoint)
 }
 
 fn validator(text: &str) -> Result<SessionKeys, &'static str> {

@@ -6,7 +6,11 @@ use crate::{
     TransactionPayment, VERSION, ZcashRelay, genesis,
 };
 use alloc::vec::Vec;
-use frame_support::{genesis_builder_helper, weights::Weight};
+use frame_support::{
+    genesis_builder_helper,
+    view_functions::{ViewFunctionDispatchError, ViewFunctionId},
+    weights::Weight,
+};
 use pallet_jobs::{Job, JobId, Worker};
 use pallet_sum_trie::{CompactProof, Footprint, ProvenClaim, Query, Root, Tally, TrieId};
 use pallet_transaction_payment::{FeeDetails, RuntimeDispatchInfo};
@@ -100,6 +104,15 @@ sp_api::impl_runtime_apis! {
 
         fn confirm(proof: pallet_monero_relay::Proof) -> Result<Confirmed<Hash>, DispatchError> {
             MoneroRelay::confirm_transaction(&proof)
+        }
+    }
+
+    impl frame_support::view_functions::runtime_api::RuntimeViewFunction<Block> for Runtime {
+        fn execute_view_function(
+            id: ViewFunctionId,
+            input: Vec<u8>,
+        ) -> Result<Vec<u8>, ViewFunctionDispatchError> {
+            Self::execute_view_function(id, input)
         }
     }
 

@@ -36,3 +36,9 @@ fn the_runtime_on_chain_imports_the_versioned_host_functions() {
         assert!(names(assay_runtime::WASM_BINARY, symbol), "{symbol}");
     }
 }
+
+/// The node offers this for the audit of parachains. Its own import records no proof, and instant sealing does.
+#[test]
+fn the_runtime_on_chain_never_asks_for_the_size_of_its_proof() {
+    assert!(!names(assay_runtime::WASM_BINARY, "ext_storage_proof_size"));
+}

@@ -2,20 +2,22 @@
 
 use crate::{
     Result,
-    bench::{Bench, Timer},
+    bench::Bench,
     case_file::CaseFile,
     database::{Database, Node},
     disk::Disk,
-    interface::Interface,
     load::Load,
     pallets::{cases_for, pin_randomx_keys, populate},
     population::Population,
+    pvf::Pvf,
     results::Audit,
     survey::Survey,
+    timer::Timer,
 };
 use assay_randomx::engine::Engine;
 use assay_reference::{Blob, Machine, Profile};
 use assay_runtime::VERSION;
+use assay_weights::chain::{Author, Interface};
 use sp_core::storage::Storage;
 use std::path::Path;
 
@@ -69,11 +71,11 @@ impl Auditor<'_> {
         }
         log::info!("Counting a short block of each case");
         let node = start_node(self.genesis(Population::SMALL)?, Role::Survey)?;
-        let mut database = Database::new(node, self.runtime)?;
-        let interface = database.interface(self.runtime.version())?;
-        let loads = self.loads(&interface, Population::SMALL)?;
-        let mut survey = Survey::take(&mut database, &loads, self.runtime, self.profile)?;
-        survey.calls_without_cases = self.calls_without_cases(&interface, &loads);
+        let database = Database::new(node)?;
+        let author = self.author(&database)?;
+        let loads = self.loads(author.interface(), Population::SMALL)?;
+        let mut survey = Survey::take(&database, &author, &loads, self.runtime, self.profile)?;
+        survey.calls_without_cases = self.calls_without_cases(author.interface(), &loads);
         Ok(survey)
     }
 
@@ -134,15 +136,16 @@ impl Auditor<'_> {
         audit.state_items = genesis.top.len() as u64;
         audit.state_bytes = genesis.top.iter().map(|(key, it)| (key.len() + it.len()) as u64).sum();
 
-        let cached = Database::new(start_node(genesis.clone(), Role::Cached)?, self.runtime)?;
-        let interface = cached.interface(self.runtime.version())?;
-        let mut loads = self.loads(&interface, population)?;
-        audit.calls_without_cases = self.calls_without_cases(&interface, &loads);
+        let cached = Database::new(start_node(genesis.clone(), Role::Cached)?)?;
+        let author = self.author(&cached)?;
+        let mut loads = self.loads(author.interface(), population)?;
+        audit.calls_without_cases = self.calls_without_cases(author.interface(), &loads);
         loads.retain(|load| audit.calls.iter().all(|kept| kept.call != load.call));
         let mut bench = Bench {
             cached,
-            uncached: Database::new(start_node(genesis, Role::Uncached)?, self.runtime)?,
-            interface: &interface,
+            uncached: Database::new(start_node(genesis, Role::Uncached)?)?,
+            author: &author,
+            pvf: self.runtime.is_parachain().then(|| Pvf::new(self.runtime)).transpose()?,
             disk: Disk::of(self.folder)?,
             timer: Timer::new(self.profile),
             is_short: self.is_short,
@@ -176,9 +179,9 @@ impl Auditor<'_> {
     }
 
     fn check_runtime(&self) -> Result<()> {
-        let needed = ["BlockBuilder", "Metadata"];
-        if let Some(api) = needed.iter().find(|api| !self.runtime.has_api(api)) {
-            return Err(format!("the runtime lacks the {api} API, which an audit needs").into());
+        Author::check_apis(self.runtime)?;
+        if self.runtime.has_api("Benchmark") {
+            return Err("this runtime has benchmarks; audit the one that goes on chain".into());
         }
         let name = &self.runtime.version().spec_name;
         if self.cases.is_none() && *name != VERSION.spec_name {
@@ -187,6 +190,10 @@ impl Auditor<'_> {
             );
         }
         Ok(())
+    }
+
+    fn author(&self, database: &Database<impl Node>) -> Result<Author> {
+        Ok(database.author(self.runtime)?.starting_at(self.cases.map_or(0, |file| file.time)))
     }
 
     fn genesis(&self, population: Population) -> Result<Storage> {

@@ -2,17 +2,21 @@
 
 use crate::{
     Result,
-    database::{Database, FullBlock, Node},
+    database::{Database, Node},
     disk::Disk,
-    interface::Interface,
-    load::Load,
+    load::{Load, Signed},
+    pvf::Pvf,
     results::{Call, Case, DiskLoad, LightImport},
+    timer::Timer,
+    validation::Validation,
 };
 use assay_randomx::engine::{Engine, all_cores};
-use assay_reference::{Hardware, Kind, Profile, Yardsticks, median};
+use assay_reference::Hardware;
+use assay_weights::chain::{Author, AuthoredBlock, Header, Recording};
 use std::{iter, num::NonZeroUsize};
 
 const IMPORTS: usize = 7;
+const VALIDATIONS: usize = 3;
 const IMPORTS_WITHOUT_DATASET: usize = 3;
 pub const SHORT_BLOCK_CALLS: usize = 4;
 /// Enough that the database empties its log, which it does every 64 MiB, several times.
@@ -21,7 +25,9 @@ const SUSTAINED_BLOCKS: u32 = 24;
 pub struct Bench<'a, N> {
     pub cached: Database<N>,
     pub uncached: Database<N>,
-    pub interface: &'a Interface,
+    pub author: &'a Author,
+    /// Only for a parachain.
+    pub pvf: Option<Pvf>,
     pub disk: Disk,
     pub timer: Timer<'a>,
     pub is_short: bool,
@@ -31,9 +37,9 @@ impl<N: Node> Bench<'_, N> {
     /// Pays what only a node's first block does: its executor compiles the runtime for an importer's heap,
     /// and its database takes no commit until it has written the genesis state out.
     pub fn warm_up(&mut self) -> Result<()> {
-        let empty = self.cached.fill(iter::empty())?;
-        self.cached.import(&empty)?;
-        self.uncached.import(&empty)?;
+        let empty = self.first_block(iter::empty())?;
+        self.cached.import(&empty.block)?;
+        self.uncached.import(&empty.block)?;
         if !self.is_short {
             self.disk.written_once_idle();
         }
@@ -49,37 +55,88 @@ impl<N: Node> Bench<'_, N> {
         Ok(Call { call: loads[0].call.clone(), ratio, timed_on: Some(timed_on.into()), cases })
     }
 
-    fn fill(&self, load: &Load<'_>) -> Result<FullBlock> {
-        self.cached.fill_with(load, if self.is_short { SHORT_BLOCK_CALLS } else { usize::MAX })
+    fn first_block(
+        &self,
+        transactions: impl Iterator<Item = Result<Signed>>,
+    ) -> Result<AuthoredBlock> {
+        self.cached.fill(self.author, &self.cached.genesis, self.author.recording(), transactions)
+    }
+
+    fn fill(
+        &self,
+        load: &Load<'_>,
+        parent: &Header,
+        recording: Recording,
+    ) -> Result<AuthoredBlock> {
+        let most_calls = if self.is_short { SHORT_BLOCK_CALLS } else { usize::MAX };
+        self.cached.fill(self.author, parent, recording, (load.transactions)(0).take(most_calls))
+    }
+
+    fn repeats(&self, in_full_audit: usize) -> usize {
+        if self.is_short { 1 } else { in_full_audit }
     }
 
     fn measure(&mut self, load: &Load<'_>) -> Result<Case> {
-        let block = self.fill(load)?;
-        let imports = if self.is_short { 1 } else { IMPORTS };
-        let cached = self.timer.time(&mut self.cached, &block, load.kind, imports)?;
-        self.cached.check_outcomes(&block, self.interface)?;
-        // This one is only reported, so a single import will do.
-        let uncached = self.timer.time(&mut self.uncached, &block, load.kind, 1)?;
+        let opening = self.cached.open(self.author, load)?;
+        opening.iter().try_for_each(|block| self.uncached.store(block))?;
+        let parent = self.cached.last_of(&opening).clone();
+        let made = self.fill(load, &parent, self.author.recording())?;
 
-        let weight_seconds = self.cached.weight()? as f64 / 1e12;
+        let imports = self.repeats(IMPORTS);
+        let cached = self.timer.time(load.kind, imports, || self.cached.import(&made.block))?;
+        // This one is only reported, so a single import will do.
+        let uncached = self.timer.time(load.kind, 1, || self.uncached.import(&made.block))?;
+
+        let weight_seconds = made.weight.ref_time() as f64 / 1e12;
         if weight_seconds == 0.0 {
             return Err("the block was charged no weight".into());
         }
         let ratio = cached.on_reference / weight_seconds;
-        let heap_bytes = self.cached.heap_for(&block)?;
+        let heap_bytes = self.cached.heap_for(&made)?;
         log::info!("{load}: {ratio:.2}, in {} MiB", heap_bytes >> 20);
         Ok(Case {
             case: load.name.clone(),
             kind: load.kind,
-            extrinsics: block.calls() as u64,
+            extrinsics: made.transactions as u64,
             seconds: cached.here,
             reference_seconds: cached.on_reference,
             weight_seconds,
             ratio,
             ratio_without_trie_cache: uncached.on_reference / weight_seconds,
             heap_bytes,
+            validation: self.validate(load, &parent, &made)?,
             short_block: None,
         })
+    }
+
+    /// Has a parachain's block validated, and holds its proof against what was charged.
+    fn validate(
+        &mut self,
+        load: &Load<'_>,
+        parent: &Header,
+        made: &AuthoredBlock,
+    ) -> Result<Option<Validation>> {
+        let Some((pvf, candidate)) = self.pvf.as_ref().zip(made.candidate.as_ref()) else {
+            return Ok(None);
+        };
+        let mut heap_bytes = 0;
+        let validate = || {
+            let validated = pvf.validate(candidate)?;
+            heap_bytes = validated.heap_bytes;
+            Ok(validated.seconds)
+        };
+        let validations = self.repeats(VALIDATIONS);
+        let seconds = self.timer.time(load.kind, validations, validate)?;
+
+        // Weight reclaim charges whatever the proof comes to, and so would hide a benchmark that is too light.
+        let unreclaimed = self.fill(load, parent, Recording::Unreported)?;
+        Ok(Some(Validation {
+            pov_bytes: candidate.pov_len(),
+            proof_ratio: proof_ratio(made),
+            proof_ratio_without_reclaim: proof_ratio(&unreclaimed),
+            reference_seconds: seconds.on_reference,
+            heap_bytes,
+        }))
     }
 
     /// What a block of batches under the resident key takes a node without the dataset.
@@ -88,11 +145,11 @@ impl<N: Node> Bench<'_, N> {
         load: &Load<'_>,
         batch_len: usize,
     ) -> Result<LightImport> {
-        let block = self.fill(load)?;
-        let imports = if self.is_short { 1 } else { IMPORTS_WITHOUT_DATASET };
+        let made = self.fill(load, &self.cached.genesis, self.author.recording())?;
+        let imports = self.repeats(IMPORTS_WITHOUT_DATASET);
         let cores = self.timer.profile.cores_without_dataset();
         let threads = cores.min(all_cores());
-        let time = || self.timer.time(&mut self.cached, &block, load.kind, imports);
+        let time = || self.timer.time(load.kind, imports, || self.cached.import(&made.block));
         let seconds = Engine::global().without_dataset(threads, time)?.on_reference;
         let share_of_each = |threads: NonZeroUsize| batch_len.div_ceil(threads.get()) as f64;
 
@@ -103,12 +160,8 @@ impl<N: Node> Bench<'_, N> {
             cores: cores.get() as u32,
             threads: threads.get() as u32,
             reference_seconds,
-            ratio: reference_seconds / self.slot_seconds(),
+            ratio: reference_seconds / self.author.slot_seconds(),
         })
-    }
-
-    fn slot_seconds(&self) -> f64 {
-        self.cached.slot_milliseconds as f64 / 1e3
     }
 
     /// What a run of full blocks has the disk write. `None` if the system does not count that.
@@ -122,14 +175,13 @@ impl<N: Node> Bench<'_, N> {
         };
         let mut first = 0;
         for _ in 0..SUSTAINED_BLOCKS {
-            let block = self.cached.fill((load.transactions)(first))?;
-            self.cached.import(&block)?;
-            self.cached.check_outcomes(&block, self.interface)?;
-            first += block.calls() as u32;
+            let made = self.first_block((load.transactions)(first))?;
+            self.cached.import(&made.block)?;
+            first += made.transactions as u32;
         }
         let after = self.disk.written_once_idle().ok_or("the disk's counts are gone")?;
 
-        let seconds = f64::from(SUSTAINED_BLOCKS) * self.slot_seconds();
+        let seconds = f64::from(SUSTAINED_BLOCKS) * self.author.slot_seconds();
         let writes_per_second = (after.requests - before.requests) as f64 / seconds;
         let baseline = self.timer.profile.mib_per_second.get(&Hardware::DiskScattered);
         let needed = writes_per_second * Hardware::MIB_PER_WRITE;
@@ -142,51 +194,8 @@ impl<N: Node> Bench<'_, N> {
     }
 }
 
-struct Seconds {
-    here: f64,
-    on_reference: f64,
-}
-
-pub struct Timer<'a> {
-    yardsticks: Yardsticks,
-    profile: &'a Profile,
-}
-
-impl<'a> Timer<'a> {
-    pub fn new(profile: &'a Profile) -> Self {
-        Self { yardsticks: Yardsticks::default(), profile }
-    }
-
-    /// The median of so many imports. A machine's speed changes by the second, so each has yardsticks beside it.
-    fn time(
-        &mut self,
-        database: &mut Database<impl Node>,
-        block: &FullBlock,
-        kind: Kind,
-        imports: usize,
-    ) -> Result<Seconds> {
-        let mut times = Vec::new();
-        let mut before = self.slowness(kind)?;
-        for _ in 0..imports {
-            let here = database.import(block)?;
-            let after = self.slowness(kind)?;
-            times.push(Seconds { here, on_reference: here / f64::midpoint(before, after) });
-            before = after;
-        }
-        Ok(Seconds {
-            here: median(times.iter().map(|time| time.here)),
-            on_reference: median(times.iter().map(|time| time.on_reference)),
-        })
-    }
-
-    /// How many times as long as the reference this machine takes over `kind` just now.
-    fn slowness(&mut self, kind: Kind) -> Result<f64> {
-        const TURNS: usize = 3;
-        let mut turns = Vec::new();
-        for _ in 0..TURNS {
-            // Imports are timed in real time. So a busy machine can fail an audit, but not pass one.
-            turns.push(self.yardsticks.turn(kind)?.cpu);
-        }
-        Ok(median(turns) / self.profile.yardstick(kind).value)
-    }
+/// A block's real bytes of proof over those that it was charged.
+fn proof_ratio(made: &AuthoredBlock) -> f64 {
+    let real = made.candidate.as_ref().map_or(0, |candidate| candidate.pov_len());
+    real as f64 / made.weight.proof_size().max(1) as f64
 }

@@ -1,12 +1,12 @@
 //! What a block is filled with, and how each of its transactions should end.
 
 use crate::{
-    interface::Interface,
     load::{Load, Signed},
     population::{Population, Signer},
 };
 use assay_reference::Kind;
 use assay_runtime::{RuntimeCall, sign};
+use assay_weights::chain::Interface;
 use frame_support::{BoundedVec, traits::Get};
 use sp_core::H256;
 use sp_runtime::{DispatchError, DispatchResult};
@@ -149,7 +149,7 @@ impl Case {
             call: call.into(),
             name: name.into(),
             kind,
-            opening: 0,
+            opening: Vec::new(),
             is_sustained,
             resident_batch_len,
             transactions: Box::new(from),

@@ -2,15 +2,21 @@
 
 use crate::{
     Result,
-    interface::{Call, Interface},
     load::{Load, Signed, Transactions},
     population::wide_path,
 };
 use assay_formats::text;
 use assay_reference::Kind;
+use assay_sdk::{AnyCall, parse_call};
+use assay_weights::chain::Interface;
 use serde::Deserialize;
 use std::path::Path;
 use subxt_signer::{SecretUri, sr25519::Keypair};
+
+/// Each is signed and held in memory before the audit starts.
+const MAX_FIRST_CALLS: usize = 100_000;
+/// More than a block of any usual chain holds.
+const MAX_BYTES: usize = 8 << 20;
 
 /// A file of cases.
 #[derive(Debug, Deserialize)]
@@ -18,6 +24,9 @@ use subxt_signer::{SecretUri, sr25519::Keypair};
 pub struct CaseFile {
     /// A patch to the JSON of the runtime's development preset.
     genesis: Option<toml::Table>,
+    /// When the chain starts, in seconds since 1970.
+    #[serde(default)]
+    pub(crate) time: u32,
     #[serde(rename = "case")]
     cases: Vec<Entry>,
 }
@@ -26,9 +35,11 @@ pub struct CaseFile {
 #[serde(deny_unknown_fields)]
 struct Entry {
     name: String,
-    /// Sent once, at the start of the block.
+    /// Sent in the blocks before the one that is audited.
     #[serde(default)]
     first: Vec<String>,
+    /// How often all of `first` are sent.
+    repeat_first: Option<u32>,
     /// Sent in turn, until the block is full.
     calls: Vec<String>,
     refused: Option<String>,
@@ -90,48 +101,91 @@ impl Entry {
         let signer = Keypair::from_uri(
             &uri.ok_or("its signer must be a development account, such as //Bob")?,
         )?;
-        for text in self.first.iter().chain(&self.calls) {
+        for text in &self.calls {
             numbered(interface, text, 0)?;
         }
         let call = numbered(interface, self.calls.first().ok_or("it has no calls")?, 0)?;
 
+        let opening = self.opening(interface, &signer)?;
+        let first_nonce = opening.len() as u64;
         let from = move |first_number: u32| -> Transactions<'a> {
             let signer = signer.clone();
-            let opening = self.first.iter().map(|text| (text, 0, None));
-            let repeated = self.calls.iter().cycle().zip(first_number..);
-            let repeated = repeated.map(|(text, number)| (text, number, self.refused.clone()));
-            Box::new(opening.chain(repeated).zip(0..).map(
-                move |((text, number, refusal), nonce)| {
-                    let extrinsic =
-                        interface.sign(&numbered(interface, text, number)?, &signer, nonce)?;
-                    Ok(Signed { extrinsic, refusal })
-                },
-            ))
+            let sign = move |((text, number), nonce): ((&String, u32), u64)| {
+                let extrinsic =
+                    interface.sign(&numbered(interface, text, number)?, &signer, nonce)?;
+                Ok(Signed { extrinsic, refusal: self.refused.clone() })
+            };
+            Box::new(self.calls.iter().cycle().zip(first_number..).zip(first_nonce..).map(sign))
         };
         Ok(Load {
             call: format!("{}.{}", call.pallet_name(), call.call_name()),
             name: self.name.clone(),
             kind,
-            opening: self.first.len(),
+            opening,
             is_sustained: false,
             resident_batch_len: None,
             transactions: Box::new(from),
         })
     }
+
+    fn opening(&self, interface: &Interface, signer: &Keypair) -> Result<Vec<Signed>> {
+        let rounds = self.repeat_first.unwrap_or(1);
+        if self.first.len().max(1).saturating_mul(rounds as usize) > MAX_FIRST_CALLS {
+            return Err(format!("it has over {MAX_FIRST_CALLS} first calls").into());
+        }
+        let mut opening = Vec::new();
+        for round in 0..rounds {
+            for text in &self.first {
+                let call = numbered(interface, text, round)?;
+                let extrinsic = interface.sign(&call, signer, opening.len() as u64)?;
+                opening.push(Signed { extrinsic, refusal: None });
+            }
+        }
+        Ok(opening)
+    }
 }
 
 /// The call that `text` stands for in the transaction of that `number`.
-fn numbered(interface: &Interface, text: &str, number: u32) -> Result<Call> {
+fn numbered(interface: &Interface, text: &str, number: u32) -> Result<AnyCall> {
     let hash = format!("0x{}", hex::encode(wide_path(number).0));
-    let call = text.trim().replace("$number", &number.to_string()).replace("$hash", &hash);
-    Ok(interface
-        .parse(&call)
+    let call = text.replace("$number", &number.to_string()).replace("$hash", &hash);
+    let call = with_bytes(&call, number)?;
+    Ok(parse_call(interface.client(), &call)
         .map_err(|cause| format!("in {:.60}: {cause}", format!("{text:?}")))?)
+}
+
+/// Replaces each `$bytes(N)` with the hex of so many bytes, which follow from `number`.
+fn with_bytes(text: &str, number: u32) -> Result<String> {
+    let mut pieces = text.split("$bytes(");
+    let mut replaced = pieces.next().unwrap_or_default().to_owned();
+    let mut room = MAX_BYTES;
+    for piece in pieces {
+        let (len, rest) = piece.split_once(')').ok_or("`$bytes(` lacks its `)`")?;
+        let len = len.trim().replace('_', "").parse().ok().filter(|len| *len <= room);
+        let len: usize =
+            len.ok_or(format!("`$bytes` takes lengths of up to {MAX_BYTES} in all"))?;
+        room -= len;
+        let bytes: Vec<_> = wide_path(number).0.into_iter().cycle().take(len).collect();
+        replaced += &format!("0x{}{rest}", hex::encode(bytes));
+    }
+    Ok(replaced)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn bytes_have_their_stated_lengths_up_to_a_limit() {
+        let hash = hex::encode(wide_path(7).0);
+        let expected = format!("(0x{}, 0x{hash}{})", &hash[..4], &hash[..2]);
+        assert_eq!(with_bytes("($bytes(2), $bytes( 3_3 ))", 7).unwrap(), expected);
+        for wrong in
+            ["$bytes(", "$bytes(x)", "$bytes(9_000_000)", "$bytes(5000000) $bytes(5000000)"]
+        {
+            assert!(with_bytes(wrong, 7).is_err(), "{wrong}");
+        }
+    }
 
     #[test]
     fn a_mistyped_field_or_an_empty_file_is_refused() {

@@ -6,12 +6,13 @@ use sp_runtime::OpaqueExtrinsic;
 use std::fmt;
 
 /// A transaction, and the name of the error that it should end with.
+#[derive(Clone)]
 pub struct Signed {
     pub extrinsic: OpaqueExtrinsic,
     pub refusal: Option<String>,
 }
 
-/// More transactions than a block holds, for a chain at its genesis.
+/// More transactions than a block holds, for a chain that has had only those that open the case.
 pub type Transactions<'a> = Box<dyn Iterator<Item = Result<Signed>> + 'a>;
 
 /// One case of one call.
@@ -21,8 +22,8 @@ pub struct Load<'a> {
     pub name: String,
     /// The kind of work that takes most of its time.
     pub kind: Kind,
-    /// How many transactions only prepare for the others.
-    pub opening: usize,
+    /// The transactions that prepare for the others, in earlier blocks.
+    pub opening: Vec<Signed>,
     /// Whether what a run of such blocks writes to disk is measured.
     pub is_sustained: bool,
     /// If its batches are under the resident RandomX key, a number that divides the length of each.

@@ -1,6 +1,6 @@
 //! An audit as a chart, and as one self-contained HTML page.
 
-use crate::results::Audit;
+use crate::{results::Audit, validation::Validation};
 use assay_weights::chart::{BLUE, FAINT, FONT, INK, PAGE_STYLE, RED, svg};
 use handlebars::Handlebars;
 use plotters::prelude::*;
@@ -17,8 +17,10 @@ pub fn html(audit: &Audit) -> String {
         "failures": audit.check().err(),
         "notes": audit.notes(),
         "chart": chart(audit),
-        "headings": Audit::HEADINGS,
-        "rows": Vec::from_iter(audit.rows()),
+        "tables": [
+            {"headings": Audit::HEADINGS, "rows": Vec::from_iter(audit.rows())},
+            {"headings": Validation::HEADINGS, "rows": audit.validation_rows()},
+        ],
     });
     let template = include_str!("page.html.hbs");
     Handlebars::new().render_template(template, &data).expect("the template is valid")

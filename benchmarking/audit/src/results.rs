@@ -1,5 +1,6 @@
 //! An audit's results, and what they come to. They serialise for programs, and display for people.
 
+use crate::validation::Validation;
 use assay_reference::{BlobId, Kind, Machine, readable, text_table};
 use assay_weights::{Counts, Fingerprints, Tolerance};
 use serde::{Deserialize, Serialize};
@@ -78,6 +79,9 @@ pub struct Case {
     /// The Wasm heap that an importer needs for the block. The first audits did not measure it.
     #[serde(default)]
     pub heap_bytes: u64,
+    /// What the relay chain makes of the block, if it is a parachain's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation: Option<Validation>,
     /// What a short block of this case did when the full one was timed.
     pub short_block: Option<ShortBlock>,
 }
@@ -87,6 +91,9 @@ pub struct Case {
 pub struct ShortBlock {
     /// The picoseconds that it was charged.
     pub weight: u64,
+    /// On a parachain, the proof size that it was charged before any was reclaimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof_size: Option<u64>,
     /// What executing it did.
     pub counts: Counts,
     /// The native code that it ran on.
@@ -96,6 +103,7 @@ pub struct ShortBlock {
 impl ShortBlock {
     pub(crate) fn is_same_as(&self, now: &Self) -> bool {
         self.weight == now.weight
+            && self.proof_size == now.proof_size
             && self.fingerprints == now.fingerprints
             && Tolerance::default().differences(&self.counts, &now.counts).is_empty()
     }
@@ -136,8 +144,11 @@ impl Audit {
     pub(crate) fn failure_of(&self, call: &Call) -> Option<String> {
         let name = &call.call;
         let is_too_slow = |import: &&LightImport| import.call == *name && import.ratio > 1.0;
+        let mut validations = call.cases.iter().flat_map(|case| &case.validation);
         if call.cases.iter().any(|case| case.heap_bytes > MAX_HEAP_MIB << 20) {
             Some(format!("a block of {name} takes over {MAX_HEAP_MIB} MiB of heap"))
+        } else if let Some(fault) = validations.find_map(|it| it.fault(!self.is_short)) {
+            Some(format!("a block of {name} {fault}"))
         } else if self.is_short {
             None
         } else if call.ratio > 1.0 {
@@ -148,7 +159,7 @@ impl Audit {
         }
     }
 
-    /// Fails if a block takes too much of an importer's heap, longer than its weight, or longer than a
+    /// Fails if a block takes too much of an importer's heap, more time or proof than its weight, or longer than a
     /// slot without a dataset.
     pub fn check(&self) -> Result<(), String> {
         let failures: Vec<_> = self.calls.iter().filter_map(|it| self.failure_of(it)).collect();
@@ -199,7 +210,14 @@ impl Audit {
         })
     }
 
-    /// The sentences that follow the table.
+    /// The rows of a parachain's second table.
+    pub(crate) fn validation_rows(&self) -> Vec<[String; 7]> {
+        let row =
+            |(call, case): (&str, &Case)| Some(case.validation.as_ref()?.row(call, &case.case));
+        self.cases().filter_map(row).collect()
+    }
+
+    /// The sentences that follow the tables.
     pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes: Vec<_> = self.without_dataset.iter().map(ToString::to_string).collect();
         notes.extend(self.disk.iter().map(ToString::to_string));
@@ -217,6 +235,15 @@ impl fmt::Display for Audit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{}\n", self.introduction())?;
         writeln!(formatter, "{}", text_table(Self::HEADINGS, 2, self.rows()))?;
+        let validations = self.validation_rows();
+        if !validations.is_empty() {
+            writeln!(formatter, "\nEach block has passed validate_block.\n")?;
+            writeln!(
+                formatter,
+                "{}",
+                text_table(Validation::HEADINGS, 2, validations.into_iter())
+            )?;
+        }
         self.notes().iter().try_for_each(|note| writeln!(formatter, "{note}"))
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     results::{Audit, Call, ShortBlock},
 };
 use assay_reference::{Blob, Profile};
-use assay_weights::{Counter, fingerprints};
+use assay_weights::{Counter, chain::Author, fingerprints};
 use sp_core::traits::CallContext;
 use std::{collections::BTreeMap, iter::zip};
 
@@ -21,7 +21,8 @@ pub struct Survey {
 
 impl Survey {
     pub(crate) fn take(
-        database: &mut Database<impl Node>,
+        database: &Database<impl Node>,
+        author: &Author,
         loads: &[Load<'_>],
         runtime: &Blob,
         profile: &Profile,
@@ -29,12 +30,16 @@ impl Survey {
         let counter = Counter::new(runtime, CallContext::Onchain { import: true })?;
         let mut survey = Self::default();
         for load in loads {
-            let mut count = || -> Result<_> {
-                let block = database.fill_with(load, SHORT_BLOCK_CALLS)?;
-                database.import(&block)?;
+            let count = || -> Result<_> {
+                let opening = database.open(author, load)?;
+                let transactions = (load.transactions)(0).take(SHORT_BLOCK_CALLS);
+                let recording = author.recording_without_reclaim();
+                let block =
+                    database.fill(author, database.last_of(&opening), recording, transactions)?;
                 let counts = database.count(&counter, &block)?;
                 let fingerprints = fingerprints([&counts], profile);
-                Ok(ShortBlock { weight: database.weight()?, counts, fingerprints })
+                let proof_size = runtime.is_parachain().then(|| block.weight.proof_size());
+                Ok(ShortBlock { weight: block.weight.ref_time(), proof_size, counts, fingerprints })
             };
             let block = count().map_err(|error| format!("{load}: {error}"))?;
             survey.cases.entry(load.call.clone()).or_default().push((load.name.clone(), block));
@@ -90,6 +95,7 @@ mod tests {
         assert_eq!(repeated(&earlier, |cases| cases[1].1.counts.instructions += 1), 0);
         assert_eq!(repeated(&earlier, |cases| cases[1].1.counts.instructions *= 2), 1);
         assert_eq!(repeated(&earlier, |cases| cases[1].1.weight -= 1), 1);
+        assert_eq!(repeated(&earlier, |cases| cases[1].1.proof_size = Some(1)), 1);
         assert_eq!(repeated(&earlier, |cases| cases[1].1.fingerprints.clear()), 1);
         assert_eq!(repeated(&earlier, |cases| cases.truncate(1)), 1);
         earlier.calls[0].ratio = 1.01;

@@ -11,7 +11,12 @@ use sp_core::storage::Storage;
 use sp_genesis_builder::DEV_RUNTIME_PRESET;
 use std::{fmt, fs, path::Path};
 
-type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
+/// What a runtime may call: the SDK's host functions, a parachain's, and Assay's.
+pub type HostFunctions = (
+    sp_io::SubstrateHostFunctions,
+    cumulus_primitives_proof_size_hostfunction::storage_proof_size::HostFunctions,
+    assay_host::HostFunctions,
+);
 
 /// A runtime, compressed or not.
 #[derive(Clone)]
@@ -60,6 +65,11 @@ impl Blob {
     /// Whether it has the runtime API called `name`.
     pub fn has_api(&self, name: &str) -> bool {
         self.version.api_version(&sp_crypto_hashing::blake2_64(name.as_bytes())).is_some()
+    }
+
+    /// Whether a relay chain validates its blocks.
+    pub fn is_parachain(&self) -> bool {
+        self.has_api("CollectCollationInfo")
     }
 
     /// Its version, and its APIs.

@@ -17,7 +17,7 @@ mod quantile;
 mod wasm;
 mod yardsticks;
 
-pub use blob::{Blob, BlobId};
+pub use blob::{Blob, BlobId, HostFunctions};
 pub use clock::thread_time;
 pub use display::{markdown_table, readable, text_table};
 pub use genesis::GenesisBuilder;

@@ -1,6 +1,6 @@
 //! Wasm, run as the node runs it.
 
-use crate::code_cache;
+use crate::{HostFunctions, code_cache};
 use sc_executor::WasmExecutor;
 use sp_core::traits::{CallContext, CodeExecutor, RuntimeCode, WrappedRuntimeCode};
 use sp_io::TestExternalities;
@@ -8,7 +8,7 @@ use sp_io::TestExternalities;
 /// A blob, which is compiled on its first call.
 pub struct Wasm {
     code: WrappedRuntimeCode<'static>,
-    executor: WasmExecutor<(sp_io::SubstrateHostFunctions, assay_host::HostFunctions)>,
+    executor: WasmExecutor<HostFunctions>,
 }
 
 impl Wasm {

@@ -15,9 +15,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// The two runs that give constants, and not a `WeightInfo`.
 pub(crate) const OVERHEAD: &str = "overhead";
 pub(crate) const STORAGE: &str = "storage";
+/// The runs that give constants, and not a `WeightInfo`.
+pub(crate) const CONSTANTS: [&str; 2] = [OVERHEAD, STORAGE];
 
 const RUNS: &str = "runs";
 /// Files of version 1 state none.

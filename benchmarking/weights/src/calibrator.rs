@@ -3,12 +3,13 @@
 use crate::{
     Result,
     benchmark::{Benchmark, Origin},
-    calibration::{Calibration, OVERHEAD, Run, STORAGE},
+    calibration::{CONSTANTS, Calibration, OVERHEAD, Run, STORAGE},
     change::{Change, Changes, Tolerance},
     database,
     kinds::{KINDS_FILE, is_own_pallet, kind_of},
+    overhead::Overhead,
     suite::{Listed, Pallet, Suite},
-    timer::{Task, Timer},
+    timer::{Source, Task, Timer},
 };
 use assay_randomx::engine::{Engine, all_cores};
 use assay_reference::{Blob, Machine, Profile, Yardsticks};
@@ -18,6 +19,13 @@ use std::{collections::BTreeMap, path::Path, sync::Mutex, thread};
 const MOST_COUNTING_THREADS: usize = 8;
 
 type Runs = BTreeMap<String, Run>;
+
+/// What has been counted, and can now be timed.
+struct Counted {
+    suite: Suite,
+    /// Only for a runtime with no benchmarks of its overheads.
+    overhead: Option<Overhead>,
+}
 
 /// Counts and times the benchmarks that it is given.
 pub struct Calibrator<'a> {
@@ -83,15 +91,15 @@ impl Calibrator<'_> {
             machine,
         };
 
-        let (suite, mut runs) = self.count(calibration)?;
+        let (counted, mut runs) = self.count(calibration)?;
         let mut untimed = Vec::new();
         for (name, run) in &mut runs {
             for benchmark in &mut run.benchmarks {
                 let old = calibration.runs.get(name).and_then(|run| run.benchmark(&benchmark.name));
                 match old.filter(|old| self.can_keep(old, benchmark, &origin, profile)) {
                     Some(old) => {
-                        let counted = std::mem::replace(benchmark, old.clone());
-                        benchmark.take_storage(&counted);
+                        let new = std::mem::replace(benchmark, old.clone());
+                        benchmark.take_storage(&new);
                     }
                     None => {
                         benchmark.origin = origin.clone();
@@ -100,7 +108,7 @@ impl Calibrator<'_> {
                 }
             }
         }
-        self.time(&suite, untimed)?;
+        self.time(&counted, untimed)?;
         if origin.measured_profile {
             (self.say)("Measuring this machine for the profile");
             calibration.profile = profile.measure(&origin.machine, self.folder)?;
@@ -137,20 +145,22 @@ impl Calibrator<'_> {
     }
 
     fn is_gone(&self, name: &str, counted: &Runs) -> bool {
-        self.subjects.is_empty()
-            && ![OVERHEAD, STORAGE].contains(&name)
-            && !counted.contains_key(name)
+        self.subjects.is_empty() && !CONSTANTS.contains(&name) && !counted.contains_key(name)
     }
 
-    fn time(&self, suite: &Suite, untimed: Vec<(&str, &mut Benchmark)>) -> Result<()> {
+    fn time(&self, counted: &Counted, untimed: Vec<(&str, &mut Benchmark)>) -> Result<()> {
+        let Counted { suite, overhead } = counted;
         if untimed.is_empty() {
             return Ok(());
         }
         let (mut tasks, mut of_storage) = (Vec::new(), Vec::new());
         for (run, benchmark) in untimed {
             let pallets = suite.pallets.iter().filter(|pallet| pallet.name == run);
-            match pallets.flat_map(Pallet::benchmarks).find(|it| it.name() == benchmark.name) {
-                Some(listed) => tasks.push(Task { listed, benchmark }),
+            let listed =
+                pallets.flat_map(Pallet::benchmarks).find(|it| it.name() == benchmark.name);
+            let blocks = overhead.as_ref().filter(|_| run == OVERHEAD);
+            match listed.map(Source::Runtime).or(blocks.map(Source::Blocks)) {
+                Some(source) => tasks.push(Task { source, benchmark }),
                 None => of_storage.push(benchmark),
             }
         }
@@ -168,7 +178,7 @@ impl Calibrator<'_> {
     }
 
     /// Counts the benchmarks that were asked for.
-    fn count(&self, calibration: &Calibration) -> Result<(Suite, Runs)> {
+    fn count(&self, calibration: &Calibration) -> Result<(Counted, Runs)> {
         let spec_name = self.runtime.id().spec_name;
         if let Some(old) = calibration.spec_name().filter(|old| *old != spec_name) {
             let folder = self.folder;
@@ -187,11 +197,23 @@ impl Calibrator<'_> {
         // The work is the same without RandomX's dataset, which takes long to build.
         let count_all = || self.count_all(&suite, &pallets, &calibration.profile);
         let mut runs = Engine::global().without_dataset(all_cores(), count_all)?;
-        let is_named = self.subjects.iter().any(|subject| subject == STORAGE);
-        if is_named || (self.is_built_in && self.subjects.is_empty()) {
+        if self.is_asked_for(STORAGE, self.is_built_in) {
             runs.insert(STORAGE.into(), database::untimed());
         }
-        Ok((suite, runs))
+        let mut overhead = None;
+        let was_measured = calibration.runs.contains_key(OVERHEAD);
+        if !runs.contains_key(OVERHEAD) && self.is_asked_for(OVERHEAD, was_measured) {
+            (self.say)("Counting the overheads");
+            let (blocks, run) = suite.count_overhead(self.runtime, &calibration.profile)?;
+            runs.insert(OVERHEAD.into(), run);
+            overhead = Some(blocks);
+        }
+        Ok((Counted { suite, overhead }, runs))
+    }
+
+    fn is_asked_for(&self, subject: &str, is_default: bool) -> bool {
+        self.subjects.iter().any(|named| named == subject)
+            || (is_default && self.subjects.is_empty())
     }
 
     fn count_all(&self, suite: &Suite, pallets: &[&Pallet], profile: &Profile) -> Result<Runs> {
@@ -225,10 +247,11 @@ impl Calibrator<'_> {
             let local_path = pallet.path.trim_start_matches("crate::");
             [&pallet.name, &pallet.path, local_path].contains(&subject)
         };
-        for subject in self.subjects.iter().filter(|subject| *subject != STORAGE) {
+        for subject in self.subjects.iter().filter(|it| !CONSTANTS.contains(&it.as_str())) {
             if !suite.pallets.iter().any(|pallet| is_called(pallet, subject)) {
                 let names = suite.pallets.iter().map(|pallet| pallet.name.as_str());
-                let choices = Vec::from_iter(names.chain([STORAGE])).join(", ");
+                let names = names.filter(|name| *name != OVERHEAD).chain(CONSTANTS);
+                let choices = Vec::from_iter(names).join(", ");
                 return Err(format!("there is no {subject:?}; choose from {choices}").into());
             }
         }

@@ -3,7 +3,7 @@
 // The generated bindings are `extern` calls, and only Wasm makes them.
 #![allow(unsafe_code, dead_code)]
 
-use crate::Result;
+use crate::{Result, chain::BlockState};
 use assay_reference::{code_cache, thread_time};
 use sc_executor::{WasmExecutor, sp_wasm_interface::ExtendedHostFunctions};
 use sp_core::{
@@ -16,8 +16,11 @@ use sp_core::{
 use sp_externalities::Extensions;
 use sp_keystore::{KeystoreExt, testing::MemoryKeystore};
 use sp_runtime::traits::BlakeTwo256;
-use sp_runtime_interface::{pass_by::AllocateAndReturnPointer, runtime_interface};
-use sp_state_machine::{Backend, OverlayedChanges, StateMachine};
+use sp_runtime_interface::{
+    pass_by::{AllocateAndReturnPointer, PassFatPointerAndRead},
+    runtime_interface,
+};
+use sp_state_machine::{Backend, OverlayedChanges, StateMachine, TrieBackendStorage};
 use std::{
     cell::{Cell, RefCell},
     sync::LazyLock,
@@ -28,12 +31,8 @@ use std::{
 pub const REPORT_IMPORT: &str = "ext_benchmarking_count_host_call_version_1";
 
 type HostFunctions = ExtendedHostFunctions<
-    (
-        sp_io::SubstrateHostFunctions,
-        frame_benchmarking::benchmarking::HostFunctions,
-        assay_host::HostFunctions,
-    ),
-    benchmarking::HostFunctions,
+    (assay_reference::HostFunctions, frame_benchmarking::benchmarking::HostFunctions),
+    (benchmarking::HostFunctions, logging::HostFunctions),
 >;
 
 /// What a benchmark reads as the time.
@@ -67,6 +66,7 @@ thread_local! {
     static CLOCK: Cell<Clock> = const { Cell::new(Clock::Thread) };
     static TALLY: RefCell<Tally> = RefCell::default();
     static READINGS: RefCell<Vec<Tally>> = RefCell::default();
+    static PANIC: Cell<Option<String>> = const { Cell::new(None) };
 }
 
 static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -100,6 +100,23 @@ trait Benchmarking {
     }
 }
 
+/// It takes the place of the SDK's, to which a runtime hands the message of a panic before it traps.
+#[runtime_interface]
+trait Logging {
+    fn log(
+        _level: u8,
+        _target: PassFatPointerAndRead<&str>,
+        message: PassFatPointerAndRead<&[u8]>,
+    ) {
+        if message.starts_with(b"panicked at") {
+            PANIC.set(Some(String::from_utf8_lossy(message).replace(char::is_control, " ")));
+        }
+    }
+}
+
+/// A state, the changes to it, and what else the runtime may use.
+type Surroundings<'a, State> = (&'a State, &'a mut OverlayedChanges<BlakeTwo256>, Extensions);
+
 /// A runtime, which is compiled on its first call.
 pub struct Executor {
     code: WrappedRuntimeCode<'static>,
@@ -120,32 +137,55 @@ impl Executor {
         method: &str,
         arguments: &[u8],
     ) -> Result<Outcome> {
+        let changes = &mut OverlayedChanges::default();
+        self.run((state, changes, Extensions::new()), clock, method, arguments)
+    }
+
+    /// Calls `method` in a fresh instance, and adds its changes to `state`.
+    pub fn call_in_block(
+        &self,
+        state: &mut BlockState<'_, impl TrieBackendStorage<BlakeTwo256>>,
+        clock: Clock,
+        method: &str,
+        arguments: &[u8],
+    ) -> Result<Outcome> {
+        let extensions = state.extensions();
+        self.run((&state.backend, &mut state.changes, extensions), clock, method, arguments)
+    }
+
+    fn run(
+        &self,
+        (state, changes, mut extensions): Surroundings<'_, impl Backend<BlakeTwo256>>,
+        clock: Clock,
+        method: &str,
+        arguments: &[u8],
+    ) -> Result<Outcome> {
         CLOCK.set(clock);
+        self.register(&mut extensions);
         let code = RuntimeCode { code_fetcher: &self.code, heap_pages: None, hash: Vec::new() };
         let reply = StateMachine::new(
             state,
-            &mut OverlayedChanges::default(),
+            changes,
             &self.executor,
             method,
             arguments,
-            &mut self.extensions(),
+            &mut extensions,
             &code,
             self.context,
         )
         .execute();
         let (total, readings) = (TALLY.take(), READINGS.take());
-        Ok(Outcome { reply: reply.map_err(|error| error.to_string())?, total, readings })
+        let reply = reply.map_err(|trap| PANIC.take().unwrap_or_else(|| trap.to_string()))?;
+        Ok(Outcome { reply, total, readings })
     }
 
-    fn extensions(&self) -> Extensions {
+    fn register(&self, extensions: &mut Extensions) {
         let (offchain, _) = TestOffchainExt::new();
         let (pool, _) = TestTransactionPoolExt::new();
-        let mut extensions = Extensions::new();
         extensions.register(KeystoreExt::new(MemoryKeystore::new()));
         extensions.register(OffchainWorkerExt::new(offchain.clone()));
         extensions.register(OffchainDbExt::new(offchain));
         extensions.register(TransactionPoolExt::new(pool));
         extensions.register(ReadRuntimeVersionExt::new(self.executor.clone()));
-        extensions
     }
 }

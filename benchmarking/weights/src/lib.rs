@@ -7,6 +7,7 @@
 mod benchmark;
 mod calibration;
 mod calibrator;
+pub mod chain;
 mod change;
 pub mod chart;
 mod count;
@@ -15,6 +16,7 @@ mod executor;
 mod fit;
 mod kinds;
 mod output;
+mod overhead;
 mod released;
 mod render;
 mod report;

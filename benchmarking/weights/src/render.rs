@@ -3,7 +3,7 @@
 use crate::{
     Result,
     benchmark::Benchmark,
-    calibration::{OVERHEAD, Run, STORAGE},
+    calibration::{CONSTANTS, OVERHEAD, Run, STORAGE},
     fit::Line,
     kinds::kind_of,
     output::read,
@@ -82,7 +82,7 @@ pub(crate) fn weight_file(
     run: &Run,
     destination: Destination<'_>,
 ) -> Result<String> {
-    let code = if [OVERHEAD, STORAGE].contains(&run.subject.as_str()) {
+    let code = if CONSTANTS.contains(&run.subject.as_str()) {
         Template::parse(CONSTANTS_TEMPLATE)?.render(&constants(profile, run)?)?
     } else {
         let data = pallet_fields(profile, run, destination);
@@ -123,9 +123,7 @@ pub(crate) fn provenance(profile: &Profile, run: &Run) -> Vec<String> {
         ));
     }
     let is_undeclared = |it: &Benchmark| kind_of(&run.subject, &it.name).is_none();
-    if ![OVERHEAD, STORAGE].contains(&run.subject.as_str())
-        && run.benchmarks.iter().any(is_undeclared)
-    {
+    if !CONSTANTS.contains(&run.subject.as_str()) && run.benchmarks.iter().any(is_undeclared) {
         lines.push("The pallet declares no kind of work, so it counts as Wasm.".into());
     }
     lines
@@ -144,7 +142,9 @@ fn constants(profile: &Profile, run: &Run) -> Result<Value> {
     let time = others.clone().map(|it| of_one(&it.weight(profile))).max();
     let proof_size = others.map(|it| of_one(&it.proof_size)).max();
     let extrinsic = json!({"time": time.ok_or(lacks("extrinsic"))?, "proof_size": proof_size});
-    Ok(json!({OVERHEAD: {"block": base("block")?, "extrinsic": extrinsic}}))
+    let proof_size = run.benchmark("block").map(|it| it.proof_size.base);
+    let block = json!({"time": base("block")?, "proof_size": proof_size});
+    Ok(json!({OVERHEAD: {"block": block, "extrinsic": extrinsic}}))
 }
 
 fn pallet_fields(profile: &Profile, run: &Run, destination: Destination<'_>) -> Value {

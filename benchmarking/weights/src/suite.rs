@@ -3,9 +3,11 @@
 use crate::{
     Result,
     benchmark::{Benchmark, Point},
+    calibration::Run,
     count::{Counter, fingerprints},
     executor::{Clock, Executor, Outcome},
     kinds::kind_of,
+    overhead::Overhead,
     storage_use::StorageUse,
 };
 use assay_reference::{Blob, Kind, Profile};
@@ -82,6 +84,13 @@ impl Suite {
     pub fn state(&self, tracks_keys: bool) -> Result<State> {
         let records_proofs = true;
         Ok(State::new(self.genesis.clone(), None, records_proofs, tracks_keys)?)
+    }
+
+    /// Makes and counts the blocks that show the overheads of `runtime`.
+    pub fn count_overhead(&self, runtime: &Blob, profile: &Profile) -> Result<(Overhead, Run)> {
+        let overhead = Overhead::new(runtime, self.genesis.clone())?;
+        let run = overhead.count(&self.counter, profile)?;
+        Ok((overhead, run))
     }
 
     /// Counts a benchmark at each of its points. `None` if it skips itself on this runtime.

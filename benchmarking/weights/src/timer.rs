@@ -5,11 +5,12 @@
 
 use crate::{
     Result,
-    benchmark::{Benchmark, Point},
+    benchmark::Benchmark,
     executor::{Clock, Executor},
+    overhead::Overhead,
     suite::{Listed, Settings, State, Suite},
 };
-use assay_reference::{Blob, Kind, Turn, Yardsticks, median, quiet};
+use assay_reference::{Blob, Kind, Turn, Yardsticks, median, quiet, thread_time};
 use sp_core::traits::CallContext;
 use std::{
     iter::zip,
@@ -35,8 +36,15 @@ const BUSY_SLOWDOWN: f64 = 1.25;
 
 /// A benchmark that was counted, and is to get its times.
 pub struct Task<'a> {
-    pub listed: Listed<'a>,
+    pub source: Source<'a>,
     pub benchmark: &'a mut Benchmark,
+}
+
+/// Where a benchmark's work comes from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Runtime(Listed<'a>),
+    Blocks(&'a Overhead),
 }
 
 pub struct Timer<'a> {
@@ -81,14 +89,15 @@ impl<'a> Timer<'a> {
     }
 
     fn verify(&self, task: &Task<'_>) -> Result<()> {
+        let Source::Runtime(listed) = task.source else { return Ok(()) };
         let settings = Settings { clock: Clock::Thread, repeats: 1, verify: true };
         for point in &task.benchmark.points {
-            task.listed.run(&self.executor, &self.state, &point.at, settings)?;
+            listed.run(&self.executor, &self.state, &point.at, settings)?;
         }
         Ok(())
     }
 
-    fn sample_each_point(&mut self, Task { listed, benchmark }: &mut Task<'_>) -> Result<()> {
+    fn sample_each_point(&mut self, Task { source, benchmark }: &mut Task<'_>) -> Result<()> {
         let uses_threads = benchmark.points.iter().any(|point| point.counts.uses_threads());
         let clock = if uses_threads { Clock::Wall } else { Clock::Thread };
         let least_duration = match benchmark.kind {
@@ -97,7 +106,9 @@ impl<'a> Timer<'a> {
         };
         let mut turns = vec![self.yardsticks.turn(benchmark.kind)?];
         for point in &mut benchmark.points {
-            point.nanoseconds.push(self.sample(*listed, point, clock, least_duration)?);
+            let time_once = || self.time_once(*source, &benchmark.name, &point.at, clock);
+            let sample = median_over(least_duration, time_once)?;
+            point.nanoseconds.push(sample);
             turns.push(self.yardsticks.turn(benchmark.kind)?);
         }
         for (point, pair) in zip(&mut benchmark.points, turns.windows(2)) {
@@ -105,29 +116,36 @@ impl<'a> Timer<'a> {
             let faster = f64::min(pair[0].cpu, pair[1].cpu);
             point.yardstick_picoseconds.push((1e3 * faster) as u64);
         }
-        if uses_threads && !self.is_brief {
+        if let Source::Runtime(listed) = source
+            && uses_threads
+            && !self.is_brief
+        {
             ensure_idle(&turns, &format!("{}::{}", listed.pallet.name, benchmark.name))?;
         }
         Ok(())
     }
 
-    fn sample(
-        &self,
-        listed: Listed<'_>,
-        point: &Point,
-        clock: Clock,
-        least_duration: Duration,
-    ) -> Result<u64> {
-        let settings = Settings { clock, repeats: REPEATS, verify: false };
-        let started = assay_reference::thread_time();
-        let mut times = Vec::new();
-        while times.is_empty() || assay_reference::thread_time() - started < least_duration {
-            let (result, _) = listed.run(&self.executor, &self.state, &point.at, settings)?;
-            let result = result.ok_or_else(|| format!("{} gave no time", listed.name()))?;
-            times.push(result.extrinsic_time as f64);
+    /// The nanoseconds of one run of the benchmark `name`.
+    fn time_once(&self, source: Source<'_>, name: &str, at: &[u32], clock: Clock) -> Result<f64> {
+        match source {
+            Source::Runtime(listed) => {
+                let settings = Settings { clock, repeats: REPEATS, verify: false };
+                let (result, _) = listed.run(&self.executor, &self.state, at, settings)?;
+                Ok(result.ok_or_else(|| format!("{name} gave no time"))?.extrinsic_time as f64)
+            }
+            Source::Blocks(blocks) => Ok(blocks.time(&self.executor, name, at)?.as_nanos() as f64),
         }
-        Ok(median(times) as u64)
     }
+}
+
+/// The median of as many times as take this thread `least_duration` to get.
+fn median_over(least_duration: Duration, time_once: impl Fn() -> Result<f64>) -> Result<u64> {
+    let started = thread_time();
+    let mut times = Vec::new();
+    while times.is_empty() || thread_time() - started < least_duration {
+        times.push(time_once()?);
+    }
+    Ok(median(times) as u64)
 }
 
 /// Some turns of a yardstick, which take a fraction of a second.

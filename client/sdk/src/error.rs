@@ -39,6 +39,9 @@ pub enum Error {
     /// A change of validators was to be forced, and would bring the stalled voters again.
     #[error("that would hand finality to the stalled voters again, and delay a change that helps")]
     SameVoters,
+    /// A text is no call of the chain's runtime, for this reason.
+    #[error("{0}")]
+    InvalidCall(String),
     /// The chain is shorter than this.
     #[error("the chain has no block {0} yet")]
     UnknownBlockNumber(u64),

@@ -24,6 +24,7 @@
 //! ```
 
 mod accounts;
+mod any_call;
 pub mod calls;
 mod chain;
 mod endpoint;
@@ -51,9 +52,11 @@ mod token;
 mod trie_copy;
 mod tries;
 mod validators;
+mod views;
 mod witnessed;
 
 pub use accounts::Funds;
+pub use any_call::{AnyCall, parse_call, through_sudo};
 pub use assay_store::ImportMode;
 pub use calls::{SeriesId, TrieId};
 pub use chain::{Chain, Wait};

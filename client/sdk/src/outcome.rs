@@ -3,9 +3,11 @@
 use crate::{
     error::{Error, NodeError, Refusal, Result, TransactionReceipt},
     generated::runtime::{
-        sudo::events::Sudid,
+        DispatchError,
+        sudo::events::{Sudid, SudoAsDone},
         system::events::{ExtrinsicFailed, ExtrinsicSuccess},
         transaction_payment::events::TransactionFeePaid,
+        utility::events::{BatchInterrupted, DispatchedAs, ItemFailed},
     },
     rpc::{Rpc, from_backend},
     state::State,
@@ -87,6 +89,23 @@ fn find<E: DecodeAsEvent>(events: &[Event<'_, SubstrateConfig>]) -> Result<Optio
     fields.map_err(|error| Error::incompatible(event.pallet_name(), event.event_name(), error))
 }
 
+/// The first error that a wrapper reports of a call within it.
+fn wrapped_failure(events: &[Event<'_, SubstrateConfig>]) -> Result<Option<DispatchError>> {
+    for event in events.chunks(1) {
+        let failures = [
+            find::<Sudid>(event)?.and_then(|it| it.sudo_result.err()),
+            find::<SudoAsDone>(event)?.and_then(|it| it.sudo_result.err()),
+            find::<DispatchedAs>(event)?.and_then(|it| it.result.err()),
+            find::<BatchInterrupted>(event)?.map(|it| it.error),
+            find::<ItemFailed>(event)?.map(|it| it.error),
+        ];
+        if let Some(failure) = failures.into_iter().flatten().next() {
+            return Ok(Some(failure));
+        }
+    }
+    Ok(None)
+}
+
 /// The transactions and events of one block.
 pub struct BlockOutcomes {
     state: State,
@@ -109,7 +128,7 @@ impl BlockOutcomes {
         self.state.hash()
     }
 
-    /// A call that was sent through sudo, and failed there, counts as failed too.
+    /// A call that failed within `Sudo` or `Utility` counts as failed too.
     pub fn of(&self, transaction: H256) -> Result<Outcome> {
         let index = self.transactions.iter().position(|hash| *hash == transaction);
         let index = index.ok_or_else(|| Error::unexpected("the block lacks the transaction"))?;
@@ -119,8 +138,7 @@ impl BlockOutcomes {
         let (info, failure) = if let Some(failed) = find::<ExtrinsicFailed>(&events)? {
             (failed.dispatch_info, Some(failed.dispatch_error))
         } else if let Some(success) = find::<ExtrinsicSuccess>(&events)? {
-            let sudid = find::<Sudid>(&events)?;
-            (success.dispatch_info, sudid.and_then(|sudid| sudid.sudo_result.err()))
+            (success.dispatch_info, wrapped_failure(&events)?)
         } else {
             return Err(Error::unexpected("no event tells how the transaction ended"));
         };

@@ -28,7 +28,7 @@ pub trait Relay {
     /// The name of its runtime API.
     const API: &str;
     /// Where it starts.
-    type Checkpoint: PartialEq;
+    type Checkpoint: PartialEq + Encode;
     /// Shows that a block holds a transaction.
     type Proof: Clone + Encode;
     /// What a proof shows of its transaction.

@@ -1,15 +1,23 @@
 //! How much of a block transactions take.
 
-use crate::{error::Result, generated::runtime, sender::Quote, state::State};
+use crate::{
+    error::Result,
+    generated::{Weight, runtime},
+    sender::Quote,
+    state::State,
+};
+use std::{array, iter::zip};
+
+/// Picoseconds, bytes of proof, and bytes of transactions. A block is full once any of them runs out.
+type Room = [u64; 3];
 
 /// What a block has for normal calls.
 pub struct Capacity {
-    time: u64,
-    bytes: usize,
-    /// What each transaction takes besides its call.
-    base_time: u64,
+    block: Room,
     /// The most for one transaction.
-    call_time: u64,
+    transaction: Room,
+    /// What each transaction takes besides its call.
+    base: Room,
 }
 
 impl Capacity {
@@ -17,41 +25,67 @@ impl Capacity {
         let weights = state.constant(runtime::constants().system().block_weights())?;
         let length = state.constant(runtime::constants().system().block_length())?;
         let normal = weights.per_class.normal;
+        let room = |weight: Weight, len: u32| [weight.ref_time, weight.proof_size, len.into()];
         Ok(Self {
-            time: normal.max_total.unwrap_or(weights.max_block).ref_time,
-            bytes: length.max.normal as usize,
-            base_time: normal.base_extrinsic.ref_time,
-            call_time: normal.max_extrinsic.unwrap_or(weights.max_block).ref_time,
+            block: room(normal.max_total.unwrap_or(weights.max_block), length.max.normal),
+            transaction: room(normal.max_extrinsic.unwrap_or(weights.max_block), length.max.normal),
+            base: room(normal.base_extrinsic, 0),
         })
     }
 
-    /// How much `transaction` takes of the most that one may, in time or in bytes.
+    /// How much `transaction` takes of the most that one may, in whatever it is nearest to using up.
     pub fn share_of(&self, transaction: &Quote) -> f64 {
-        let of_time = transaction.weight.ref_time as f64 / self.call_time as f64;
-        of_time.max(transaction.len as f64 / self.bytes as f64)
+        let shares = zip(room_for(transaction), self.transaction);
+        shares.map(|(taken, most)| taken as f64 / most as f64).fold(0.0, f64::max)
     }
 
     /// The blocks that `transactions` fill, taken in order.
     pub fn blocks_for<'a>(&self, transactions: impl IntoIterator<Item = &'a Quote>) -> u64 {
         let mut blocks = 0;
-        let mut time_left = 0;
-        let mut bytes_left = 0;
+        let mut left = Room::default();
         for transaction in transactions {
-            let time = transaction.weight.ref_time.saturating_add(self.base_time);
-            if time > time_left || transaction.len > bytes_left {
+            let call = room_for(transaction);
+            let needed: Room = array::from_fn(|at| call[at].saturating_add(self.base[at]));
+            if zip(needed, left).any(|(needed, left)| needed > left) {
                 blocks += 1;
-                time_left = self.time;
-                bytes_left = self.bytes;
+                left = self.block;
             }
-            time_left = time_left.saturating_sub(time);
-            bytes_left = bytes_left.saturating_sub(transaction.len);
+            left = array::from_fn(|at| left[at].saturating_sub(needed[at]));
         }
         blocks
     }
+}
+
+/// A parachain's proof holds the block too, so FRAME adds a transaction's length to its proof size.
+fn room_for(Quote { weight, len, .. }: &Quote) -> Room {
+    let len = *len as u64;
+    [weight.ref_time, weight.proof_size.saturating_add(len), len]
 }
 
 /// How many changes to try in the next batch, if `len` of them took `load` of what one may.
 pub fn next_batch_len(len: usize, load: f64) -> usize {
     // Aim a little under the limit, so that the next batch is likely to fit at the first try.
     (len as f64 * 0.96 / load) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_proof_size_and_length_each_fill_a_block() {
+        let block = [1_000, 2_000, 500];
+        let capacity = Capacity { block, transaction: block, base: [10, 10, 0] };
+        for (ref_time, proof_size, len, blocks, share) in [
+            (90, 0, 1, 1, 0.09),
+            (240, 0, 1, 3, 0.24),
+            (1, 980, 20, 10, 0.5),
+            (1, 970, 20, 5, 0.495),
+            (1, 0, 100, 2, 0.2),
+        ] {
+            let quote = Quote { fee: 0, weight: Weight { ref_time, proof_size }, len };
+            assert_eq!(capacity.blocks_for([&quote; 10]), blocks, "{quote:?}");
+            assert_eq!(capacity.share_of(&quote), share);
+        }
+    }
 }

@@ -4,6 +4,7 @@ use crate::{
     error::{Error, Refusal, Result},
     generated::runtime,
     rpc::{Rpc, from_backend},
+    views::View,
 };
 use subxt::{
     ArcMetadata, OnlineClientAtBlock, SubstrateConfig, constants,
@@ -42,8 +43,11 @@ impl State {
         self.block.metadata()
     }
 
-    /// Calls one of [`runtime::runtime_apis()`].
+    /// Calls one of [`runtime::runtime_apis()`], or the pallet's view function on a chain that has only that.
     pub async fn call_api<P: runtime_apis::Payload>(&self, call: P) -> Result<P::ReturnType> {
+        if let Some(view) = View::in_place_of(&call, self) {
+            return view.call(self).await;
+        }
         let answer = self.rpc.in_time(self.block.runtime_apis().call(&call)).await?;
         answer.map_err(|error| match error {
             RuntimeApiError::CannotCallApi(cause) => from_backend(cause),

@@ -4,6 +4,7 @@ mod account;
 mod account_argument;
 mod advice;
 mod arguments;
+mod call;
 mod hash_chain;
 mod job;
 mod monero;
@@ -82,6 +83,9 @@ pub enum Command {
     /// List and change the validators, and their keys.
     #[command(subcommand, after_help = validator::EXAMPLES)]
     Validator(validator::Command),
+    /// Send any call of the chain's runtime.
+    #[command(after_help = call::EXAMPLES)]
+    Call(call::Call),
     /// Print a script that completes this command in a shell.
     Completions { shell: clap_complete::Shell },
 }
@@ -100,6 +104,7 @@ impl Command {
             Self::Relay(command) => command.run(options).await,
             Self::Account(command) => command.run(options).await,
             Self::Validator(command) => command.run(options).await,
+            Self::Call(call) => call.run(options).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "assay", &mut script);

@@ -138,6 +138,7 @@ impl From<assay_sdk::Error> for Error {
             DevelopmentAccountOnLiveChain => {
                 Self::usage("InvalidSigner", error).advising(REAL_SECRET)
             }
+            InvalidCall(_) => Self::usage("InvalidCall", error),
             UnknownBlockNumber(_) | UnknownBlockHash(_) => Self::usage("UnknownBlock", error),
             Node(ref cause) | Unconfirmed { ref cause, .. } => of_node(cause, &error),
             NoRandomness(_) => Self::local("LocalFault", error),

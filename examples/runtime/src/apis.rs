@@ -1,19 +1,27 @@
 //! What a node may ask of the runtime.
 
-use crate::*;
+use crate::{config::parachain::ConsensusHook, *};
 use alloc::vec;
-use frame_support::{genesis_builder_helper, weights::Weight};
-use pallet_sum_trie::{CompactProof, Footprint, ProvenClaim, Query, Root, Tally, TrieId};
-use pallet_zcash_relay::{Confirmed, Hash, Height, Included, Known, Proof, Relay, Status};
-use sp_core::OpaqueMetadata;
+use cumulus_primitives_core::{CollationInfo, ParaId};
+use frame_support::{
+    genesis_builder_helper,
+    view_functions::{ViewFunctionDispatchError, ViewFunctionId},
+    weights::Weight,
+};
+use pallet_transaction_payment::{FeeDetails, RuntimeDispatchInfo};
+use sp_consensus_aura::{Slot, SlotDuration, sr25519::AuthorityId as AuraId};
+use sp_core::{H256, OpaqueMetadata, crypto::KeyTypeId};
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, PresetId};
 use sp_inherents::{CheckInherentsResult, InherentData};
 use sp_runtime::{
-    ApplyExtrinsicResult, DispatchError, ExtrinsicInclusionMode, traits::Block as BlockT,
+    ApplyExtrinsicResult, ExtrinsicInclusionMode,
+    traits::Block as BlockT,
+    transaction_validity::{TransactionSource, TransactionValidity},
 };
 
 #[cfg(feature = "runtime-benchmarks")]
 frame_benchmarking::define_benchmarks!(
+    [pallet_call_limits, CallLimits]
     [pallet_equihash, Equihash]
     [pallet_hash_chain, HashChain]
     [pallet_sum_trie, SumTrie]
@@ -21,6 +29,7 @@ frame_benchmarking::define_benchmarks!(
     [pallet_zcash_relay, ZcashRelay]
     [crate::gate, Gate]
     [crate::payout, Payout]
+    [crate::airdrop, Airdrop]
 );
 
 sp_api::impl_runtime_apis! {
@@ -73,39 +82,90 @@ sp_api::impl_runtime_apis! {
         }
     }
 
-    impl pallet_sum_trie::SumTrieApi<Block, Balance> for Runtime {
-        fn prove(id: TrieId, query: Query) -> Result<ProvenClaim<CompactProof>, DispatchError> {
-            SumTrie::prove(id, query)
-        }
-
-        fn root(id: TrieId) -> Result<Root, DispatchError> {
-            SumTrie::root(id)
-        }
-
-        fn deposit_for(footprint: Footprint) -> Balance {
-            SumTrie::deposit_for(footprint)
-        }
-
-        fn batch_weight(changes: u32, steps: Tally) -> Weight {
-            SumTrie::batch_weight(changes, steps)
+    // Clients ask Assay's pallets for proofs and for the relay's state through this.
+    impl frame_support::view_functions::runtime_api::RuntimeViewFunction<Block> for Runtime {
+        fn execute_view_function(
+            id: ViewFunctionId,
+            input: Vec<u8>,
+        ) -> Result<Vec<u8>, ViewFunctionDispatchError> {
+            Runtime::execute_view_function(id, input)
         }
     }
 
-    impl pallet_zcash_relay::ZcashRelayApi<Block> for Runtime {
-        fn confirm(proof: Proof) -> Result<Confirmed<Included>, DispatchError> {
-            ZcashRelay::confirm_transaction(&proof)
+    impl sp_transaction_pool::runtime_api::TaggedTransactionQueue<Block> for Runtime {
+        fn validate_transaction(
+            source: TransactionSource,
+            extrinsic: <Block as BlockT>::Extrinsic,
+            at: <Block as BlockT>::Hash,
+        ) -> TransactionValidity {
+            Executive::validate_transaction(source, extrinsic, at)
+        }
+    }
+
+    impl frame_system_rpc_runtime_api::AccountNonceApi<Block, AccountId32, u32> for Runtime {
+        fn account_nonce(who: AccountId32) -> u32 {
+            System::account_nonce(who)
+        }
+    }
+
+    impl pallet_transaction_payment_rpc_runtime_api::TransactionPaymentApi<Block, Balance> for Runtime {
+        fn query_info(extrinsic: <Block as BlockT>::Extrinsic, len: u32) -> RuntimeDispatchInfo<Balance> {
+            let len = CallLimits::length_of(&extrinsic.function, len).unwrap_or(len);
+            TransactionPayment::query_info(extrinsic, len)
         }
 
-        fn batch_limit(height: Height) -> u32 {
-            ZcashRelay::batch_limit(height)
+        fn query_fee_details(extrinsic: <Block as BlockT>::Extrinsic, len: u32) -> FeeDetails<Balance> {
+            let len = CallLimits::length_of(&extrinsic.function, len).unwrap_or(len);
+            TransactionPayment::query_fee_details(extrinsic, len)
         }
 
-        fn last_known(ids: Vec<Hash>, lowest: Height) -> Option<Known> {
-            ZcashRelay::last_known(&ids, lowest)
+        fn query_weight_to_fee(weight: Weight) -> Balance {
+            TransactionPayment::weight_to_fee(weight)
         }
 
-        fn status() -> Option<Status> {
-            ZcashRelay::status()
+        fn query_length_to_fee(len: u32) -> Balance {
+            TransactionPayment::length_to_fee(len)
+        }
+    }
+
+    impl sp_consensus_aura::AuraApi<Block, AuraId> for Runtime {
+        fn slot_duration() -> SlotDuration {
+            SlotDuration::from_millis(Aura::slot_duration())
+        }
+
+        fn authorities() -> Vec<AuraId> {
+            pallet_aura::Authorities::<Runtime>::get().into()
+        }
+    }
+
+    impl sp_session::SessionKeys<Block> for Runtime {
+        fn generate_session_keys(
+            owner: Vec<u8>,
+            seed: Option<Vec<u8>>,
+        ) -> sp_session::OpaqueGeneratedSessionKeys {
+            SessionKeys::generate(&owner, seed).into()
+        }
+
+        fn decode_session_keys(keys: Vec<u8>) -> Option<Vec<(Vec<u8>, KeyTypeId)>> {
+            SessionKeys::decode_into_raw_public_keys(&keys)
+        }
+    }
+
+    impl cumulus_primitives_aura::AuraUnincludedSegmentApi<Block> for Runtime {
+        fn can_build_upon(included: H256, slot: Slot) -> bool {
+            ConsensusHook::can_build_upon(included, slot)
+        }
+    }
+
+    impl cumulus_primitives_core::CollectCollationInfo<Block> for Runtime {
+        fn collect_collation_info(header: &<Block as BlockT>::Header) -> CollationInfo {
+            ParachainSystem::collect_collation_info(header)
+        }
+    }
+
+    impl cumulus_primitives_core::GetParachainInfo<Block> for Runtime {
+        fn parachain_id() -> ParaId {
+            ParachainInfo::parachain_id()
         }
     }
 
@@ -115,12 +175,29 @@ sp_api::impl_runtime_apis! {
         }
 
         fn get_preset(id: &Option<PresetId>) -> Option<Vec<u8>> {
-            let defaults = |id: &PresetId| (id == DEV_RUNTIME_PRESET).then(|| b"{}".into());
-            genesis_builder_helper::get_preset::<RuntimeGenesisConfig>(id, defaults)
+            genesis_builder_helper::get_preset::<RuntimeGenesisConfig>(id, genesis::preset)
         }
 
         fn build_state(json: Vec<u8>) -> sp_genesis_builder::Result {
             genesis_builder_helper::build_state::<RuntimeGenesisConfig>(json)
+        }
+    }
+
+    #[cfg(feature = "try-runtime")]
+    impl frame_try_runtime::TryRuntime<Block> for Runtime {
+        fn on_runtime_upgrade(checks: frame_try_runtime::UpgradeCheckSelect) -> (Weight, Weight) {
+            let used = Executive::try_runtime_upgrade(checks).expect("the upgrade's checks failed");
+            (used, config::parachain::BlockWeights::get().max_block)
+        }
+
+        fn execute_block(
+            block: <Block as BlockT>::LazyBlock,
+            checks_state_root: bool,
+            checks_signatures: bool,
+            try_state: frame_try_runtime::TryStateSelect,
+        ) -> Weight {
+            Executive::try_execute_block(block, checks_state_root, checks_signatures, try_state)
+                .expect("the block's checks failed")
         }
     }
 

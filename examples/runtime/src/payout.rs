@@ -9,16 +9,6 @@ pub trait WeightInfo {
     fn claim() -> Weight;
 }
 
-/// Stands in until the pallet is calibrated. No block has room for its call.
-#[allow(dead_code, reason = "measured weights take its place")]
-pub struct Unmeasured;
-
-impl WeightInfo for Unmeasured {
-    fn claim() -> Weight {
-        Weight::MAX
-    }
-}
-
 #[frame_support::pallet]
 pub mod pallet {
     use super::WeightInfo;

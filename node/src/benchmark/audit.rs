@@ -34,7 +34,7 @@ pub struct AuditCmd {
     #[arg(long, value_name = "FILE")]
     cases: Option<PathBuf>,
 
-    /// Import a few calls of each case, once, on a small state. This finds errors, and ignores ratios.
+    /// Import a few calls of each case, once, on a small state. This finds errors, and ignores times.
     #[arg(long)]
     short: bool,
 
@@ -111,11 +111,13 @@ impl AuditCmd {
             is_short: self.short,
             folder: &folder,
         };
-        let survey =
-            auditor.survey(|genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))?;
+        let survey = auditor
+            .survey(|genesis, role| Ok(BareNode::start(&mut config, &runtime, genesis, role)?))?;
         // Assay's own node builds RandomX's dataset at once, which only true times need.
         if cases.is_some() || self.short {
-            auditor.run(&survey, |genesis, role| Ok(BareNode::start(&mut config, genesis, role)?))
+            auditor.run(&survey, |genesis, role| {
+                Ok(BareNode::start(&mut config, &runtime, genesis, role)?)
+            })
         } else {
             auditor.run(&survey, |genesis, role| Ok(AssayNode::start(&mut config, genesis, role)?))
         }

@@ -2,11 +2,13 @@
 
 use crate::service::{self, Backend, Base, Client, Disk};
 use assay_audit::{Executor, Node, Role};
+use assay_reference::Blob;
 use assay_runtime::{OpaqueBlock, RuntimeApi};
 use sc_cli::Result;
 use sc_consensus::BlockImport;
-use sc_service::{Configuration, DatabaseSource, PruningMode, TaskManager};
-use sp_api::ProvideRuntimeApi;
+use sc_service::{
+    Configuration, DatabaseSource, PruningMode, TaskManager, new_full_parts_record_import,
+};
 use sp_core::storage::Storage;
 use std::sync::Arc;
 
@@ -42,13 +44,20 @@ impl AssayNode {
 }
 
 impl BareNode {
-    pub fn start(config: &mut Configuration, genesis: Storage, role: Role) -> Result<Self> {
+    pub fn start(
+        config: &mut Configuration,
+        runtime: &Blob,
+        genesis: Storage,
+        role: Role,
+    ) -> Result<Self> {
         configure(config, genesis, role);
         let executor = service::Executor::new(&config.executor);
-        let (client, backend, _, tasks) = sc_service::new_full_parts::<OpaqueBlock, RuntimeApi, _>(
+        let records_proofs = runtime.is_parachain();
+        let (client, backend, _, tasks) = new_full_parts_record_import::<OpaqueBlock, RuntimeApi, _>(
             config,
             None,
             executor.clone(),
+            records_proofs,
             Vec::new(),
         )?;
         let client = Arc::new(client);
@@ -75,7 +84,6 @@ fn configure(config: &mut Configuration, genesis: Storage, role: Role) {
 
 impl<Import: BlockImport<OpaqueBlock>> Node for AuditedNode<Import> {
     type Backend = Backend;
-    type Api = <Client as ProvideRuntimeApi<OpaqueBlock>>::Api;
     type Client = Client;
 
     fn backend(&self) -> &Arc<Backend> {

@@ -4,7 +4,7 @@
 //! would leave authoring and import none.
 
 use super::rpc_cores;
-use assay_reference::code_cache;
+use assay_reference::{HostFunctions, code_cache};
 use futures::executor::block_on;
 use sc_executor::{
     DEFAULT_HEAP_ALLOC_STRATEGY, HeapAllocStrategy, RuntimeVersion, RuntimeVersionOf, WasmExecutor,
@@ -14,8 +14,6 @@ use sc_service::config::ExecutorConfiguration;
 use sp_core::traits::{CallContext, CodeExecutor, Externalities, ReadRuntimeVersion, RuntimeCode};
 use std::{sync::Arc, thread};
 use tokio::sync::Semaphore;
-
-type HostFunctions = (sp_io::SubstrateHostFunctions, assay_host::HostFunctions);
 
 /// The SDK's name for each thread of its RPC server. Nothing else tells their calls from the node's own.
 const RPC_THREAD: &str = "rpc";

@@ -135,8 +135,7 @@ where
         info: &DispatchInfo,
         encoded_len: usize,
     ) -> TransactionValidity {
-        let len = Pallet::<T>::length_of(call, encoded_len.saturated_into())?;
-        Inner::bare_validate(call, info, len as usize)
+        Inner::bare_validate(call, info, bare_length::<T>(call, info, encoded_len)?)
     }
 
     fn bare_validate_and_prepare(
@@ -144,8 +143,7 @@ where
         info: &DispatchInfo,
         encoded_len: usize,
     ) -> Result<(), TransactionValidityError> {
-        let len = Pallet::<T>::length_of(call, encoded_len.saturated_into())?;
-        Inner::bare_validate_and_prepare(call, info, len as usize)
+        Inner::bare_validate_and_prepare(call, info, bare_length::<T>(call, info, encoded_len)?)
     }
 
     fn bare_post_dispatch(
@@ -156,4 +154,17 @@ where
     ) -> Result<(), TransactionValidityError> {
         Inner::bare_post_dispatch(info, post_info, len, result)
     }
+}
+
+/// A mandatory inherent is exempt: a chain would stop if it were rejected, as for a relay chain's many messages.
+/// A call that only wraps one fails, which makes its block invalid.
+fn bare_length<T: Config>(
+    call: &T::RuntimeCall,
+    info: &DispatchInfo,
+    encoded_len: usize,
+) -> Result<usize, InvalidTransaction> {
+    if info.class == DispatchClass::Mandatory {
+        return Ok(encoded_len);
+    }
+    Ok(Pallet::<T>::length_of(call, encoded_len.saturated_into())? as usize)
 }

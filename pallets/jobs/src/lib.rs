@@ -351,6 +351,24 @@ pub mod pallet {
         }
     }
 
+    #[pallet::view_functions]
+    impl<T: Config> Pallet<T> {
+        /// A job that has not been cleared.
+        pub fn view_job(id: JobId) -> Option<JobOf<T>> {
+            Self::job(id)
+        }
+
+        /// An account's part in a job, once it has been paid for a share.
+        pub fn view_worker(id: JobId, account: T::AccountId) -> Option<Worker> {
+            Self::worker(id, &account)
+        }
+
+        /// All of a job's workers, in no order.
+        pub fn view_workers(id: JobId) -> alloc::vec::Vec<(T::AccountId, Worker)> {
+            Self::workers(id)
+        }
+    }
+
     #[pallet::call]
     impl<T: Config> Pallet<T> {
         /// Opens a job that takes shares in this block and the next `blocks`.

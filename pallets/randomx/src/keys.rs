@@ -5,7 +5,9 @@ use crate::{
     Resident, Retired, Version, WeightInfo,
 };
 use alloc::vec::Vec;
+use assay_randomx::MAX_ACTIVE_KEYS;
 use frame_support::pallet_prelude::*;
+use frame_system::pallet_prelude::BlockNumberFor;
 use sp_runtime::ArithmeticError;
 
 /// A key that proofs may use.
@@ -18,6 +20,8 @@ pub struct ActiveKey<BlockNumber> {
     /// How many times other pallets have retained it.
     pub users: u32,
 }
+
+type ActiveKeys<T> = BoundedVec<ActiveKey<BlockNumberFor<T>>, ConstU32<{ MAX_ACTIVE_KEYS as u32 }>>;
 
 /// The active keys, for other pallets. The caller charges [`Self::key_change_weight`] for each call.
 pub trait ManageKeys {
@@ -43,16 +47,11 @@ pub trait ManageKeys {
 impl<T: Config> ManageKeys for Pallet<T> {
     fn activate(key: Key<'_>) -> DispatchResult {
         let now = frame_system::Pallet::<T>::block_number();
-        let mut keys = Keys::<T>::get();
+        let keys = Keys::<T>::get();
         ensure!(position(&keys, key).is_none(), Error::<T>::KeyAlreadyActive);
         ensure!(LastAddition::<T>::get() != Some(now), Error::<T>::OneKeyPerBlock);
-        let key = KeyBytes::truncate_from(key.bytes().to_vec());
-        keys.try_push(ActiveKey { key: key.clone(), added_at: now, users: 0 })
-            .map_err(|_| Error::<T>::TooManyKeys)?;
-
-        Keys::<T>::put(keys);
+        Self::add_to(keys, key)?;
         LastAddition::<T>::put(now);
-        Self::deposit_event(Event::KeyAdded { key });
         Ok(())
     }
 
@@ -103,6 +102,23 @@ impl<T: Config> Pallet<T> {
         keys.retain(|key| !added.contains(key));
         keys.extend(added);
         keys
+    }
+
+    /// Genesis takes several keys at once, since every node builds their caches as it starts.
+    pub(crate) fn activate_at_genesis(key: Key<'_>) -> Result<(), Error<T>> {
+        let keys = Keys::<T>::get();
+        ensure!(position(&keys, key).is_none(), Error::<T>::KeyAlreadyActive);
+        Self::add_to(keys, key)
+    }
+
+    fn add_to(mut keys: ActiveKeys<T>, key: Key<'_>) -> Result<(), Error<T>> {
+        let key = KeyBytes::truncate_from(key.bytes().to_vec());
+        let added_at = frame_system::Pallet::<T>::block_number();
+        keys.try_push(ActiveKey { key: key.clone(), added_at, users: 0 })
+            .map_err(|_| Error::<T>::TooManyKeys)?;
+        Keys::<T>::put(keys);
+        Self::deposit_event(Event::KeyAdded { key });
+        Ok(())
     }
 
     pub(crate) fn ensure_usable(key: Key<'_>) -> Result<(), Error<T>> {

@@ -160,6 +160,27 @@ pub mod pallet {
     #[pallet::storage]
     pub type V2Enabled<T: Config> = StorageValue<_, bool, ValueQuery>;
 
+    /// The keys of a new chain.
+    #[pallet::genesis_config]
+    #[derive(frame_support::DefaultNoBound)]
+    pub struct GenesisConfig<T: Config> {
+        /// Active keys, which are usable from block 1.
+        pub keys: Vec<sp_core::Bytes>,
+        /// Holds nothing.
+        #[serde(skip)]
+        pub runtime: PhantomData<T>,
+    }
+
+    #[pallet::genesis_build]
+    impl<T: Config> BuildGenesisConfig for GenesisConfig<T> {
+        fn build(&self) {
+            for key in &self.keys {
+                let key = Key::new(key).expect("a RandomX key has the wrong length");
+                Pallet::<T>::activate_at_genesis(key).expect("a RandomX key cannot be added");
+            }
+        }
+    }
+
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]
     pub enum Event<T: Config> {

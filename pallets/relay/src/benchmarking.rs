@@ -1,7 +1,8 @@
 //! The benchmarks of every relay. Its protocol supplies the worst cases.
 
 use crate::{
-    Call, Config, DetailOf, Followed, FreeTaken, HeaderOf, Pallet, PalletStore, Protocol, StoreUse,
+    Call, Config, DetailOf, Followed, Forks, FreeTaken, HeaderOf, Pallet, PalletStore, Protocol,
+    StoreUse,
 };
 use alloc::{boxed::Box, vec::Vec};
 use assay_header_chain::{
@@ -10,7 +11,7 @@ use assay_header_chain::{
 };
 use assay_pallet_support::carry;
 use core::hint::black_box;
-use frame_benchmarking::v2::*;
+use frame_benchmarking::{benchmarking::add_to_whitelist, v2::*};
 use frame_support::pallet_prelude::*;
 use frame_system::RawOrigin;
 
@@ -115,6 +116,8 @@ mod benchmarks {
         Pallet::<T, I>::do_start(checkpoint)?;
         let before = Followed::<T, I>::get().ok_or("not started")?;
         let headers = bounded::<T, I>(headers);
+        // `fork_headers` pays for the forks, by their number.
+        add_to_whitelist(Forks::<T, I>::hashed_key().to_vec().into());
         #[block]
         {
             submit_without_work::<T, I>(&headers)?;
@@ -179,7 +182,8 @@ mod benchmarks {
         Ok(())
     }
 
-    #[benchmark]
+    /// All headers have one length, so the measured proof holds for any `f` of them.
+    #[benchmark(pov_mode = Measured)]
     fn fork_headers(f: Linear<0, { T::MaxForkHeaders::get() }>) -> Result<(), BenchmarkError> {
         const FIRST: u32 = 1_000;
         let fork = |number| ForkHeader {

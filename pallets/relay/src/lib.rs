@@ -48,16 +48,19 @@ pub type CheckpointOf<T, I> = <ProtocolOf<T, I> as Protocol>::Checkpoint;
 pub type EraRulesOf<T, I> = <ProtocolOf<T, I> as Protocol>::EraRules;
 /// An instance's proof that a block holds a transaction.
 pub type ProofOf<T, I> = <ProtocolOf<T, I> as Protocol>::Proof;
+/// What such a proof shows of its transaction.
+pub type TransactionOf<T, I> = <ProtocolOf<T, I> as Protocol>::Transaction;
 /// The bytes of one of an instance's headers.
 pub type HeaderOf<T, I> = BoundedVec<u8, <ProtocolOf<T, I> as Protocol>::MaxHeaderLen>;
 
 #[frame_support::pallet]
 pub mod pallet {
     use super::*;
-    use alloc::boxed::Box;
+    use alloc::{boxed::Box, vec::Vec};
     use assay_header_chain::{ForkHeader, Page};
     use assay_pallet_support::{fits_extrinsic, list_len, metered};
-    use frame_support::{pallet_prelude::*, traits::Time};
+    use codec::DecodeAll;
+    use frame_support::{DefaultNoBound, pallet_prelude::*, traits::Time};
     use frame_system::pallet_prelude::*;
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -119,6 +122,27 @@ pub mod pallet {
     #[pallet::storage]
     pub type FreeTaken<T: Config<I>, I: 'static = ()> =
         StorageValue<_, (BlockNumberFor<T>, u32), ValueQuery>;
+
+    /// How the relay stands in a new chain.
+    #[pallet::genesis_config]
+    #[derive(DefaultNoBound)]
+    pub struct GenesisConfig<T: Config<I>, I: 'static = ()> {
+        /// The encoding of a checkpoint to start from, as `assay relay start --for-genesis` prints it.
+        pub checkpoint: Option<sp_core::Bytes>,
+        /// Holds nothing.
+        #[serde(skip)]
+        pub instance: PhantomData<(T, I)>,
+    }
+
+    #[pallet::genesis_build]
+    impl<T: Config<I>, I: 'static> BuildGenesisConfig for GenesisConfig<T, I> {
+        fn build(&self) {
+            let Some(encoded) = &self.checkpoint else { return };
+            let checkpoint = CheckpointOf::<T, I>::decode_all(&mut &encoded[..]);
+            let checkpoint = checkpoint.expect("the relay's checkpoint is malformed");
+            Pallet::<T, I>::do_start(checkpoint).expect("the relay's checkpoint is invalid");
+        }
+    }
 
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]
@@ -276,6 +300,31 @@ pub mod pallet {
         #[cfg(feature = "try-runtime")]
         fn try_state(_: BlockNumberFor<T>) -> Result<(), sp_runtime::TryRuntimeError> {
             Self::check_state()
+        }
+    }
+
+    #[pallet::view_functions]
+    impl<T: Config<I>, I: 'static> Pallet<T, I> {
+        /// Where the relay stands, once it has a checkpoint.
+        pub fn view_status() -> Option<Status> {
+            Self::status()
+        }
+
+        /// The last of `ids`, each the parent of the next, that the relay has. It searches down to `lowest`.
+        pub fn view_last_known(ids: Vec<Hash>, lowest: Height) -> Option<Known> {
+            Self::last_known(&ids, lowest)
+        }
+
+        /// The most headers in a batch whose first new one is at `height`.
+        pub fn view_batch_limit(height: Height) -> u32 {
+            Self::batch_limit(height)
+        }
+
+        /// Checks that the best chain holds a transaction, and tells how deep.
+        pub fn view_confirm(
+            proof: ProofOf<T, I>,
+        ) -> Result<Confirmed<TransactionOf<T, I>>, DispatchError> {
+            Self::confirm_transaction(&proof)
         }
     }
 

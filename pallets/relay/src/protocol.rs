@@ -40,7 +40,7 @@ pub trait Protocol: 'static {
     /// Shows that a block holds a transaction.
     type Proof: Parameter + 'static;
     /// What a proof shows of its transaction.
-    type Transaction;
+    type Transaction: Encode + TypeInfo + 'static;
     /// A header's proof of work.
     type Work<'a>;
     /// Why a header or a proof is rejected.

@@ -1,7 +1,8 @@
 //! What clients and other pallets can ask.
 
 use crate::{
-    Config, Confirmed, Hash, Height, Known, Pallet, ProofOf, Protocol, Status, StoreUse, WeightInfo,
+    Config, Confirmed, Hash, Height, Known, Pallet, ProofOf, Protocol, Status, StoreUse,
+    TransactionOf, WeightInfo,
 };
 use frame_support::pallet_prelude::{DispatchError, Get, Weight};
 
@@ -26,7 +27,7 @@ pub trait Relay {
 
 impl<T: Config<I>, I: 'static> Relay for Pallet<T, I> {
     type Proof = ProofOf<T, I>;
-    type Transaction = <T::Protocol as Protocol>::Transaction;
+    type Transaction = TransactionOf<T, I>;
 
     fn confirm_transaction(
         proof: &Self::Proof,

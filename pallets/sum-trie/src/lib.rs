@@ -347,6 +347,32 @@ pub mod pallet {
         }
     }
 
+    #[pallet::view_functions]
+    impl<T: Config> Pallet<T> {
+        /// The root of a trie.
+        pub fn view_root(id: TrieId) -> Result<Root, DispatchError> {
+            Self::root(id)
+        }
+
+        /// Answers `query`, in the form that the `verify` call takes.
+        pub fn view_prove(
+            id: TrieId,
+            query: Query,
+        ) -> Result<ProvenClaim<CompactProof>, DispatchError> {
+            Self::prove(id, query)
+        }
+
+        /// The `max_weight` of a batch of `changes` that takes `steps`.
+        pub fn view_batch_weight(changes: u32, steps: Tally) -> Weight {
+            Self::batch_weight(changes, steps)
+        }
+
+        /// The deposit for a trie of `footprint`.
+        pub fn view_deposit_for(footprint: Footprint) -> BalanceOf<T> {
+            Self::deposit_for(footprint)
+        }
+    }
+
     #[pallet::call]
     impl<T: Config> Pallet<T> {
         /// Creates an empty trie, and holds its deposit.

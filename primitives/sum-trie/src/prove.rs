@@ -6,14 +6,14 @@ use crate::{
     trie::{branching, read_page},
 };
 use alloc::vec::Vec;
-use codec::{Decode, Encode};
+use codec::{Decode, DecodeWithMemTracking, Encode};
 use scale_info::TypeInfo;
 
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
 
 /// A question about a trie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, DecodeWithMemTracking, TypeInfo)]
 pub enum Query {
     /// What is at this path?
     #[codec(index = 0)]

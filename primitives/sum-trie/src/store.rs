@@ -2,7 +2,7 @@
 
 use crate::{Error, PageId, Trie};
 use alloc::{borrow::Cow, collections::BTreeMap, vec::Vec};
-use codec::{Decode, Encode, MaxEncodedLen};
+use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
 
 /// Where the pages of one trie are kept.
@@ -49,7 +49,8 @@ impl Meter for Unmetered {
 }
 
 /// Allows everything, and counts it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, TypeInfo)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Encode, Decode, DecodeWithMemTracking, TypeInfo)]
 pub struct Tally {
     /// Steps of [`Step::Node`].
     pub nodes: u64,
@@ -72,7 +73,8 @@ impl Meter for Tally {
 }
 
 /// The room that pages take.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, MaxEncodedLen, TypeInfo)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
 pub struct Footprint {
     /// Their number.
     pub pages: u64,

@@ -9,6 +9,6 @@
 use frame_support::weights::Weight;
 
 /// Executing an empty block.
-pub const BLOCK: Weight = Weight::from_parts(310_077_692, 0);
+pub const BLOCK: Weight = Weight::from_parts(310_077_692, 17_096);
 /// Executing a signed extrinsic that does nothing.
 pub const EXTRINSIC: Weight = Weight::from_parts(349_758_245, 2_712);

@@ -27,7 +27,7 @@ fn calls_are_signed_from_the_metadata_and_those_without_a_case_are_listed() {
         calls = ["Sudo.sudo {{ call: System(remark {{ remark: $hash }}) }}"]
 
         [[case]]
-        name = "of tries that the block has not made"
+        name = "of unknown tries"
         kind = "storage"
         first = ["SumTrie.create {{ format: Sum() }}"]
         calls = ["SumTrie.seal {{ id: 7$number, expected_root: None() }}"]
@@ -58,5 +58,44 @@ fn a_case_that_is_mistyped_or_ends_otherwise_is_named() {
     ] {
         let error = audit(&format!("[[case]]\nname = 'mine'\ncalls = ['{call}']")).unwrap_err();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn first_calls_are_repeated_in_earlier_blocks() {
+    let audit = audit(
+        r#"
+        time = 1_800_000_000
+
+        [[case]]
+        name = "of tries that were made before"
+        first = ["SumTrie.create { format: Sum() }", "System.remark { remark: $bytes(100) }"]
+        repeat_first = 4
+        calls = ["SumTrie.seal { id: $number, expected_root: None() }"]
+        "#,
+    );
+    assert_eq!(audit.unwrap().list("calls")[0].list("cases")[0].number::<u32>("extrinsics"), 4);
+}
+
+#[test]
+fn a_runtime_that_cannot_be_audited_is_refused_with_the_reason() {
+    let folder = TempDir::new().unwrap();
+    let wasm = sp_maybe_compressed_blob::decompress(assay_runtime::WASM_BINARY.unwrap(), 1 << 26);
+    let wasm = wasm.unwrap();
+    let id_of = |api: &str| sp_crypto_hashing::blake2_64(api.as_bytes());
+    let cases = "[[case]]\nname = 'mine'\ncalls = ['System.remark { remark: () }']";
+    fs::write(folder.path().join("cases.toml"), cases).unwrap();
+    for (api, cause) in [
+        ("BabeApi", "it uses BABE"),
+        ("Benchmark", "audit the one that goes on chain"),
+        ("CollectCollationInfo", "ParachainSystem.SelfParaId"),
+    ] {
+        let mut renamed = wasm.to_vec();
+        let at = wasm.windows(8).rposition(|id| id == id_of("GrandpaApi")).unwrap();
+        renamed[at..at + 8].copy_from_slice(&id_of(api));
+        fs::write(folder.path().join("blob.wasm"), renamed).unwrap();
+        let refusal =
+            node(&folder, "benchmark audit --runtime blob.wasm --cases cases.toml --short");
+        assert!(refusal.as_ref().unwrap_err().contains(cause), "{refusal:?}");
     }
 }

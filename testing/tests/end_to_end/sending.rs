@@ -87,3 +87,28 @@ fn a_call_is_found_in_a_block_of_five_mebibytes() {
         .rpc("chain_getBlock", serde_json::json!([raw::hash_at(&node, created.number("block"))]));
     assert!(reply.0.to_string().len() > 10_400_000);
 }
+
+#[test]
+fn any_call_is_sent_from_its_text_or_its_encoding() {
+    let node = Node::instant();
+    let client = node.client();
+    let priced = client.json("call SumTrie.create{format:Sum()} --dry-run");
+    assert!(priced.number::<u64>("proof_size") > 0 && !priced.has("transaction"));
+    assert!(client.json("trie list").list("tries").is_empty());
+
+    let sent = client.json("call SumTrie.create{format:Sum()}");
+    assert!(sent.list("events").iter().any(|it| it.text("event") == "SumTrie.Created"));
+    assert!(sent.number::<u128>("fee") <= priced.number("fee"));
+    client.json(&format!("call 0x{}", hex::encode(codec::Encode::encode(&calls::remark(5)))));
+    client.json("call RandomX.add_key{key:0x0a} --sudo");
+
+    client.failure("call RandomX.add_key{key:0x0a} --sudo", 1, "KeyAlreadyActive");
+    client.failure("call RandomX.add_key{key:0x0b}", 1, "CallFailed");
+    for batch in ["batch", "force_batch"] {
+        let call = format!("call Utility.{batch}{{calls:(SumTrie(destroy{{id:7,max_pages:1}}))}}");
+        client.failure(&call, 1, "UnknownTrie");
+    }
+    for wrong in ["SumTrie", "SumTrie.make()", "SumTrie.create{form:1}", "0xff"] {
+        client.failure(&format!("call {wrong}"), 2, "InvalidCall");
+    }
+}

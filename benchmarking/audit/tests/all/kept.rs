@@ -1,6 +1,6 @@
 //! The committed audit, and those of releases.
 
-use assay_audit::{Audit, Kept};
+use assay_audit::{Audit, Kept, Validation};
 use assay_reference::Profile;
 use assay_weights::Calibration;
 use serde_json::{Value, json};
@@ -76,4 +76,29 @@ fn released_audits_open_and_still_vouch_for_their_weights() {
     let (calibration, kept) = load("testing/released/32d9b40/results");
     assert_eq!(kept.audit.cases().count(), 165);
     assert_eq!(kept.vouches_for(&calibration), Ok(()));
+}
+
+#[test]
+fn a_parachains_block_fails_for_its_proof_or_for_the_time_of_its_validation() {
+    let valid = Validation {
+        pov_bytes: 10 << 20,
+        proof_ratio: 1.0,
+        proof_ratio_without_reclaim: 1.0,
+        reference_seconds: 2.0,
+        heap_bytes: 1,
+    };
+    let verdict = |validation| {
+        let mut audit = load(RESULTS).1.audit;
+        audit.calls[0].cases[0].validation = Some(validation);
+        audit.check()
+    };
+    assert_eq!(verdict(valid.clone()), Ok(()));
+    for (validation, cause) in [
+        (Validation { proof_ratio: 1.01, ..valid }, "larger proof"),
+        (Validation { proof_ratio_without_reclaim: 1.01, ..valid }, "larger proof"),
+        (Validation { pov_bytes: 11 << 20, ..valid }, "10 MiB"),
+        (Validation { reference_seconds: 2.1, ..valid }, "2 s"),
+    ] {
+        assert!(verdict(validation).unwrap_err().contains(cause), "{cause}");
+    }
 }

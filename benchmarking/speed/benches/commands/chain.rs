@@ -11,6 +11,7 @@ pub fn run(runner: &mut Runner) {
     runner.start_node();
     runner.client("account balance", "//Bob", none);
     runner.client("account transfer", "//Bob 1ASY", none);
+    runner.client("call", "System.remark{remark:0x00}", none);
     runner.client("validator list", "", none);
     runner.client("validator register-keys", "--signer //Bob", none);
     runner.client("validator add", "//Bob", none);

@@ -5,6 +5,7 @@ mod instrument;
 
 use crate::{
     Result,
+    chain::BlockState,
     executor::{Clock, Executor, Outcome, Tally},
 };
 use assay_reference::Blob;
@@ -13,7 +14,7 @@ pub use fingerprint::{Fingerprints, fingerprints};
 use serde::{Deserialize, Serialize};
 use sp_core::traits::CallContext;
 use sp_runtime::traits::BlakeTwo256;
-use sp_state_machine::Backend;
+use sp_state_machine::TrieBackendStorage;
 use std::collections::BTreeMap;
 
 /// The work of one piece of a runtime's code.
@@ -48,11 +49,11 @@ impl Counter {
     /// Counts a call of the runtime's `method`, up to its last host call.
     pub fn count_call(
         &self,
-        state: &impl Backend<BlakeTwo256>,
+        state: &mut BlockState<'_, impl TrieBackendStorage<BlakeTwo256>>,
         method: &str,
         arguments: &[u8],
     ) -> Result<Counts> {
-        let outcome = self.executor.call(state, Clock::Instructions, method, arguments)?;
+        let outcome = self.executor.call_in_block(state, Clock::Instructions, method, arguments)?;
         Ok(self.between(&Tally::default(), &outcome.total))
     }
 
@@ -85,6 +86,7 @@ impl Counter {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chain::Recording;
     use sp_state_machine::InMemoryBackend;
     use wasm_encoder::{ValType::*, *};
 
@@ -134,7 +136,8 @@ mod tests {
             Counter { executor: Executor::new(code, CallContext::Offchain), host_functions };
         let state = InMemoryBackend::<BlakeTwo256>::default();
         for turns in [1, 2, 100] {
-            let counts = counter.count_call(&state, "run", &vec![0; turns as usize]).unwrap();
+            let state = &mut BlockState::new(&state, Recording::Off);
+            let counts = counter.count_call(state, "run", &vec![0; turns as usize]).unwrap();
             // The last turn's five instructions come after the last host call.
             assert_eq!(counts.instructions, 7 * turns - 5);
             assert_eq!(counts.host_calls, [(HOST_FUNCTION.into(), (turns, 7 * turns))].into());

@@ -8,11 +8,15 @@ use crate::{
     commands::advice::{Advise, sudo_advice},
     error::{Error, Result},
     options::Options,
-    report::Report,
+    report::{Report, print_document},
 };
 use assay_formats::header_file::{self, RawHeader};
 use assay_relayer::{MoneroSource, Source, ZcashSource, network_of, zcash_checkpoint};
-use assay_sdk::relays::{Relay, Zcash};
+use assay_sdk::{
+    relays::{Relay, Zcash},
+    subxt::ext::codec::Encode,
+};
+use serde_json::json;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -24,6 +28,9 @@ pub struct Start {
     /// Replace a relay that is running. It forgets all its headers.
     #[arg(long)]
     replace: bool,
+    /// Send nothing, and write the checkpoint to standard output, as JSON for a new chain's genesis.
+    #[arg(long, conflicts_with = "replace")]
+    for_genesis: bool,
     #[command(flatten)]
     source: SourceArguments,
     /// A second node, which must give the same checkpoint. It gets no login.
@@ -91,6 +98,9 @@ impl Start {
         checkpoint: R::Checkpoint,
         options: &Options,
     ) -> Result<Report> {
+        if self.for_genesis {
+            return print_document(&json!({"checkpoint": hex::encode(checkpoint.encode())}));
+        }
         let mut sender = options.sender().await?;
         if let Some(running) = R::status(&sender.chain().latest().await?).await?
             && !self.replace

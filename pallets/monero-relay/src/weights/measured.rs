@@ -3,6 +3,7 @@
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 856a05eb28f4b042.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 fa01798cad515716.
+// Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 d6eb7f34091f74a4.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
@@ -29,13 +30,12 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
     }
 
     /// Storage: `MoneroRelay::Followed` (r:1 w:1)
-    /// Storage: `MoneroRelay::Forks` (r:1 w:0)
     /// Storage: `MoneroRelay::FreeTaken` (r:1 w:1)
     /// Storage: `MoneroRelay::Pages` (r:1 w:1)
     /// Storage: `RandomX::Reserved` (r:1 w:1)
     /// Storage: `Timestamp::Now` (r:1 w:0)
     fn submit() -> Weight {
-        Weight::from_parts(85_764_969, 48_203).saturating_add(T::DbWeight::get().reads_writes(6, 4))
+        Weight::from_parts(77_769_116, 12_924).saturating_add(T::DbWeight::get().reads_writes(5, 4))
     }
 
     /// `n` was measured up to 32.
@@ -61,8 +61,8 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
     /// Storage: `MoneroRelay::Forks` (r:1 w:1)
     /// `f` was measured up to 256.
     fn fork_headers(f: u32) -> Weight {
-        Weight::from_parts(28_238_580, 35_279).saturating_add(T::DbWeight::get().reads_writes(1, 1))
-            .saturating_add(Weight::from_parts(500_264, 0).saturating_mul(f.into()))
+        Weight::from_parts(28_238_580, 1_592).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+            .saturating_add(Weight::from_parts(500_264, 132).saturating_mul(f.into()))
     }
 
     /// Storage: `MoneroRelay::Followed` (r:1 w:0)

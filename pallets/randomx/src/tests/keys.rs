@@ -102,3 +102,28 @@ fn weights_from_before_retiring_still_cover_it() {
     assert_eq!(<() as WeightInfo>::retire_key().ref_time(), 7);
     assert_eq!(RandomX::key_change_weight().ref_time(), 7);
 }
+
+fn with_genesis_keys(keys: &[&[u8]], test: impl FnOnce()) {
+    let keys = keys.iter().map(|key| key.to_vec().into()).collect();
+    let genesis = GenesisConfig::<Test> { keys, ..Default::default() };
+    let storage = sp_runtime::BuildStorage::build_storage(&genesis).unwrap();
+    sp_io::TestExternalities::new(storage).execute_with(test);
+}
+
+#[test]
+fn keys_of_genesis_hash_nothing_and_are_usable_in_block_1() {
+    with_genesis_keys(&[b"one", b"two"], || {
+        assert_eq!(Hashes::get(), 0);
+        next_block();
+        assert_eq!(RandomX::active_keys(), [b"one", b"two"]);
+        assert_ok!(verify(b"two", b"input", 1).0);
+        assert_ok!(add(b"three"));
+    });
+}
+
+#[test]
+fn genesis_keeps_the_rules_for_keys() {
+    for keys in [&[&b""[..]][..], &[b"a", b"a"], &[b"a", b"b", b"c", b"d", b"e"]] {
+        assert!(std::panic::catch_unwind(|| with_genesis_keys(keys, || ())).is_err(), "{keys:?}");
+    }
+}

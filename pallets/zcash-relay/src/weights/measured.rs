@@ -3,6 +3,7 @@
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 856a05eb28f4b042.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 fa01798cad515716.
+// Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 d6eb7f34091f74a4.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
 
 #![cfg_attr(rustfmt, rustfmt_skip)]
@@ -29,11 +30,10 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
 
     /// Storage: `Timestamp::Now` (r:1 w:0)
     /// Storage: `ZcashRelay::Followed` (r:1 w:1)
-    /// Storage: `ZcashRelay::Forks` (r:1 w:0)
     /// Storage: `ZcashRelay::FreeTaken` (r:1 w:1)
     /// Storage: `ZcashRelay::Pages` (r:1 w:1)
     fn submit() -> Weight {
-        Weight::from_parts(120_585_790, 166_735).saturating_add(T::DbWeight::get().reads_writes(5, 3))
+        Weight::from_parts(118_404_578, 11_648).saturating_add(T::DbWeight::get().reads_writes(4, 3))
     }
 
     /// `n` was measured up to 200.
@@ -59,8 +59,8 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
     /// Storage: `ZcashRelay::Forks` (r:1 w:1)
     /// `f` was measured up to 1200.
     fn fork_headers(f: u32) -> Weight {
-        Weight::from_parts(28_554_489, 155_087).saturating_add(T::DbWeight::get().reads_writes(1, 1))
-            .saturating_add(Weight::from_parts(659_426, 0).saturating_mul(f.into()))
+        Weight::from_parts(28_554_489, 1_592).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+            .saturating_add(Weight::from_parts(659_426, 128).saturating_mul(f.into()))
     }
 
     /// Storage: `ZcashRelay::Followed` (r:1 w:0)

@@ -3,6 +3,7 @@
 use crate::Result;
 use codec::Decode;
 use sc_executor::RuntimeVersion;
+use scale_info::TypeDef;
 use sp_core::H256;
 use sp_runtime::{DispatchError, DispatchResult, OpaqueExtrinsic};
 use std::collections::BTreeMap;
@@ -10,19 +11,9 @@ use subxt::{
     Metadata, OfflineClient, OfflineClientAtBlock, SubstrateConfig,
     config::{DefaultExtrinsicParamsBuilder, substrate::SpecVersionForRange},
     events::{Event, Phase},
-    ext::scale_value::{
-        Composite, ValueDef,
-        stringify::{
-            custom_parsers::{parse_hex, parse_ss58},
-            from_str_custom,
-        },
-    },
-    transactions::{DynamicPayload, dynamic},
+    ext::frame_decode::extrinsics::ExtrinsicTypeInfo,
+    transactions::{Payload, Signer},
 };
-use subxt_signer::sr25519::Keypair;
-
-/// A call of any runtime.
-pub type Call = DynamicPayload<Composite<()>>;
 
 /// What a client knows of one chain.
 pub struct Interface {
@@ -31,7 +22,7 @@ pub struct Interface {
 }
 
 impl Interface {
-    pub fn new(metadata: &[u8], version: &RuntimeVersion, genesis: H256) -> Result<Self> {
+    pub(super) fn new(metadata: &[u8], version: &RuntimeVersion, genesis: H256) -> Result<Self> {
         let RuntimeVersion { spec_version, transaction_version, .. } = *version;
         let config = SubstrateConfig::builder()
             .set_genesis_hash(genesis.0.into())
@@ -48,6 +39,12 @@ impl Interface {
         Ok(Self { client: OfflineClient::new_with_config(config).at_block(0_u64)?, genesis })
     }
 
+    /// A client for it, which has no node.
+    pub fn client(&self) -> &OfflineClientAtBlock<SubstrateConfig> {
+        &self.client
+    }
+
+    /// The hash of block 0.
     pub fn genesis(&self) -> H256 {
         self.genesis
     }
@@ -62,26 +59,27 @@ impl Interface {
         calls
     }
 
-    /// Reads `Pallet.call { name: value }`, or a call's encoding in hex, and checks it.
-    pub fn parse(&self, text: &str) -> Result<Call> {
-        if let Some(digits) = text.strip_prefix("0x") {
-            return Ok(self.client.tx().from_call_data_bytes(&hex::decode(digits)?)?);
-        }
-        const FORM: &str = "a call is written as Pallet.call { name: value } or Pallet.call()";
-        let (pallet, text) = text.split_once('.').ok_or(FORM)?;
-        let parser = from_str_custom().add_custom_parser(parse_hex).add_custom_parser(parse_ss58);
-        let (value, rest) = parser.parse(text);
-        let value = value.map_err(|error| format!("{error}; {FORM}"))?;
-        let (ValueDef::Variant(variant), "") = (value.value, rest.trim()) else {
-            return Err(FORM.into());
-        };
-        let call = dynamic(pallet, variant.name, variant.values);
-        self.client.tx().call_data(&call)?;
-        Ok(call)
+    /// Whether its transactions can be signed with an sr25519 key.
+    pub(super) fn takes_sr25519(&self) -> bool {
+        let metadata = self.client.metadata_ref();
+        let signature = metadata.extrinsic_signature_info().ok();
+        let signature = signature.and_then(|it| metadata.types().resolve(it.signature_id));
+        matches!(signature.map(|it| &it.type_def), Some(TypeDef::Variant(schemes))
+            if schemes.variants.iter().any(|scheme| scheme.name == "Sr25519"))
+    }
+
+    /// The encoding of a pallet's constant.
+    pub(super) fn constant(&self, pallet: &str, name: &str) -> Option<&[u8]> {
+        Some(self.client.metadata_ref().pallet_by_name(pallet)?.constant_by_name(name)?.value())
     }
 
     /// A transaction that has no tip and never expires.
-    pub fn sign(&self, call: &Call, signer: &Keypair, nonce: u64) -> Result<OpaqueExtrinsic> {
+    pub fn sign(
+        &self,
+        call: &impl Payload,
+        signer: &impl Signer<SubstrateConfig>,
+        nonce: u64,
+    ) -> Result<OpaqueExtrinsic> {
         let params = DefaultExtrinsicParamsBuilder::new().nonce(nonce).immortal().build();
         let signed = self.client.tx().create_signable_offline(call, params)?.sign(signer)?;
         Ok(OpaqueExtrinsic::decode(&mut signed.encoded())?)

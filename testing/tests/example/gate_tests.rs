@@ -1,12 +1,4 @@
-//! The example runtime's own pallet. That runtime is outside the workspace, so its source is tested here.
-
-#![allow(missing_docs, unexpected_cfgs, reason = "the runtime macro makes both")]
-
-extern crate alloc;
-
-#[path = "../../examples/runtime/src/gate.rs"]
-mod gate;
-
+use crate::{Weightless, gate};
 use assay_solver::{Budget, Solver};
 use frame_support::{assert_ok, derive_impl};
 use pallet_equihash::{Error, SolutionBytes};
@@ -29,7 +21,7 @@ impl pallet_equihash::Config for Test {}
 
 impl gate::Config for Test {
     type Equihash = Equihash;
-    type WeightInfo = gate::Unmeasured;
+    type WeightInfo = Weightless;
 }
 
 #[test]

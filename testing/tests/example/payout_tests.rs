@@ -1,12 +1,4 @@
-//! The example runtime's pallet that pays for a Zcash output. That runtime is outside the workspace.
-
-#![allow(missing_docs, unexpected_cfgs, reason = "the runtime macro makes both")]
-
-extern crate alloc;
-
-#[path = "../../examples/runtime/src/payout.rs"]
-mod payout;
-
+use crate::{Weightless, payout};
 use assay_equihash::Params;
 use assay_solver::{Budget, Solver};
 use assay_zcash::{
@@ -69,7 +61,7 @@ impl payout::Config for Test {
     type Currency = Balances;
     type Script = Script;
     type Payee = ConstU64<9>;
-    type WeightInfo = payout::Unmeasured;
+    type WeightInfo = Weightless;
 }
 
 #[test]

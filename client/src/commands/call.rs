@@ -1,0 +1,47 @@
+//! `call`: sending any call of the chain's runtime.
+
+use super::advice::{Advise, sudo_advice};
+use crate::{error::Result, options::Options, report::Report};
+use assay_sdk::through_sudo;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  assay call 'System.remark { remark: 0x6869 }'
+  assay call --sudo 'RandomX.enable_v2()'
+
+A value is a number, true, a \"text\", bytes after 0x, an SS58 address, a list in ( ), a struct in { },
+or a variant such as Id(0x...) or None().";
+
+#[derive(clap::Args)]
+pub struct Call {
+    /// `Pallet.call { name: value }`, or a call's encoding after 0x.
+    call: String,
+    /// Have the sudo key dispatch it as root.
+    #[arg(long)]
+    sudo: bool,
+    /// Send nothing, and show the most that it would cost.
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Call {
+    pub async fn run(self, options: &Options) -> Result<Report> {
+        let mut sender = options.sender().await?;
+        let call = sender.chain().latest().await?.parse_call(&self.call)?;
+        let call = if self.sudo { through_sudo(call) } else { call };
+        if self.dry_run {
+            let quote = sender.quote(&call).await?;
+            let report = Report::new().money("fee", quote.fee);
+            let report = report.amount("ref_time", quote.weight.ref_time);
+            return Ok(report.amount("proof_size", quote.weight.proof_size));
+        }
+
+        let outcome = sender.submit(&call).await.advise(sudo_advice)?;
+        let mut events = Vec::new();
+        for event in outcome.events()? {
+            let name = format!("{}.{}", event.pallet_name(), event.event_name());
+            events.push(Report::new().quoted("event", name));
+        }
+        Ok(Report::new().receipt(outcome.receipt).rows("events", events))
+    }
+}

@@ -1,0 +1,5 @@
+//! Each pallet's configuration.
+
+mod assay;
+mod own;
+pub mod parachain;
