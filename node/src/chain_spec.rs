@@ -1,8 +1,7 @@
 //! The built-in chains, and the genesis state of any chain.
 
-use crate::service::Executor;
 use assay_audit::Population;
-use assay_reference::{Blob, GenesisBuilder};
+use assay_reference::{Blob, GenesisBuilder, HostFunctions, code_cache};
 use assay_runtime::{
     config::{TOKEN_DECIMALS, TOKEN_SYMBOL},
     genesis,
@@ -11,7 +10,7 @@ use sc_chain_spec::ChainSpecBuilder;
 use sc_service::{ChainType, GenericChainSpec, NoExtension, Properties};
 use serde::Deserialize;
 use serde_json::Value;
-use sp_core::Bytes;
+use sp_core::{Bytes, traits::CodeExecutor};
 use sp_genesis_builder::{DEV_RUNTIME_PRESET, LOCAL_TESTNET_RUNTIME_PRESET};
 
 /// Building a genesis state loads the runtime, which imports Assay's host functions.
@@ -75,7 +74,10 @@ struct RuntimeGenesis {
 }
 
 /// Builds the state of a specification that has a patch. The SDK would compile the runtime again for that.
-pub fn make_raw(spec: &mut dyn sc_service::ChainSpec, executor: &Executor) -> Result<(), String> {
+pub fn make_raw(
+    spec: &mut dyn sc_service::ChainSpec,
+    executor: &impl CodeExecutor,
+) -> Result<(), String> {
     // That one is raw already, and its JSON would take a gigabyte.
     if spec.id() == POPULATED {
         return Ok(());
@@ -86,4 +88,9 @@ pub fn make_raw(spec: &mut dyn sc_service::ChainSpec, executor: &Executor) -> Re
         spec.set_storage(GenesisBuilder { executor, code: &code }.build(patch)?);
     }
     Ok(())
+}
+
+/// As [`make_raw`], for a command that starts no node.
+pub fn make_raw_for_export(spec: &mut dyn sc_service::ChainSpec) -> Result<(), String> {
+    make_raw(spec, &code_cache::executor::<HostFunctions>())
 }

@@ -1,7 +1,7 @@
 //! Runs the command that the user gave.
 
 use crate::{
-    benchmark,
+    benchmark, chain_spec,
     cli::{Cli, Command},
     randomx::{self, Mode},
     service::{self, Base, Disk},
@@ -12,7 +12,7 @@ use assay_reference::Profile;
 use assay_runtime::OpaqueBlock;
 use futures::FutureExt;
 use sc_cli::{CliConfiguration, Result, SubstrateCli};
-use sc_service::{ChainType, Configuration};
+use sc_service::{ChainSpec, ChainType, Configuration};
 
 pub fn run() -> Result<()> {
     let mut cli = Cli::from_args();
@@ -24,10 +24,12 @@ pub fn run() -> Result<()> {
         Some(Command::Benchmark(command)) => benchmark::run(&cli, command, &profile),
         Some(Command::Key(command)) => command.run(&cli),
         Some(Command::NewChainSpec(command)) => command.run(),
-        Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),
-        Some(Command::BuildSpec(command)) => cli
-            .create_runner(&command)?
-            .sync_run(|config| command.run(config.chain_spec, config.network)),
+        Some(Command::ExportChainSpec(command)) => {
+            command.run(for_export(cli.load_spec(&command.chain)?, command.raw)?)
+        }
+        Some(Command::BuildSpec(command)) => cli.create_runner(&command)?.sync_run(|config| {
+            command.run(for_export(config.chain_spec, command.raw)?, config.network)
+        }),
         Some(Command::ChainInfo(command)) => {
             cli.create_runner(&command)?.sync_run(|config| command.run::<OpaqueBlock>(&config))
         }
@@ -52,6 +54,13 @@ pub fn run() -> Result<()> {
             command.run(base.client, base.backend, Some(Box::new(revert_votes)))
         }),
     }
+}
+
+fn for_export(mut spec: Box<dyn ChainSpec>, is_raw: bool) -> Result<Box<dyn ChainSpec>> {
+    if is_raw {
+        chain_spec::make_raw_for_export(&mut *spec)?;
+    }
+    Ok(spec)
 }
 
 fn profile_for(cli: &Cli) -> Result<Profile> {

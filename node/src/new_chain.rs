@@ -86,7 +86,7 @@ impl NewChainSpecCmd {
         patch["randomX"] = json!({"keys": self.randomx_keys});
         patch["zcashRelay"] = json!({"checkpoint": self.zcash_checkpoint});
         patch["moneroRelay"] = json!({"checkpoint": self.monero_checkpoint});
-        let spec = chain_spec::builder()?
+        let mut spec = chain_spec::builder()?
             .with_name(&self.name)
             .with_id(&self.id)
             .with_chain_type(if self.local { ChainType::Local } else { ChainType::Live })
@@ -94,6 +94,7 @@ impl NewChainSpecCmd {
             .with_genesis_config_patch(patch)
             .build();
         // The raw form gives every later node the same genesis, and has no number for a tool to round.
+        chain_spec::make_raw_for_export(&mut spec)?;
         Ok(writeln!(io::stdout(), "{}", spec.as_json(true)?)?)
     }
 

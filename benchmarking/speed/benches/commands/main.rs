@@ -22,13 +22,13 @@ const GROWTH: u64 = 10;
 type Group = (&'static str, fn(&mut Runner));
 
 const GROUPS: [Group; 7] = [
+    ("work", work::run),
+    ("node", node::run),
     ("tables", tables::offline),
     ("tries", tables::on_chain),
     ("snapshots", tables::snapshots),
-    ("work", work::run),
     ("chain", chain::run),
     ("relay", relay::run),
-    ("node", node::run),
 ];
 
 fn main() {

@@ -67,13 +67,14 @@ fn randomx(runner: &mut Runner) {
 
 fn jobs(runner: &mut Runner) {
     let none = Floor::default();
-    let job = "--scheme equihash --params 96,5 --difficulty 1 --reward 0.1 --budget 100.0";
-    runner.client("job create", job, none);
     let shares = 20 * runner.scale;
+    let job = "--scheme equihash --params 96,5 --difficulty 1 --reward 1ASY";
+    let job = format!("{job} --budget {shares}ASY");
+    runner.client("job create", &job, none);
+    runner.client("job add-places", "0 10", none);
     // A nonce has two solutions on average.
     let search = Floor::equihash(Params::N96K5, shares / 2);
     runner.client("job mine", &format!("0 --shares {shares} --signer //Bob"), search);
-    runner.client("job add-places", "0 10", none);
     runner.client("job show", "0", none);
     runner.client("job close", "0", none);
     runner.client("job prove", "0 --signer //Bob", none);
