@@ -6,7 +6,10 @@ use assay_pallet_support::carry;
 use codec::{Decode, Encode};
 use core::hint::black_box;
 use frame_benchmarking::v2::*;
-use frame_support::dispatch::GetDispatchInfo;
+use frame_support::{
+    dispatch::{DispatchClass, GetDispatchInfo},
+    traits::Get,
+};
 use sp_runtime::{generic::UncheckedExtrinsic, traits::TrailingZeroInput};
 
 type Bare<T> = UncheckedExtrinsic<(), <T as frame_system::Config>::RuntimeCall, (), ()>;
@@ -15,6 +18,11 @@ type Bare<T> = UncheckedExtrinsic<(), <T as frame_system::Config>::RuntimeCall, 
 fn lists<T: Config>(count: usize, len: usize) -> Bare<T> {
     let call = frame_system::Call::<T>::kill_storage { keys: vec![vec![0; len]; count] };
     Bare::<T>::new_bare(call.into())
+}
+
+/// Up to `count` items of `len` bytes, as take half a block. A longer call than a block is never measured.
+fn within_a_block<T: Config>(count: u32, len: u32) -> u32 {
+    count.min(T::BlockLength::get().max.get(DispatchClass::Operational) / 2 / len)
 }
 
 /// The executive decodes a call twice, and the extension measures it twice. The audit shows that an importer pays
@@ -65,7 +73,9 @@ mod benchmarks {
     }
 
     #[benchmark]
-    fn decode_bytes(b: Linear<0, { 2 << 20 }>) -> Result<(), BenchmarkError> {
+    fn decode_bytes(
+        b: Linear<0, { within_a_block::<T>(2 << 20, 1) }>,
+    ) -> Result<(), BenchmarkError> {
         let encoding = lists::<T>(b as usize / size_of::<Vec<u8>>(), 0).encode();
         #[block]
         {
@@ -75,7 +85,7 @@ mod benchmarks {
     }
 
     #[benchmark]
-    fn allocate(a: Linear<0, 50_000>) -> Result<(), BenchmarkError> {
+    fn allocate(a: Linear<0, { within_a_block::<T>(50_000, 32) }>) -> Result<(), BenchmarkError> {
         let encoding = lists::<T>(a as usize, 1).encode();
         #[block]
         {
