@@ -25,7 +25,8 @@ impl pallet_equihash::Config for Runtime {
 
 impl pallet_hash_chain::Config for Runtime {
     type Verifier = pallet_hash_chain::InWasm;
-    type MaxIterations = ConstU32<100_000>;
+    // Each iteration may be a segment of 40 bytes, and all must fit a block.
+    type MaxIterations = ConstU32<16_000>;
     type WeightInfo = pallet_hash_chain::SubstrateWeight<Self>;
 }
 
