@@ -14,7 +14,7 @@ install_tools() {
     local tool
     for tool in polkadot-omni-node@0.24.0 frame-omni-bencher@0.28.0; do
         # Neither needs the relay chains' own blobs.
-        command -v "${tool%@*}" >/dev/null || SKIP_WASM_BUILD=1 OPENSSL_NO_VENDOR=1 \
+        type -P "${tool%@*}" >/dev/null || SKIP_WASM_BUILD=1 OPENSSL_NO_VENDOR=1 \
             cargo install --locked --root "$TOOLS" --target-dir "$TOOLS/target" "$tool"
     done
     command -v chopsticks >/dev/null || npm install --silent --prefix "$TOOLS" @acala-network/chopsticks@1.5.1
