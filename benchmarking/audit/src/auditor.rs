@@ -198,7 +198,9 @@ impl Auditor<'_> {
 
     fn genesis(&self, population: Population) -> Result<Storage> {
         if let Some(file) = self.cases {
-            return Ok(self.runtime.development_genesis(file.genesis_patch()?)?);
+            let mut genesis = self.runtime.development_genesis(file.genesis_patch()?)?;
+            file.fund_signers(&mut genesis)?;
+            return Ok(genesis);
         }
         let mut genesis = self.runtime.development_genesis(None)?;
         populate(&mut genesis, population)?;

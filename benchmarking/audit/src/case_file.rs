@@ -4,17 +4,19 @@ use crate::{
     Result,
     load::{Load, Signed, Transactions},
     population::wide_path,
+    signers::{Signers, numbered_keys},
 };
 use assay_formats::text;
 use assay_reference::Kind;
 use assay_sdk::{AnyCall, parse_call};
-use assay_weights::chain::Interface;
+use assay_weights::chain::{Interface, fund};
 use serde::Deserialize;
+use sp_core::storage::Storage;
 use std::path::Path;
-use subxt_signer::{SecretUri, sr25519::Keypair};
 
 /// Each is signed and held in memory before the audit starts.
 const MAX_FIRST_CALLS: usize = 100_000;
+const MAX_SIGNERS: u32 = 100_000;
 /// More than a block of any usual chain holds.
 const MAX_BYTES: usize = 8 << 20;
 
@@ -44,6 +46,8 @@ struct Entry {
     calls: Vec<String>,
     refused: Option<String>,
     signer: Option<String>,
+    /// How many accounts sign in turn.
+    signers: Option<u32>,
     kind: Option<Kind>,
 }
 
@@ -59,11 +63,23 @@ impl CaseFile {
         if file.cases.is_empty() {
             return Err("there is no [[case]]".into());
         }
+        let mut counts = file.cases.iter().filter_map(|entry| entry.signers);
+        if counts.any(|count| !(1..=MAX_SIGNERS).contains(&count)) {
+            return Err(format!("a case has from 1 to {MAX_SIGNERS} signers").into());
+        }
         Ok(file)
     }
 
     pub(crate) fn genesis_patch(&self) -> Result<Option<serde_json::Value>> {
         Ok(self.genesis.as_ref().map(serde_json::to_value).transpose()?)
+    }
+
+    /// Funds the accounts of the cases that have many signers.
+    pub(crate) fn fund_signers(&self, genesis: &mut Storage) -> Result<()> {
+        let most = self.cases.iter().filter_map(|entry| entry.signers).max();
+        let Some(most) = most else { return Ok(()) };
+        let keys = numbered_keys(most)?;
+        fund(genesis, keys.iter().map(|key| key.public_key().0.into()))
     }
 
     /// The cases of the `wanted` calls, or of all. Those of one call stand together.
@@ -96,26 +112,27 @@ impl Entry {
         if !Kind::PRICED.contains(&kind) {
             return Err(format!("no weight rests on {kind}").into());
         }
-        let secret = self.signer.as_deref().unwrap_or("//Alice");
-        let uri = secret.parse::<SecretUri>().ok().filter(|_| secret.starts_with("//"));
-        let signer = Keypair::from_uri(
-            &uri.ok_or("its signer must be a development account, such as //Bob")?,
-        )?;
+        let mut signers = match (&self.signer, self.signers) {
+            (Some(_), Some(_)) => return Err("it has both `signer` and `signers`".into()),
+            (_, Some(count)) => Signers::many(count)?,
+            (name, None) => Signers::development(name.as_deref().unwrap_or("//Alice"))?,
+        };
         for text in &self.calls {
             numbered(interface, text, 0)?;
         }
         let call = numbered(interface, self.calls.first().ok_or("it has no calls")?, 0)?;
 
-        let opening = self.opening(interface, &signer)?;
-        let first_nonce = opening.len() as u64;
+        let opening = self.opening(interface, &mut signers)?;
         let from = move |first_number: u32| -> Transactions<'a> {
-            let signer = signer.clone();
-            let sign = move |((text, number), nonce): ((&String, u32), u64)| {
-                let extrinsic =
-                    interface.sign(&numbered(interface, text, number)?, &signer, nonce)?;
+            let mut signers = signers.clone();
+            let sign = move |(text, number): (&String, u32)| {
+                let call = numbered(interface, text, number)?;
+                // One account sends all of `calls` before the next has its turn.
+                let turn = number as usize / self.calls.len();
+                let extrinsic = signers.sign(interface, &call, turn)?;
                 Ok(Signed { extrinsic, refusal: self.refused.clone() })
             };
-            Box::new(self.calls.iter().cycle().zip(first_number..).zip(first_nonce..).map(sign))
+            Box::new(self.calls.iter().cycle().zip(first_number..).map(sign))
         };
         Ok(Load {
             call: format!("{}.{}", call.pallet_name(), call.call_name()),
@@ -128,7 +145,7 @@ impl Entry {
         })
     }
 
-    fn opening(&self, interface: &Interface, signer: &Keypair) -> Result<Vec<Signed>> {
+    fn opening(&self, interface: &Interface, signers: &mut Signers) -> Result<Vec<Signed>> {
         let rounds = self.repeat_first.unwrap_or(1);
         if self.first.len().max(1).saturating_mul(rounds as usize) > MAX_FIRST_CALLS {
             return Err(format!("it has over {MAX_FIRST_CALLS} first calls").into());
@@ -137,7 +154,7 @@ impl Entry {
         for round in 0..rounds {
             for text in &self.first {
                 let call = numbered(interface, text, round)?;
-                let extrinsic = interface.sign(&call, signer, opening.len() as u64)?;
+                let extrinsic = signers.sign(interface, &call, round as usize)?;
                 opening.push(Signed { extrinsic, refusal: None });
             }
         }
@@ -191,6 +208,7 @@ mod tests {
     fn a_mistyped_field_or_an_empty_file_is_refused() {
         let cause = |text| CaseFile::parse(text).unwrap_err().to_string();
         assert!(cause("[[case]]\nname = 'a'\ncalls = []\nrefuse = 'b'").contains("`refuse`"));
+        assert!(cause("[[case]]\nname = 'a'\ncalls = []\nsigners = 0").contains("from 1 to"));
         assert!(cause("").contains("`case`"));
         assert!(cause("case = []").contains("no [[case]]"));
     }

@@ -16,6 +16,7 @@ mod pallets;
 mod population;
 mod pvf;
 mod results;
+mod signers;
 mod survey;
 mod timer;
 mod validation;

@@ -222,12 +222,21 @@ impl Audit {
         let mut notes: Vec<_> = self.without_dataset.iter().map(ToString::to_string).collect();
         notes.extend(self.disk.iter().map(ToString::to_string));
         if !self.calls_without_cases.is_empty() {
-            notes.push(format!(
-                "These calls have no case: {}.",
-                self.calls_without_cases.join(", ")
-            ));
+            notes.push(format!("These have no case: {}.", self.gaps().join(", ")));
         }
         notes
+    }
+
+    /// The calls without a case. A pallet that has no case at all is named once, as `Pallet.*`.
+    fn gaps(&self) -> Vec<String> {
+        let gap = |call: &String| {
+            let pallet = call.split_inclusive('.').next().unwrap_or_default();
+            let is_audited = self.cases().any(|(audited, _)| audited.starts_with(pallet));
+            if is_audited { call.clone() } else { format!("{pallet}*") }
+        };
+        let mut gaps: Vec<_> = self.calls_without_cases.iter().map(gap).collect();
+        gaps.dedup();
+        gaps
     }
 }
 

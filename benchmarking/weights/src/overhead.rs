@@ -6,15 +6,13 @@ use crate::{
     Result,
     benchmark::{Benchmark, Point},
     calibration::{OVERHEAD, Run},
-    chain::{Author, AuthoredBlock, BlockState, Header, Interface},
+    chain::{Author, AuthoredBlock, BlockState, Header, Interface, fund},
     count::{Counter, fingerprints},
     executor::{Clock, Executor},
 };
 use assay_reference::{Blob, Kind, Profile, thread_time};
 use codec::{Decode, Encode};
-use frame_support::{Blake2_128Concat, StorageHasher, storage::storage_prefix};
 use sp_core::{H256, Pair, ecdsa, ed25519, sr25519, storage::Storage};
-use sp_keyring::Sr25519Keyring;
 use sp_runtime::{
     AccountId32, MultiSignature, MultiSigner, OpaqueExtrinsic,
     traits::{BlakeTwo256, Header as _, IdentifyAccount},
@@ -41,7 +39,8 @@ impl Overhead {
             ("ed25519", Signer::many::<ed25519::Pair>()),
             ("ecdsa", Signer::many::<ecdsa::Pair>()),
         ];
-        fund(&mut genesis, schemes.iter().flat_map(|(_, signers)| signers))?;
+        let signers = schemes.iter().flat_map(|(_, signers)| signers);
+        fund(&mut genesis, signers.map(|signer| signer.account.clone()))?;
         let state = InMemoryBackend::from((genesis, runtime.version().state_version()));
         let header = Header::new(0, H256::zero(), *state.root(), H256::zero(), Default::default());
         let author = Author::new(runtime, &header, &state)?;
@@ -98,18 +97,6 @@ impl Overhead {
 fn proof_size(block: &AuthoredBlock) -> u64 {
     let extrinsics = block.block.extrinsics.encoded_size() as u64;
     block.candidate.as_ref().map_or(0, |candidate| candidate.pov_len() - extrinsics)
-}
-
-/// Gives each signer a copy of Alice's account.
-fn fund<'a>(genesis: &mut Storage, signers: impl Iterator<Item = &'a Signer>) -> Result<()> {
-    let key_of = |account: &AccountId32| {
-        let prefix = storage_prefix(b"System", b"Account");
-        [&prefix[..], &Blake2_128Concat::hash(account.as_ref())].concat()
-    };
-    let funded = genesis.top.get(&key_of(&Sr25519Keyring::Alice.to_account_id())).cloned();
-    let funded = funded.ok_or("to measure overheads, the development preset must fund //Alice")?;
-    genesis.top.extend(signers.map(|signer| (key_of(&signer.account), funded.clone())));
-    Ok(())
 }
 
 type Sign = Box<dyn Fn(&[u8]) -> MultiSignature>;

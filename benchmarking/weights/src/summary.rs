@@ -37,8 +37,8 @@ impl Summary {
             let [was, is] = [old, new].map(|it| it.runs.get(run)?.benchmark(name));
             rows.push(Row {
                 name: format!("{run}::{name}"),
-                old: before.map_or("none".into(), readable),
-                new: readable(now),
+                old: before.map_or("none".into(), weight_text),
+                new: weight_text(now),
                 change: before.filter(|before| *before > 0.0).map(change).unwrap_or_default(),
                 is_changed: was != is || before != Some(now),
             });
@@ -57,6 +57,11 @@ impl Summary {
         self.rows.retain(|row| row.is_changed);
         self
     }
+}
+
+/// A runtime disables a call by giving it the greatest weight.
+fn weight_text(seconds: f64) -> String {
+    if seconds >= u64::MAX as f64 / 1e12 { "disabled".into() } else { readable(seconds) }
 }
 
 fn seconds(calibration: &Calibration, database: Option<[u64; 2]>) -> BTreeMap<(&str, &str), f64> {

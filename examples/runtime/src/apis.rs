@@ -1,5 +1,8 @@
 //! What a node may ask of the runtime.
 
+// A weight file names a pallet as `define_benchmarks!` does, and a module of the runtime needs `crate::` there.
+#![allow(clippy::crate_in_macro_def)]
+
 use crate::{config::parachain::ConsensusHook, *};
 use alloc::vec;
 use cumulus_primitives_core::{CollationInfo, ParaId};

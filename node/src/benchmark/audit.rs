@@ -53,6 +53,12 @@ impl CliConfiguration for AuditCmd {
         Some(&self.import_params)
     }
 
+    fn log_filters(&self) -> Result<String> {
+        // What a runtime logs of one call, it logs again for every call in every import of a full block.
+        let quiet = ["off,assay=info".into()];
+        Ok([&quiet, self.shared_params.log_filters()].concat().join(","))
+    }
+
     fn chain_id(&self, _: bool) -> Result<String> {
         Ok("dev".into())
     }

@@ -48,6 +48,16 @@ fn calls_are_signed_from_the_metadata_and_those_without_a_case_are_listed() {
 }
 
 #[test]
+fn a_call_that_one_account_can_send_once_fills_a_block_from_many_signers() {
+    let case = |signers| {
+        let closing = "Balances.transfer_all { dest: Id($hash), keep_alive: false }";
+        audit(&format!("[[case]]\nname = 'closing'\nsigners = {signers}\ncalls = ['{closing}']"))
+    };
+    assert_eq!(case(4).unwrap().list("calls")[0].list("cases")[0].0["extrinsics"], 4);
+    assert!(case(1).is_err());
+}
+
+#[test]
 fn a_case_that_is_mistyped_or_ends_otherwise_is_named() {
     for (call, cause) in [
         ("System.remark { text: 0x00 }", "the case \"mine\""),

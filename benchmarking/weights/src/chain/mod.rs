@@ -1,11 +1,13 @@
 //! Makes the blocks of any runtime, a parachain's too, with no node.
 
+mod accounts;
 mod author;
 mod interface;
 mod parachain;
 mod runtime;
 mod state;
 
+pub use accounts::fund;
 pub use author::{Author, AuthoredBlock};
 pub use interface::Interface;
 pub use parachain::Candidate;
