@@ -58,6 +58,19 @@ check_calibration() {
 
 check_parachain() { scripts/parachain.sh; }
 
+# It builds Zebra if that is not on the path, and runs it in a network with loopback alone.
+check_zebra() {
+    local tools=${XDG_CACHE_HOME:-$HOME/.cache}/assay/tools
+    export PATH=$PATH:$tools/bin
+    scripts/setup.sh iproute2 clang libclang-dev
+    command -v zebrad >/dev/null || cargo install --locked --debug --no-default-features \
+        --root "$tools" --target-dir "$tools/target" zebrad@7.0.0
+    build
+    cargo test --quiet --release --workspace --locked --test end_to_end --no-run
+    unshare --user --map-root-user --net sh -ec 'ip link set lo up
+        cargo test --quiet --release --workspace --frozen --test end_to_end -- --ignored relays::zebra'
+}
+
 check_benchmarks() {
     cargo test --quiet --release --locked --package 'pallet-*' --features runtime-benchmarks --lib bench_
 }
@@ -131,7 +144,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx solver runtime calibration parachain fuzz import features install
+[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx solver runtime calibration parachain zebra fuzz import features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

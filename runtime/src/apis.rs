@@ -14,7 +14,7 @@ use frame_support::{
 use pallet_jobs::{Job, JobId, Worker};
 use pallet_sum_trie::{CompactProof, Footprint, ProvenClaim, Query, Root, Tally, TrieId};
 use pallet_transaction_payment::{FeeDetails, RuntimeDispatchInfo};
-use pallet_zcash_relay::{Confirmed, Hash, Height, Included, Known, Relay, Status};
+use pallet_zcash_relay::{Confirmed, Hash, Height, Included, Known, Status};
 use sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId};
 use sp_consensus_grandpa::{self as grandpa, OpaqueKeyOwnershipProof, SetId};
 use sp_core::{OpaqueMetadata, crypto::KeyTypeId};
@@ -85,7 +85,7 @@ sp_api::impl_runtime_apis! {
         }
 
         fn confirm(proof: pallet_zcash_relay::Proof) -> Result<Confirmed<Included>, DispatchError> {
-            ZcashRelay::confirm_transaction(&proof)
+            ZcashRelay::confirmation_of(&proof)
         }
     }
 
@@ -102,8 +102,8 @@ sp_api::impl_runtime_apis! {
             MoneroRelay::batch_limit(height)
         }
 
-        fn confirm(proof: pallet_monero_relay::Proof) -> Result<Confirmed<Hash>, DispatchError> {
-            MoneroRelay::confirm_transaction(&proof)
+        fn confirm(proof: pallet_monero_relay::Proof) -> Result<Confirmed<pallet_monero_relay::Included>, DispatchError> {
+            MoneroRelay::confirmation_of(&proof)
         }
     }
 

@@ -45,6 +45,12 @@ pub fn free_port() -> u16 {
     PORTS.map(next).map(|port| port as u16).find(is_free).expect("a port is free")
 }
 
+/// Fails unless the test is cut off from every network, as one must be that runs an outside node or miner.
+pub fn assert_loopback_alone() {
+    let routes = std::fs::read_to_string("/proc/net/route").expect("this is Linux");
+    assert_eq!(routes.lines().skip(1).count(), 0, "run this with loopback alone");
+}
+
 /// Runs `command`, which must succeed, and returns the JSON that it printed and its peak memory in KiB.
 pub fn with_peak_memory(command: &Command) -> (Record, u64) {
     let mut timed = Command::new("/usr/bin/time");

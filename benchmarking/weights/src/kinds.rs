@@ -17,7 +17,7 @@ const DECLARED: &[(&str, Kind, &[&str])] = &[
     ("pallet_hash_chain", Wasm, &["wasm_iterations"]),
     ("pallet_jobs", Wasm, &["create", "add_places", "close", "clear", "clear_workers"]),
     ("pallet_jobs", Wasm, &["credit", "equihash_shares", "randomx_shares"]),
-    ("pallet_monero_relay", Wasm, &["start", "schedule_era", "submit", "confirm"]),
+    ("pallet_monero_relay", Wasm, &["start", "schedule_era", "submit", "confirm", "confirm_payment"]),
     ("pallet_monero_relay", Wasm, &["check_headers", "read_pages", "write_pages", "fork_headers"]),
     ("pallet_randomx", RandomxHash, &["hash", "hash_batch_v1", "hash_batch_v2"]),
     ("pallet_randomx", RandomxHash, &["resident_batch_v1", "resident_batch_v2"]),
@@ -31,7 +31,7 @@ const DECLARED: &[(&str, Kind, &[&str])] = &[
     ("pallet_sum_trie", Wasm, &["sort_changes", "verify_proof", "visit_nodes", "read_pages", "write_pages"]),
     ("pallet_validator_set", Wasm, &["add_validator", "remove_validator", "rotate_keys", "force_change"]),
     ("pallet_validator_set", Wasm, &["start_session", "adopt_founders", "set_keys", "purge_keys"]),
-    ("pallet_zcash_relay", Wasm, &["start", "schedule_era", "submit", "confirm"]),
+    ("pallet_zcash_relay", Wasm, &["start", "schedule_era", "submit", "confirm", "confirm_payment"]),
     ("pallet_zcash_relay", Wasm, &["check_headers", "read_pages", "write_pages", "fork_headers"]),
 ];
 

@@ -22,6 +22,7 @@ mod json;
 pub mod json_lines;
 mod limits;
 pub mod monero;
+pub mod monero_wallet;
 pub mod proof_file;
 pub mod relay_proof;
 pub mod secret;

@@ -43,7 +43,7 @@ pub struct Daemon {
     pub(crate) timeout: Duration,
     /// Zebra sends no challenge. It wants a Basic login unasked, and closes the connection at a wrong one.
     pub(crate) is_zebra: bool,
-    /// The answer to the last challenge. It is locked for a whole request, since Digest counts them.
+    /// The answer to the last challenge. It outlasts a request, since Digest counts them.
     challenge: Arc<Mutex<Option<PasswordClient>>>,
     /// The queue of the thread that makes the requests.
     requests: mpsc::Sender<Request>,

@@ -1,7 +1,7 @@
 //! What can go wrong between a source and a relay.
 
 use crate::{checkpoint::CHECKPOINT_DEPTH, login::MAX_LOGIN_LEN};
-use assay_header_chain::Height;
+use assay_header_chain::{Confirmed, Height, Unmet};
 use std::{fmt::Display, net::SocketAddr};
 
 /// The result of anything in this crate.
@@ -100,6 +100,22 @@ pub enum Error {
     /// The transaction is in no block of the source's best chain.
     #[error("the transaction is not in a block of the source's best chain yet")]
     NotMined,
+    /// An address is of another network than the source.
+    #[error("the address is of {address_network}, and the source is on \"{source_network}\"")]
+    ForeignAddress {
+        /// The address's.
+        address_network: &'static str,
+        /// The source's.
+        source_network: String,
+    },
+    /// The relay has the transaction, but not as it was required to.
+    #[error("{unmet}")]
+    Unmet {
+        /// The first requirement that it misses.
+        unmet: Unmet,
+        /// The relay's answer.
+        confirmed: Confirmed<()>,
+    },
     /// The relay has no checkpoint.
     #[error("the relay has no checkpoint yet")]
     NotStarted,

@@ -25,6 +25,7 @@
 mod address;
 mod batch;
 mod checkpoint;
+mod confirmation;
 mod daemon;
 mod error;
 mod file;
@@ -37,6 +38,7 @@ mod source;
 mod zcash;
 
 pub use checkpoint::CHECKPOINT_DEPTH;
+pub use confirmation::{confirm, wait_for};
 pub use daemon::Daemon;
 pub use error::{Error, Result};
 pub use file::{Submitted, submit_headers};

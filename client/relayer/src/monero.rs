@@ -12,11 +12,12 @@ use assay_formats::{
     data::{Data, array_from_hex},
     header_file::RawHeader,
     monero::parse_difficulty,
+    monero_wallet::{NetworkAddress, WalletProof},
 };
 use assay_header_chain::{Error as ChainError, Hash, Height};
 use assay_monero::{
-    Checkpoint, Detail, HISTORY, HashingBlob, Header, Network, Proof, Seed, Transaction, merkle,
-    transactions_of,
+    Checkpoint, Detail, HISTORY, HashingBlob, Header, Message, Network, PaymentProof, Proof, Seed,
+    Transaction, merkle, transactions_of,
 };
 use assay_sdk::relays::Monero;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -81,6 +82,70 @@ impl MoneroSource {
     /// For a node that runs with `SEEDHASH_EPOCH_BLOCKS` and `SEEDHASH_EPOCH_LAG`, which its RPC does not tell.
     pub fn with_seed_schedule(self, epoch: u32, lag: u32) -> Self {
         Self { seed_schedule: Some((epoch, lag)), ..self }
+    }
+
+    /// The proof of what a transaction pays to an address, from a wallet's proof that was signed with `message`.
+    pub async fn prove_payment(
+        &self,
+        txid: Hash,
+        address: NetworkAddress,
+        message: Message,
+        wallet_proof: &WalletProof,
+    ) -> Result<Proof> {
+        let source_network = self.network().await?;
+        if !address.is_of(&source_network) {
+            return Err(Error::ForeignAddress { address_network: address.network, source_network });
+        }
+        let (proof, pruned) = self.prove_inclusion(txid).await?;
+        let (prefix, base) = Transaction::split(&pruned)?;
+        let unsupported = |_| assay_monero::Error::UnsupportedTransaction;
+        let draft = PaymentProof {
+            prefix: prefix.to_vec().try_into().map_err(unsupported)?,
+            base: base.to_vec().try_into().map_err(unsupported)?,
+            address: address.address,
+            message,
+            prover: wallet_proof.prover,
+            secrets: Default::default(),
+        };
+        let payment = draft.with_secrets(txid, &wallet_proof.secrets)?;
+        payment.verify(&proof.transaction)?;
+        Ok(Proof { payment: Some(payment), ..proof })
+    }
+
+    /// The proof that a block holds a transaction, and the transaction without its prunable part.
+    async fn prove_inclusion(&self, txid: Hash) -> Result<(Proof, Vec<u8>)> {
+        let request = json!({"txs_hashes": [Hex(txid)], "prune": true, "split": true});
+        let Transactions { txs } =
+            DIALECT.post(&self.daemon, "/get_transactions", &request).await?;
+        let found =
+            txs.first().ok_or_else(|| Error::Absent("no transaction has that id".into()))?;
+        let height = found.block_height.filter(|_| !found.in_pool).ok_or(Error::NotMined)?;
+        let Hex(pruned) = &found.pruned_as_hex;
+        // A transaction starts with its version.
+        if pruned.starts_with(&[1]) {
+            return Err(Error::UnsupportedTransaction);
+        }
+        let prunable = array_from_hex(&found.prunable_hash).map_err(Error::unexpected)?;
+        let transaction = Transaction::from_pruned(pruned, prunable)?;
+
+        let unprovable = || Error::unexpected("the transaction is not in the block that it names");
+        let (block, header) = self.block(height).await?;
+        let txids = transactions_of(&block).map_err(assay_monero::Error::from)?;
+        let index = txids.iter().position(|other| *other == txid).ok_or_else(unprovable)?;
+        let siblings = merkle::branch(&txids, index).and_then(|branch| branch.try_into().ok());
+        let siblings = siblings.ok_or_else(unprovable)?;
+        let proof = Proof {
+            height,
+            block: header.id,
+            index: index as u32,
+            siblings,
+            transaction,
+            payment: None,
+        };
+        match proof.verify(&detail_of(&header)?) {
+            Ok(included) if included.txid == txid => Ok((proof, pruned.clone())),
+            _ => Err(unprovable()),
+        }
     }
 
     async fn call<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T> {
@@ -202,28 +267,8 @@ impl Source for MoneroSource {
     }
 
     async fn prove(&self, txid: Hash) -> Result<Proof> {
-        let request = json!({"txs_hashes": [Hex(txid)], "prune": true, "split": true});
-        let Transactions { txs } =
-            DIALECT.post(&self.daemon, "/get_transactions", &request).await?;
-        let found =
-            txs.first().ok_or_else(|| Error::Absent("no transaction has that id".into()))?;
-        let height = found.block_height.filter(|_| !found.in_pool).ok_or(Error::NotMined)?;
-        let Hex(pruned) = &found.pruned_as_hex;
-        // A transaction starts with its version.
-        if pruned.starts_with(&[1]) {
-            return Err(Error::UnsupportedTransaction);
-        }
-        let prunable = array_from_hex(&found.prunable_hash).map_err(Error::unexpected)?;
-        let transaction = Transaction::from_pruned(pruned, prunable)?;
-
-        let unprovable = || Error::unexpected("the transaction is not in the block that it names");
-        let (block, header) = self.block(height).await?;
-        let txids = transactions_of(&block).map_err(assay_monero::Error::from)?;
-        let index = txids.iter().position(|other| *other == txid).ok_or_else(unprovable)?;
-        let siblings = merkle::branch(&txids, index).and_then(|branch| branch.try_into().ok());
-        let siblings = siblings.ok_or_else(unprovable)?;
-        let proof = Proof { height, block: header.id, index: index as u32, siblings, transaction };
-        if proof.verify(&detail_of(&header)?) == Ok(txid) { Ok(proof) } else { Err(unprovable()) }
+        let (proof, _) = self.prove_inclusion(txid).await?;
+        Ok(proof)
     }
 }
 

@@ -50,8 +50,6 @@ struct RawTransaction {
 #[derive(Deserialize)]
 struct Block {
     height: Height,
-    /// Negative off the best chain.
-    confirmations: Option<i64>,
     tx: Vec<Hex<Hash>>,
 }
 
@@ -142,9 +140,6 @@ impl Source for ZcashSource {
             return Err(Error::NotMined);
         }
         let block: Block = self.call("getblock", json!([Hex(id), 1])).await?;
-        if block.confirmations.is_some_and(i64::is_negative) {
-            return Err(Error::NotMined);
-        }
 
         let unprovable = || Error::unexpected("the transaction is not in the block that it names");
         let txids: Vec<_> = block.tx.iter().map(|txid| txid.0).collect();

@@ -44,7 +44,7 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
         with = "::subxt::utils::Static<::assay_hash_chain::Segment>"
     ),
     substitute_type(
-        path = "assay_header_chain::chain::Confirmed<W>",
+        path = "assay_header_chain::confirmed::Confirmed<W>",
         with = "::subxt::utils::Static<::assay_header_chain::Confirmed<W>>"
     ),
     substitute_type(
@@ -70,6 +70,10 @@ pub type Weight = runtime::runtime_types::sp_weights::weight_v2::Weight;
     substitute_type(
         path = "assay_monero::checkpoint::Checkpoint",
         with = "::subxt::utils::Static<::assay_monero::Checkpoint>"
+    ),
+    substitute_type(
+        path = "assay_monero::proof::Included",
+        with = "::subxt::utils::Static<::assay_monero::Included>"
     ),
     substitute_type(
         path = "assay_monero::proof::Proof",

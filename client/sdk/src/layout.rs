@@ -8,19 +8,40 @@ use crate::{
     generated::OWN_METADATA,
 };
 use scale_info::{Field, Type, TypeDef, Variant, form::PortableForm};
+use std::collections::BTreeSet;
 use subxt::Metadata;
 
 type PortableType = Type<PortableForm>;
 
+/// Checks what subxt cannot. A struct with other fields passes, so that only the items that use it fail.
 pub fn check(chain: &Metadata) -> Result<()> {
+    check_all(chain, |expected, found| {
+        has_same_layout(expected, found) || has_other_fields(expected, found)
+    })
+}
+
+/// Checks for a view function, whose types subxt does not compare.
+pub fn check_exactly(chain: &Metadata) -> Result<()> {
+    check_all(chain, has_same_layout)
+}
+
+fn check_all(chain: &Metadata, is_safe: fn(&PortableType, &PortableType) -> bool) -> Result<()> {
     for expected in primitives(&OWN_METADATA) {
         let mut namesakes = primitives(chain).filter(|found| found.path == expected.path);
-        if namesakes.any(|found| !has_same_layout(expected, found)) {
+        if namesakes.any(|found| !is_safe(expected, found)) {
             let cause = "it has other fields or indices".into();
             return Err(Error::Incompatible { item: expected.path.to_string(), cause });
         }
     }
     Ok(())
+}
+
+fn has_other_fields(expected: &PortableType, found: &PortableType) -> bool {
+    let names = |ty: &PortableType| match &ty.type_def {
+        TypeDef::Composite(it) => it.fields.iter().map(|field| field.name.clone()).collect(),
+        _ => BTreeSet::new(),
+    };
+    names(expected) != names(found)
 }
 
 fn primitives(metadata: &Metadata) -> impl Iterator<Item = &PortableType> {

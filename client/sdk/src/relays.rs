@@ -37,6 +37,9 @@ pub trait Relay {
     /// Sets its checkpoint, through sudo.
     fn start(checkpoint: Self::Checkpoint) -> Call<Sudo>;
 
+    /// The height of the block that a proof names.
+    fn height_of(proof: &Self::Proof) -> Height;
+
     /// Where it stands, once it has a checkpoint.
     async fn status(state: &State) -> Result<Option<Status>> {
         let status: Option<Static<Status>> = state.call_api(query(Self::API, "status", ())).await?;
@@ -110,7 +113,8 @@ fn call<Arguments>(
     Call::new_static(pallet, name, arguments, generated.call_hash(name).expect(IS_GENERATED))
 }
 
-fn relay_error(error: &runtime::Error) -> Option<&RelayError> {
+/// The error of either relay.
+pub fn relay_error(error: &runtime::Error) -> Option<&RelayError> {
     match error {
         runtime::Error::ZcashRelay(error) | runtime::Error::MoneroRelay(error) => Some(error),
         _ => None,
@@ -144,6 +148,10 @@ impl Relay for Zcash {
         let call = runtime::zcash_relay::Call::start { checkpoint: Static(checkpoint) };
         sudo(runtime::Call::ZcashRelay(call))
     }
+
+    fn height_of(proof: &Self::Proof) -> Height {
+        proof.height
+    }
 }
 
 /// The Monero relay.
@@ -156,10 +164,14 @@ impl Relay for Monero {
     const API: &str = "MoneroRelayApi";
     type Checkpoint = assay_monero::Checkpoint;
     type Proof = assay_monero::Proof;
-    type Transaction = Hash;
+    type Transaction = assay_monero::Included;
 
     fn start(checkpoint: Self::Checkpoint) -> Call<Sudo> {
         let call = runtime::monero_relay::Call::start { checkpoint: Static(checkpoint) };
         sudo(runtime::Call::MoneroRelay(call))
+    }
+
+    fn height_of(proof: &Self::Proof) -> Height {
+        proof.height
     }
 }

@@ -14,6 +14,11 @@ pub struct Token {
 }
 
 impl Token {
+    /// A token of up to 38 `decimals`, such as another chain's coin.
+    pub fn new(symbol: &str, decimals: u8) -> Self {
+        Self { symbol: symbol.into(), decimals }
+    }
+
     /// A chain of several tokens lists its own first.
     pub(crate) fn from_properties(properties: &Value) -> Option<Self> {
         let first = |name| properties[name].get(0).unwrap_or(&properties[name]);

@@ -2,6 +2,7 @@
 
 use crate::{
     error::{Error, Result},
+    layout,
     state::State,
 };
 use codec::{Decode, Encode};
@@ -36,6 +37,7 @@ impl<'a, Method: Payload> View<'a, Method> {
     }
 
     pub async fn call(&self, state: &State) -> Result<Method::ReturnType> {
+        layout::check_exactly(state.block.metadata_ref())?;
         let encoded = state.block.view_functions().encode_args(self);
         let encoded = encoded.map_err(|error| self.incompatible(error))?;
         // The runtime takes the arguments, and gives the answer, each as one list of bytes.

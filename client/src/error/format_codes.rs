@@ -8,7 +8,7 @@ use super::{
 impl From<assay_formats::Error> for Error {
     fn from(error: assay_formats::Error) -> Self {
         use ErrorKind::{Local, Refused, Usage};
-        use assay_formats::{Error::*, TableFault::*};
+        use assay_formats::{Error::*, TableFault::*, monero_wallet::WalletFault};
         const NAME_COLUMNS: &str =
             "name the columns with --key-column, --value-column and --weight-column";
         let (kind, code) = match error.cause() {
@@ -35,6 +35,11 @@ impl From<assay_formats::Error> for Error {
             OtherChain { .. } => (Usage, "OtherChain"),
             Zcash(reason) => (Refused, zcash_code(*reason)),
             Monero(reason) => (Refused, monero_code(*reason)),
+            Wallet(WalletFault::InvalidAddress) => (Usage, "InvalidAddress"),
+            Wallet(WalletFault::IntegratedAddress) => (Usage, "IntegratedAddress"),
+            Wallet(WalletFault::OldProof | WalletFault::InvalidProof) => {
+                (Usage, "InvalidWalletProof")
+            }
             At { .. } | Unreadable(_) | NoHeaders => (Usage, "UnreadableInput"),
         };
         let failure = Self { kind, ..Self::refused(code, &error) };

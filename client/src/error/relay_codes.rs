@@ -1,6 +1,7 @@
 //! The kinds and codes of the relayer's errors.
 
 use super::{Error, ErrorKind};
+use assay_header_chain::{Confirmed, Unmet};
 
 pub fn zcash_code(reason: assay_zcash::Error) -> &'static str {
     match reason {
@@ -16,6 +17,22 @@ pub fn monero_code(reason: assay_monero::Error) -> &'static str {
         assay_monero::Error::Blob(reason @ UnsupportedMoneroVersion) => reason.into(),
         assay_monero::Error::Blob(_) => "MalformedHeader",
         other => other.into(),
+    }
+}
+
+fn of_unmet(unmet: Unmet, confirmed: &Confirmed<()>) -> Error {
+    let failure = Error::named(ErrorKind::Refused, &unmet);
+    let Confirmed { network, confirmations, .. } = confirmed;
+    match unmet {
+        Unmet::OtherNetwork => failure.advising(format!(
+            "--network {} accepts that network's payments",
+            network.escape_ascii()
+        )),
+        Unmet::NotFinal => failure.advising(format!(
+            "give --wait-for, or accept the risk with --confirmations {confirmations}"
+        )),
+        Unmet::TooFewConfirmations { .. } => failure.advising("--wait-for waits for them"),
+        Unmet::RelayBehind { .. } => failure,
     }
 }
 
@@ -45,7 +62,7 @@ impl From<assay_relayer::Error> for Error {
             Unavailable(_) => Self::local("SourceUnreachable", error),
             Absent(_) => Self::usage("NotAtSource", error),
             UnknownNetwork(_) => Self::usage("UnknownNetwork", error),
-            OtherNetwork { .. } => Self::usage("OtherNetwork", error),
+            OtherNetwork { .. } | ForeignAddress { .. } => Self::usage("OtherNetwork", error),
             SourcesDisagree => Self::refused("SourcesDisagree", error),
             ShallowCheckpoint { .. } => {
                 Self::refused("ShallowCheckpoint", error).advising("take a block at a lower --height")
@@ -54,6 +71,7 @@ impl From<assay_relayer::Error> for Error {
                 Self::refused("NothingGained", error).advising("follow another source")
             }
             UnsupportedTransaction => Self::refused("UnsupportedTransaction", error),
+            assay_relayer::Error::Unmet { unmet, confirmed } => of_unmet(unmet, &confirmed),
             NotMined => Self::refused("NotMined", error),
             NotStarted => {
                 Self::refused("NotStarted", error).advising("`assay relay start` sets one")

@@ -13,17 +13,9 @@ pub trait WeightInfo {
 pub mod pallet {
     use super::WeightInfo;
     use alloc::boxed::Box;
-    use frame_support::{
-        pallet_prelude::*,
-        traits::{Time, fungible::Mutate},
-    };
+    use frame_support::{pallet_prelude::*, traits::fungible::Mutate};
     use frame_system::pallet_prelude::*;
-    use pallet_zcash_relay::{Confirmed, Hash, Included, Proof, Relay};
-
-    /// How deep a payment must be.
-    pub const CONFIRMATIONS: u32 = 100;
-    /// The age in seconds at which a relay's tip is no longer believed.
-    pub const MAX_AGE: u64 = 3_600;
+    use pallet_zcash_relay::{Hash, Included, Proof, Relay, Required};
 
     #[pallet::pallet]
     pub struct Pallet<T>(_);
@@ -32,8 +24,8 @@ pub mod pallet {
     pub trait Config: frame_system::Config {
         /// Checks the proofs.
         type Zcash: Relay<Proof = Proof, Transaction = Included>;
-        /// The time, in milliseconds.
-        type Clock: Time<Moment = u64>;
+        /// The network, the depth and the tip's age that a payment needs.
+        type Required: Get<Required<'static>>;
         /// What is minted, one unit for a zatoshi.
         type Currency: Mutate<Self::AccountId, Balance: From<u64>>;
         /// The script that an output must pay.
@@ -55,19 +47,17 @@ pub mod pallet {
         #[pallet::weight(T::Zcash::confirm_weight(proof).saturating_add(T::WeightInfo::claim()))]
         pub fn claim(origin: OriginFor<T>, proof: Box<Proof>) -> DispatchResult {
             ensure_signed(origin)?;
-            Self::pay(T::Zcash::confirm_transaction(&proof)?)
+            let confirmed = T::Zcash::confirm_transaction(&proof, T::Required::get())?;
+            Self::pay(confirmed.what)
         }
     }
 
     impl<T: Config> Pallet<T> {
-        pub(crate) fn pay(confirmed: Confirmed<Included>) -> DispatchResult {
-            let age = (T::Clock::now() / 1_000).saturating_sub(confirmed.tip_time);
-            ensure!(age <= MAX_AGE, "the relay has fallen behind");
-            ensure!(confirmed.confirmations >= CONFIRMATIONS, "too few confirmations");
-            let output = confirmed.what.output.filter(|output| output.script == T::Script::get());
+        pub(crate) fn pay(included: Included) -> DispatchResult {
+            let output = included.output.filter(|output| output.script == T::Script::get());
             let output = output.ok_or("the proof shows no output to this script")?;
 
-            let name = (confirmed.what.txid, output.index);
+            let name = (included.txid, output.index);
             ensure!(!Paid::<T>::contains_key(name), "the output has been paid for");
             Paid::<T>::insert(name, ());
             T::Currency::mint_into(&T::Payee::get(), output.amount.into())?;
@@ -82,16 +72,15 @@ mod benchmarks {
     use super::*;
     use frame_benchmarking::v2::*;
     use frame_support::traits::Get;
-    use pallet_zcash_relay::{Confirmed, Included, Output};
+    use pallet_zcash_relay::{Included, Output};
 
     #[benchmark]
     fn claim() -> Result<(), BenchmarkError> {
         let output = Output { index: 0, amount: u64::MAX, script: T::Script::get().into() };
-        let what = Included { txid: [0; 32], output: Some(output) };
-        let confirmed = Confirmed { what, height: 0, confirmations: CONFIRMATIONS, tip_time: 0 };
+        let included = Included { txid: [0; 32], output: Some(output) };
         #[block]
         {
-            Pallet::<T>::pay(confirmed)?;
+            Pallet::<T>::pay(included)?;
         }
         Ok(())
     }

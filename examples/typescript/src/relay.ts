@@ -38,14 +38,12 @@ assert.ok((await confirm()).isErr, "the relay does not have that block yet");
 const headers = readFileSync(example("headers.txt"), "utf8").trim().split("\n");
 await send(api.tx.zcashRelay.submit(headers.map((header) => `0x${header}`)), "zcashRelay.HeadersAccepted");
 
-// Asking is free. The answer does not name its network, so the relay's status is read at the same block.
-const at = await api.at(await api.rpc.chain.getBlockHash());
-const status = (await at.call.zcashRelayApi.status<Option<Struct>>()).unwrap();
-const confirmed = (await at.call.zcashRelayApi.confirm<Result<Struct, Codec>>(proof)).asOk;
+// Asking is free.
+const confirmed = (await confirm()).asOk;
 const output = confirmed.getT<Struct>("what").getT<Option<Struct>>("output").unwrap();
 
-// For real money, require "mainnet", a `height` of at most `finalHeight`, and a `tipTime` of the last two hours.
-assert.equal(status.getT<Bytes>("network").toUtf8(), "regtest");
+// For real money, require "mainnet", `isFinal`, and a `tipTime` of the last two hours.
+assert.equal(confirmed.getT<Bytes>("network").toUtf8(), "regtest");
 assert.equal(confirmed.getT<u32>("confirmations").toNumber(), 6);
 assert.equal(output.getT<Bytes>("script").toHex(), `0x76a914${"11".repeat(20)}88ac`, "it pays this application");
 assert.equal(output.getT<u64>("amount").toBigInt(), 150_000_000n);

@@ -3,19 +3,21 @@
 //! This is all of `pallet-relay`, with [`Monero`] as its protocol.
 //!
 //! Anyone submits hashing blobs. The relay works out each one's difficulty and seed, and holds the seeds that it needs
-//! as reserved RandomX keys. Other pallets ask through [`Relay`], which shows neither an amount nor a recipient.
+//! as reserved RandomX keys. Other pallets ask through [`Relay`], which also checks a wallet's proof of a payment.
 //!
 //! ```
 //! use frame_support::pallet_prelude::*;
-//! use pallet_monero_relay::{Hash, Proof, Relay};
+//! use pallet_monero_relay::{Address, Depth, Included, Output, Proof, Relay, Required};
 //!
-//! /// In another pallet's call, whose weight includes `Monero::confirm_weight(proof)`.
-//! fn is_settled<Monero>(txid: Hash, proof: &Proof) -> Result<bool, DispatchError>
+//! /// In another pallet's call, whose weight includes `Monero::confirm_weight(proof)`. Credit each output's key once.
+//! fn paid_to<Monero>(shop: Address, proof: &Proof) -> Result<Vec<Output>, DispatchError>
 //! where
-//!     Monero: Relay<Proof = Proof, Transaction = Hash>,
+//!     Monero: Relay<Proof = Proof, Transaction = Included>,
 //! {
-//!     let confirmed = Monero::confirm_transaction(proof)?;
-//!     Ok(confirmed.what == txid && confirmed.confirmations >= 30)
+//!     let required = Required { network: "mainnet", depth: Depth::Final, max_age: 7_200 };
+//!     let confirmed = Monero::confirm_transaction(proof, required)?;
+//!     let payment = confirmed.what.payment.filter(|payment| payment.address == shop);
+//!     Ok(payment.ok_or("it does not pay the shop")?.outputs)
 //! }
 //! ```
 
@@ -31,7 +33,9 @@ pub mod weights;
 mod worst_cases;
 
 use alloc::vec::Vec;
-pub use assay_monero::{Checkpoint, Network, Proof};
+pub use assay_monero::{
+    Address, Checkpoint, Included, Network, Output, Payment, PaymentProof, Proof,
+};
 use frame_support::{BoundedVec, traits::ConstU32};
 pub use pallet_relay::*;
 pub use protocol::Monero;
@@ -45,6 +49,7 @@ type MaxHeaderLen = ConstU32<128>;
 
 sp_api::decl_runtime_apis! {
     /// What a relayer needs, and the check of a proof.
+    #[api_version(2)]
     pub trait MoneroRelayApi {
         /// Where the relay stands, once it has a checkpoint.
         fn status() -> Option<Status>;
@@ -56,6 +61,6 @@ sp_api::decl_runtime_apis! {
         fn batch_limit(height: Height) -> u32;
 
         /// Checks that the best chain holds a transaction, and tells how deep.
-        fn confirm(proof: Proof) -> Result<Confirmed<Hash>, DispatchError>;
+        fn confirm(proof: Proof) -> Result<Confirmed<Included>, DispatchError>;
     }
 }

@@ -1,12 +1,12 @@
 //! Monero's rules, as a relay's protocol.
 
-use crate::{Checkpoint, MaxHeaderLen, Network, Proof};
+use crate::{Checkpoint, Included, MaxHeaderLen, Network, Payment, Proof};
 use alloc::vec::Vec;
 use assay_header_chain::{Batch, Chain, Error as ChainError, Limits, NetworkName, Store};
 use assay_monero::{Context, DecodeError, Detail, Era, Error as MoneroError, HISTORY, Seeds};
 use frame_support::pallet_prelude::*;
 use pallet_randomx::{ReserveKeys, VerifyRandomX};
-use pallet_relay::{Confirmed, Error, Hash, Height, Protocol};
+use pallet_relay::{Error, Hash, Height, Protocol, WeightInfo};
 
 type Record = pallet_relay::Record<Network, Seeds>;
 
@@ -22,7 +22,8 @@ impl<RandomX: VerifyRandomX + ReserveKeys + 'static> Protocol for Monero<RandomX
     type Checkpoint = Checkpoint;
     type EraRules = u8;
     type Proof = Proof;
-    type Transaction = Hash;
+    type Transaction = Included;
+    type Payment = Payment;
     type Work<'a> = assay_randomx::Proof<'a>;
     type Error = MoneroError;
 
@@ -88,19 +89,23 @@ impl<RandomX: VerifyRandomX + ReserveKeys + 'static> Protocol for Monero<RandomX
         RandomX::reserve(&ids)
     }
 
-    fn confirm<S: Store<Detail = Detail>>(
-        proof: &Proof,
-        chain: &mut Chain<S>,
-    ) -> Result<Confirmed<Hash>, MoneroError> {
-        Ok(proof.confirm(chain)?)
+    fn block_of(proof: &Proof) -> (Height, Hash) {
+        (proof.height, proof.block)
     }
 
-    fn proof_len(proof: &Proof) -> u32 {
-        proof.siblings.as_flattened().len() as u32
+    fn verify(proof: &Proof, block: &Detail) -> Result<Included, MoneroError> {
+        proof.verify(block)
     }
 
-    fn txid(txid: &Hash) -> Hash {
-        *txid
+    fn confirm_weight<W: WeightInfo>(proof: &Proof) -> Weight {
+        let Some(payment) = &proof.payment else {
+            return W::confirm(proof.siblings.as_flattened().len() as u32);
+        };
+        W::confirm_payment(payment.prefix.len() as u32, payment.output_count())
+    }
+
+    fn txid_and_payment(Included { txid, payment }: Included) -> (Hash, Option<Payment>) {
+        (txid, payment)
     }
 
     fn pallet_error<T, I>(error: &MoneroError) -> Option<Error<T, I>> {
@@ -113,6 +118,14 @@ impl<RandomX: VerifyRandomX + ReserveKeys + 'static> Protocol for Monero<RandomX
             }
             MoneroError::Blob(_) => Error::MalformedHeader,
             MoneroError::MalformedTransaction => Error::MalformedTransaction,
+            MoneroError::OtherTransaction => Error::OtherTransaction,
+            MoneroError::UnsupportedTransaction => Error::UnsupportedTransaction,
+            MoneroError::LockedOutput => Error::LockedOutput,
+            MoneroError::InvalidPoint => Error::InvalidPoint,
+            MoneroError::WrongSignature => Error::WrongSignature,
+            MoneroError::NothingPaid => Error::NothingPaid,
+            MoneroError::WrongViewTag => Error::WrongViewTag,
+            MoneroError::WrongCommitment => Error::WrongCommitment,
         })
     }
 

@@ -1,8 +1,8 @@
 //! The benchmarks of every relay. Its protocol supplies the worst cases.
 
 use crate::{
-    Call, Config, DetailOf, Followed, Forks, FreeTaken, HeaderOf, Pallet, PalletStore, Protocol,
-    StoreUse,
+    Call, Config, DetailOf, Followed, Forks, FreeTaken, HeaderOf, Pallet, PalletStore, ProofOf,
+    Protocol, StoreUse,
 };
 use alloc::{boxed::Box, vec::Vec};
 use assay_header_chain::{
@@ -12,19 +12,25 @@ use assay_header_chain::{
 use assay_pallet_support::carry;
 use core::hint::black_box;
 use frame_benchmarking::{benchmarking::add_to_whitelist, v2::*};
-use frame_support::pallet_prelude::*;
+use frame_support::{pallet_prelude::*, traits::Time};
 use frame_system::RawOrigin;
 
 const MAX_PAGES: u32 = 64;
+// A Monero payment's bounds. A shorter prefix has no room for the most outputs.
+const PREFIX_LENS: [u32; 2] = [2 << 10, 32 << 10];
+const MAX_OUTPUTS: u32 = 16;
 
 /// A checkpoint, and headers after it that are valid but for their work.
 pub type Branch<P> = (<P as Protocol>::Checkpoint, Vec<Vec<u8>>);
+
+/// A proof in the checkpoint's block, and one header, which lies on another page.
+pub type Buried<P> = (Branch<P>, <P as Protocol>::Proof);
 
 /// The inputs on which a protocol is slowest.
 pub trait WorstCases: Protocol {
     /// The most headers whose checks are timed.
     const TIMED_HEADERS: u32;
-    /// The most [`Protocol::proof_len`] that is timed.
+    /// The most bytes for which `confirm` is timed.
     const TIMED_PROOF_LEN: u32;
 
     /// The checkpoint whose history lies on the most pages, and so many `headers` after it.
@@ -36,8 +42,12 @@ pub trait WorstCases: Protocol {
     /// A checkpoint at height 0, and the shortest batch that is free and changes the seeds, if there are any.
     fn first_batch() -> Result<Branch<Self>, &'static str>;
 
-    /// A proof of `len` in the checkpoint's block, and one header, which lies on another page.
-    fn slowest_proof(len: u32) -> Result<(Branch<Self>, Self::Proof), &'static str>;
+    /// A proof that has grown to `len` bytes.
+    fn slowest_proof(len: u32) -> Result<Buried<Self>, &'static str>;
+
+    /// The proof of a hidden payment, unless the protocol has none.
+    fn slowest_payment(prefix_len: u32, outputs: u32)
+    -> Result<Option<Buried<Self>>, &'static str>;
 }
 
 fn bounded<T: Config<I>, I: 'static>(headers: Vec<Vec<u8>>) -> Vec<HeaderOf<T, I>> {
@@ -52,6 +62,23 @@ fn submit_without_work<T: Config<I>, I: 'static>(headers: &[HeaderOf<T, I>]) -> 
     let batch = Pallet::<T, I>::check(&record, &mut chain, headers)?;
     let batch = batch.verify(|_| DispatchResult::Ok(()))?;
     Pallet::<T, I>::accept(record, chain, batch, headers.len()).map(drop)
+}
+
+fn prepare_proof<T: Config<I>, I: 'static>(
+    ((checkpoint, headers), proof): Buried<T::Protocol>,
+) -> Result<ProofOf<T, I>, DispatchError> {
+    Pallet::<T, I>::do_start(checkpoint)?;
+    submit_without_work::<T, I>(&bounded::<T, I>(headers))?;
+    Ok(proof)
+}
+
+/// The call, and the reading of the clock that the trait has in place of the call's event.
+fn confirm_call<T: Config<I>, I: 'static>(
+    caller: T::AccountId,
+    proof: ProofOf<T, I>,
+) -> DispatchResult {
+    black_box(T::Clock::now());
+    Pallet::<T, I>::confirm(RawOrigin::Signed(caller).into(), Box::new(carry::<T, _>(proof)?), 2)
 }
 
 fn admin<T: Config<I>, I: 'static>() -> Result<T::RuntimeOrigin, BenchmarkError> {
@@ -205,13 +232,26 @@ mod benchmarks {
 
     #[benchmark]
     fn confirm(b: Linear<0, { T::Protocol::TIMED_PROOF_LEN }>) -> Result<(), BenchmarkError> {
-        let ((checkpoint, headers), proof) = T::Protocol::slowest_proof(b)?;
-        Pallet::<T, I>::do_start(checkpoint)?;
-        submit_without_work::<T, I>(&bounded::<T, I>(headers))?;
-        let origin = RawOrigin::Signed(whitelisted_caller());
+        let proof = prepare_proof::<T, I>(T::Protocol::slowest_proof(b)?)?;
+        let caller = whitelisted_caller();
         #[block]
         {
-            Pallet::<T, I>::confirm(origin.into(), Box::new(carry::<T, _>(proof)?), 2)?;
+            confirm_call::<T, I>(caller, proof)?;
+        }
+        Ok(())
+    }
+
+    #[benchmark]
+    fn confirm_payment(
+        b: Linear<{ PREFIX_LENS[0] }, { PREFIX_LENS[1] }>,
+        n: Linear<1, MAX_OUTPUTS>,
+    ) -> Result<(), BenchmarkError> {
+        let buried = T::Protocol::slowest_payment(b, n)?.ok_or(BenchmarkError::Weightless)?;
+        let proof = prepare_proof::<T, I>(buried)?;
+        let caller = whitelisted_caller();
+        #[block]
+        {
+            confirm_call::<T, I>(caller, proof)?;
         }
         Ok(())
     }

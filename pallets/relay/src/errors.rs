@@ -1,7 +1,7 @@
 //! The primitives' errors, as this pallet's.
 
 use crate::{Config, Error, Pallet, Protocol};
-use assay_header_chain::Error as ChainError;
+use assay_header_chain::{Error as ChainError, Unmet};
 use frame_support::pallet_prelude::DispatchError;
 
 impl<T: Config<I>, I: 'static> Pallet<T, I> {
@@ -9,6 +9,17 @@ impl<T: Config<I>, I: 'static> Pallet<T, I> {
         match T::Protocol::pallet_error::<T, I>(&error) {
             Some(named) => named.into(),
             None => DispatchError::Other(error.into()),
+        }
+    }
+}
+
+impl<T, I> From<Unmet> for Error<T, I> {
+    fn from(unmet: Unmet) -> Self {
+        match unmet {
+            Unmet::OtherNetwork => Self::OtherNetwork,
+            Unmet::RelayBehind { .. } => Self::RelayBehind,
+            Unmet::NotFinal => Self::NotFinal,
+            Unmet::TooFewConfirmations { .. } => Self::TooFewConfirmations,
         }
     }
 }

@@ -6,15 +6,13 @@
 //! Anyone submits headers. Other pallets ask through [`Relay`]:
 //!
 //! ```
-//! use pallet_relay::Relay;
 //! use frame_support::pallet_prelude::*;
+//! use pallet_relay::{Depth, Relay, Required};
 //!
 //! /// In another pallet's call, whose weight includes `R::confirm_weight(proof)`.
-//! fn settled<R: Relay>(proof: &R::Proof, now: u64) -> Result<R::Transaction, DispatchError> {
-//!     let confirmed = R::confirm_transaction(proof)?;
-//!     ensure!(confirmed.confirmations >= 30, "too few confirmations");
-//!     ensure!(now.saturating_sub(confirmed.tip_time) < 3_600, "the relay has fallen behind");
-//!     Ok(confirmed.what)
+//! fn settled<R: Relay>(proof: &R::Proof) -> Result<R::Transaction, DispatchError> {
+//!     let required = Required { network: "mainnet", depth: Depth::Final, max_age: 3_600 };
+//!     Ok(R::confirm_transaction(proof, required)?.what)
 //! }
 //! ```
 
@@ -32,7 +30,9 @@ mod queries;
 mod storage;
 mod weights;
 
-pub use assay_header_chain::{Confirmed, Hash, Height, Known, Status};
+pub use assay_header_chain::{
+    Confirmed, Depth, Hash, Height, Known, NetworkName, Required, Status,
+};
 use frame_support::BoundedVec;
 pub use pallet::*;
 pub use protocol::{Protocol, Record, RecordOf};
@@ -50,6 +50,8 @@ pub type EraRulesOf<T, I> = <ProtocolOf<T, I> as Protocol>::EraRules;
 pub type ProofOf<T, I> = <ProtocolOf<T, I> as Protocol>::Proof;
 /// What such a proof shows of its transaction.
 pub type TransactionOf<T, I> = <ProtocolOf<T, I> as Protocol>::Transaction;
+/// The recipient and the amount that such a proof can show.
+pub type PaymentOf<T, I> = <ProtocolOf<T, I> as Protocol>::Payment;
 /// The bytes of one of an instance's headers.
 pub type HeaderOf<T, I> = BoundedVec<u8, <ProtocolOf<T, I> as Protocol>::MaxHeaderLen>;
 
@@ -184,6 +186,14 @@ pub mod pallet {
             height: Height,
             /// 1 in the tip, and one more for each block above it.
             confirmations: u32,
+            /// The network that the relay follows.
+            network: NetworkName,
+            /// Whether no fork can replace its block any more.
+            is_final: bool,
+            /// The tip's time, in seconds since 1970.
+            tip_time: u64,
+            /// The recipient and the amount, if the proof shows them.
+            payment: Option<PaymentOf<T, I>>,
         },
     }
 
@@ -285,6 +295,39 @@ pub mod pallet {
         /// The bytes are not a hashing blob in its one valid encoding.
         #[codec(index = 31)]
         MalformedHeader,
+        /// The relay follows another network than the one that is required.
+        #[codec(index = 32)]
+        OtherNetwork,
+        /// The relay's tip is older than is allowed.
+        #[codec(index = 33)]
+        RelayBehind,
+        /// A fork could still replace the transaction's block.
+        #[codec(index = 34)]
+        NotFinal,
+        /// The payment proof has the bytes of another transaction.
+        #[codec(index = 35)]
+        OtherTransaction,
+        /// Only a payment in a transaction of RingCT type 6, with view tags, can be proved.
+        #[codec(index = 36)]
+        UnsupportedTransaction,
+        /// The transaction's outputs are locked until a later time.
+        #[codec(index = 37)]
+        LockedOutput,
+        /// A key or a shared secret is no valid point, or has small order.
+        #[codec(index = 38)]
+        InvalidPoint,
+        /// The wallet's proof is not for this transaction, address and message.
+        #[codec(index = 39)]
+        WrongSignature,
+        /// The wallet's proof shows no payment to this address.
+        #[codec(index = 40)]
+        NothingPaid,
+        /// An output has a wrong view tag, so the recipient's wallet will not find it.
+        #[codec(index = 41)]
+        WrongViewTag,
+        /// An output's amount is not the one that the transaction commits to.
+        #[codec(index = 42)]
+        WrongCommitment,
     }
 
     #[pallet::hooks]
@@ -324,7 +367,7 @@ pub mod pallet {
         pub fn view_confirm(
             proof: ProofOf<T, I>,
         ) -> Result<Confirmed<TransactionOf<T, I>>, DispatchError> {
-            Self::confirm_transaction(&proof)
+            Self::confirmation_of(&proof)
         }
     }
 
@@ -380,13 +423,19 @@ pub mod pallet {
         ) -> DispatchResult {
             let who = ensure_signed(origin)?;
             ensure!(confirmations > 0, Error::<T, I>::ZeroConfirmations);
-            let confirmed = Self::confirm_transaction(&proof)?;
-            ensure!(confirmed.confirmations >= confirmations, Error::<T, I>::TooFewConfirmations);
+            let depth = Depth::Confirmations(confirmations);
+            let confirmed = Self::confirm_if(&proof, |block| depth.check(block))?;
+            let Confirmed { what, height, confirmations, tip_time, network, is_final } = confirmed;
+            let (txid, payment) = T::Protocol::txid_and_payment(what);
             Self::deposit_event(Event::TransactionConfirmed {
                 who,
-                txid: T::Protocol::txid(&confirmed.what),
-                height: confirmed.height,
-                confirmations: confirmed.confirmations,
+                txid,
+                height,
+                confirmations,
+                network,
+                is_final,
+                tip_time,
+                payment,
             });
             Ok(())
         }

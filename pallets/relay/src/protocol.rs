@@ -1,9 +1,8 @@
 //! What differs between the chains that a relay can follow.
 
-use crate::Error;
+use crate::{Error, WeightInfo};
 use assay_header_chain::{
-    Batch, Chain, Confirmed, Era, Error as ChainError, Hash, Height, Limits, NetworkName, State,
-    Store,
+    Batch, Chain, Era, Error as ChainError, Hash, Height, Limits, NetworkName, State, Store,
 };
 use frame_support::pallet_prelude::*;
 
@@ -41,6 +40,8 @@ pub trait Protocol: 'static {
     type Proof: Parameter + 'static;
     /// What a proof shows of its transaction.
     type Transaction: Encode + TypeInfo + 'static;
+    /// The recipient and the amount that a proof can show.
+    type Payment: Parameter + 'static;
     /// A header's proof of work.
     type Work<'a>;
     /// Why a header or a proof is rejected.
@@ -94,17 +95,17 @@ pub trait Protocol: 'static {
     /// Makes `seeds` usable for proofs of work, replacing the earlier ones.
     fn reserve_seeds(seeds: &Self::Seeds) -> DispatchResult;
 
-    /// Checks a proof against the best chain.
-    fn confirm<S: Store<Detail = Self::Detail>>(
-        proof: &Self::Proof,
-        chain: &mut Chain<S>,
-    ) -> Result<Confirmed<Self::Transaction>, Self::Error>;
+    /// The height and the id of the block that a proof names.
+    fn block_of(proof: &Self::Proof) -> (Height, Hash);
 
-    /// The bytes by which the weight of a proof grows.
-    fn proof_len(proof: &Self::Proof) -> u32;
+    /// Checks a proof against what its `block`'s header states.
+    fn verify(proof: &Self::Proof, block: &Self::Detail) -> Result<Self::Transaction, Self::Error>;
 
-    /// A transaction's id.
-    fn txid(transaction: &Self::Transaction) -> Hash;
+    /// The weight of confirming a proof.
+    fn confirm_weight<W: WeightInfo>(proof: &Self::Proof) -> Weight;
+
+    /// A transaction's id, and the payment that its proof has shown.
+    fn txid_and_payment(transaction: Self::Transaction) -> (Hash, Option<Self::Payment>);
 
     /// The pallet's name for an error. `None` for one that no relay's check returns.
     fn pallet_error<T, I>(error: &Self::Error) -> Option<Error<T, I>>;

@@ -20,9 +20,11 @@ pub trait WeightInfo {
     fn fork_headers(f: u32) -> Weight;
     /// The `confirm` call, for a proof that grows to `b` bytes: a Zcash transaction's, or a Monero branch's.
     fn confirm(b: u32) -> Weight;
+    /// The `confirm` call for a Monero payment, whose transaction has a prefix of `b` bytes and `n` outputs.
+    fn confirm_payment(b: u32, n: u32) -> Weight;
 }
 
 assay_pallet_support::weightless!(
     WeightInfo: start(), schedule_era(), submit(), check_headers(u32), read_pages(u32),
-    write_pages(u32), fork_headers(u32), confirm(u32)
+    write_pages(u32), fork_headers(u32), confirm(u32), confirm_payment(u32, u32)
 );

@@ -40,12 +40,12 @@ pub fn pass_on(
 /// Defines `Weightless`, under which the named benchmarks of a `WeightInfo` trait cost nothing.
 #[macro_export]
 macro_rules! weightless {
-    ($weight_info:path: $($benchmark:ident($($component:ty)?)),+ $(,)?) => {
+    ($weight_info:path: $($benchmark:ident($($component:ty),*)),+ $(,)?) => {
         /// Weights of zero, for tests alone.
         pub struct Weightless;
 
         impl $weight_info for Weightless {
-            $(fn $benchmark($(_: $component)?) -> Weight {
+            $(fn $benchmark($(_: $component),*) -> Weight {
                 Weight::zero()
             })+
         }

@@ -7,15 +7,15 @@
 //!
 //! ```
 //! use frame_support::pallet_prelude::*;
-//! use pallet_zcash_relay::{Included, Proof, Relay};
+//! use pallet_zcash_relay::{Depth, Included, Proof, Relay, Required};
 //!
 //! /// In another pallet's call, whose weight includes `Zcash::confirm_weight(proof)`.
 //! fn paid_to<Zcash>(script: &[u8], proof: &Proof) -> Result<u64, DispatchError>
 //! where
 //!     Zcash: Relay<Proof = Proof, Transaction = Included>,
 //! {
-//!     let confirmed = Zcash::confirm_transaction(proof)?;
-//!     ensure!(confirmed.confirmations >= 100, "too few confirmations");
+//!     let required = Required { network: "mainnet", depth: Depth::Confirmations(100), max_age: 3_600 };
+//!     let confirmed = Zcash::confirm_transaction(proof, required)?;
 //!     let output = confirmed.what.output.filter(|output| output.script == script);
 //!     Ok(output.ok_or("another's output")?.amount)
 //! }
@@ -47,6 +47,7 @@ type MaxHeaderLen = ConstU32<{ assay_zcash::HEADER_LEN as u32 }>;
 
 sp_api::decl_runtime_apis! {
     /// What a relayer needs, and the check of a proof.
+    #[api_version(2)]
     pub trait ZcashRelayApi {
         /// Where the relay stands, once it has a checkpoint.
         fn status() -> Option<Status>;

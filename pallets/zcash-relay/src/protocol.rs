@@ -1,12 +1,12 @@
 //! Zcash's rules, as a relay's protocol.
 
-use crate::{Checkpoint, EraRules, Included, MaxHeaderLen, Network, Proof};
+use crate::{Checkpoint, EraRules, Included, MaxHeaderLen, Network, Output, Proof};
 use assay_equihash::Params;
 use assay_header_chain::{Batch, Chain, Error as ChainError, Limits, NetworkName, Store};
 use assay_zcash::{Context, Detail, Era, Error as ZcashError, MAX_HISTORY};
 use frame_support::pallet_prelude::*;
 use pallet_equihash::VerifyEquihash;
-use pallet_relay::{Confirmed, Error, Hash, Height, Protocol};
+use pallet_relay::{Error, Hash, Height, Protocol, WeightInfo};
 
 type Record = pallet_relay::Record<Network, ()>;
 
@@ -23,6 +23,7 @@ impl<Equihash: VerifyEquihash + 'static> Protocol for Zcash<Equihash> {
     type EraRules = EraRules;
     type Proof = Proof;
     type Transaction = Included;
+    type Payment = Output;
     type Work<'a> = assay_equihash::Proof<'a>;
     type Error = ZcashError;
 
@@ -90,19 +91,20 @@ impl<Equihash: VerifyEquihash + 'static> Protocol for Zcash<Equihash> {
         Ok(())
     }
 
-    fn confirm<S: Store<Detail = Detail>>(
-        proof: &Proof,
-        chain: &mut Chain<S>,
-    ) -> Result<Confirmed<Included>, ZcashError> {
-        proof.confirm(chain)
+    fn block_of(proof: &Proof) -> (Height, Hash) {
+        (proof.height, proof.block)
     }
 
-    fn proof_len(proof: &Proof) -> u32 {
-        proof.transaction.hashed_len()
+    fn verify(proof: &Proof, block: &Detail) -> Result<Included, ZcashError> {
+        proof.verify(&block.merkle_root)
     }
 
-    fn txid(transaction: &Included) -> Hash {
-        transaction.txid
+    fn confirm_weight<W: WeightInfo>(proof: &Proof) -> Weight {
+        W::confirm(proof.transaction.hashed_len())
+    }
+
+    fn txid_and_payment(Included { txid, output }: Included) -> (Hash, Option<Output>) {
+        (txid, output)
     }
 
     fn pallet_error<T, I>(error: &ZcashError) -> Option<Error<T, I>> {

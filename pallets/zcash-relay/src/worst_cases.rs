@@ -1,6 +1,6 @@
 //! The worst case is a network with the most eras, the longest window and the longest solutions.
 
-use crate::{Network, Proof, Zcash};
+use crate::{Network, Zcash};
 use alloc::vec::Vec;
 use assay_equihash::Params;
 use assay_header_chain::{Eras, Height, MAX_ERAS, PAGE_LEN};
@@ -10,7 +10,7 @@ use assay_zcash::{
 };
 use core::array;
 use pallet_equihash::VerifyEquihash;
-use pallet_relay::benchmarking::{Branch, WorstCases};
+use pallet_relay::benchmarking::{Branch, Buried, WorstCases};
 
 /// A history that ends here lies on the most pages.
 const HEIGHT: Height = 2 * MAX_HISTORY + PAGE_LEN / 2;
@@ -49,11 +49,15 @@ impl<Equihash: VerifyEquihash + 'static> WorstCases for Zcash<Equihash> {
         Ok((builder.checkpoint(), headers(builder, 1)?))
     }
 
-    fn slowest_proof(len: u32) -> Result<(Branch<Self>, Proof), &'static str> {
+    fn slowest_proof(len: u32) -> Result<Buried<Self>, &'static str> {
         let builder = builder(PAGE_LEN - 1);
         let (proof, root) = synthetic::slowest_proof(builder.height(), builder.tip().id, len)?;
         let mut checkpoint = builder.checkpoint();
         checkpoint.history.iter_mut().for_each(|header| header.detail.merkle_root = root);
         Ok(((checkpoint, headers(builder, 1)?), proof))
+    }
+
+    fn slowest_payment(_: u32, _: u32) -> Result<Option<Buried<Self>>, &'static str> {
+        Ok(None)
     }
 }

@@ -39,27 +39,6 @@ impl State {
     }
 }
 
-/// Something that is in the best chain.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
-pub struct Confirmed<What> {
-    /// What was shown to be there.
-    pub what: What,
-    /// Its block's height.
-    pub height: Height,
-    /// 1 in the tip, and one more for each block above it.
-    pub confirmations: u32,
-    /// The tip's time, in seconds since 1970. If that is long ago, the relay has fallen behind.
-    pub tip_time: u64,
-}
-
-impl<What> Confirmed<What> {
-    /// This confirmation, restated for something that `what` holds.
-    pub fn of<Part>(self, part: Part) -> Confirmed<Part> {
-        let Self { height, confirmations, tip_time, .. } = self;
-        Confirmed { what: part, height, confirmations, tip_time }
-    }
-}
-
 /// A header that a chain has, on its best chain or on a fork.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
 pub struct Known {
@@ -120,20 +99,6 @@ impl<S: Store> Chain<S> {
     pub fn header_at(&mut self, height: Height) -> Option<Header<S::Detail>> {
         let is_kept = (self.state.oldest..=self.state.height).contains(&height);
         is_kept.then(|| self.ring.get(height))
-    }
-
-    /// Checks that the best chain has the block `id` at `height`.
-    pub fn confirm(&mut self, height: Height, id: &Hash) -> Result<Confirmed<S::Detail>, Error> {
-        let above = self.state.height.checked_sub(height).ok_or(Error::AboveTip)?;
-        if height < self.state.first_height() {
-            return Err(Error::TooOld);
-        }
-        let header = self.ring.get(height);
-        if header.id != *id {
-            return Err(Error::NotInBestChain);
-        }
-        let confirmations = above.saturating_add(1);
-        Ok(Confirmed { what: header.detail, height, confirmations, tip_time: self.tip().time })
     }
 
     /// The last of `ids`, each the parent of the next, that the chain has. It searches down to the height `lowest`.

@@ -7,15 +7,15 @@
 //! A batch takes three steps, and only the last writes: [`Chain::check`], [`Batch::verify`] and [`Chain::accept`].
 //!
 //! ```
-//! use assay_header_chain::{Chain, Error, Header, Limits, MemoryStore};
+//! use assay_header_chain::{Chain, Error, Header, Limits, MemoryStore, NetworkName};
 //!
 //! let limits = Limits { kept: 1_000, depth: 100, history: 10, fork_headers: 200 };
 //! let checkpoint = Header { id: [7; 32], time: 1_700_000_000, work: 0, detail: () };
 //! let mut chain = Chain::start(MemoryStore::default(), limits, 500, &[checkpoint])?;
 //!
-//! let confirmed = chain.confirm(500, &[7; 32])?;
+//! let confirmed = chain.confirm(NetworkName::new(), 500, &[7; 32])?;
 //! assert_eq!(confirmed.confirmations, 1);
-//! assert_eq!(chain.confirm(500, &[8; 32]), Err(Error::NotInBestChain));
+//! assert_eq!(chain.confirm(NetworkName::new(), 500, &[8; 32]), Err(Error::NotInBestChain));
 //! # Ok::<(), Error>(())
 //! ```
 
@@ -25,6 +25,7 @@ extern crate alloc;
 
 mod batch;
 mod chain;
+mod confirmed;
 mod eras;
 mod error;
 mod forks;
@@ -38,7 +39,8 @@ mod store;
 pub mod synthetic;
 
 pub use batch::{Batch, Link, Outcome, Rules, Verified};
-pub use chain::{Chain, Confirmed, Known, State};
+pub use chain::{Chain, Known, State};
+pub use confirmed::{Confirmed, Depth, Required, Unmet};
 pub use eras::{Era, Eras, MAX_ERAS};
 pub use error::Error;
 pub use forks::ForkHeader;

@@ -53,7 +53,7 @@ impl Relay {
     }
 
     fn is_best(&mut self, height: u32, number: u32) -> bool {
-        self.chain().confirm(height, &id(number)).is_ok()
+        self.chain().confirm(Default::default(), height, &id(number)).is_ok()
     }
 }
 
@@ -63,8 +63,8 @@ fn two_heavy_blocks_beat_three_easy_ones() {
     relay.grow(0, 1..=3, 1).unwrap();
     assert_eq!(relay.grow(0, 11..=12, 2).unwrap().replaced, 3);
     assert!(relay.is_best(2, 12));
-    assert_eq!(relay.chain().confirm(3, &id(3)), Err(Error::AboveTip));
-    assert_eq!(relay.chain().confirm(2, &id(2)), Err(Error::NotInBestChain));
+    assert_eq!(relay.chain().confirm(Default::default(), 3, &id(3)), Err(Error::AboveTip));
+    assert_eq!(relay.chain().confirm(Default::default(), 2, &id(2)), Err(Error::NotInBestChain));
 }
 
 #[test]
@@ -90,7 +90,8 @@ fn a_fork_of_a_fork_gives_its_own_ancestor_at_every_height() {
 fn the_tip_has_one_confirmation_and_each_answer_its_time() {
     let mut relay = Relay::new(LIMITS);
     relay.grow(0, 1..=4, 1).unwrap();
-    let answers = [4, 2].map(|number| relay.chain().confirm(number, &id(number)).unwrap());
+    let answers = [4, 2]
+        .map(|number| relay.chain().confirm(Default::default(), number, &id(number)).unwrap());
     assert_eq!(answers.map(|it| (it.confirmations, it.tip_time)), [(1, 4), (3, 4)]);
 }
 
@@ -128,7 +129,7 @@ fn stale_forks_and_old_headers_go() {
 
     relay.grow(11, 12..=100, 2).unwrap();
     assert!(relay.is_best(37, 37));
-    assert_eq!(relay.chain().confirm(36, &id(36)), Err(Error::TooOld));
+    assert_eq!(relay.chain().confirm(Default::default(), 36, &id(36)), Err(Error::TooOld));
     assert_eq!(relay.store.page(LIMITS.kept / PAGE_LEN), None);
 }
 

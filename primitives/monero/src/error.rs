@@ -38,4 +38,28 @@ pub enum Error {
     /// The bytes are not a transaction of version 2.
     #[error("the transaction is malformed, or not of version 2")]
     MalformedTransaction,
+    /// The payment proof has the bytes of another transaction.
+    #[error("the payment proof has the bytes of another transaction")]
+    OtherTransaction,
+    /// Only a payment in a transaction of RingCT type 6, with view tags, can be proved.
+    #[error("only a payment in a transaction of RingCT type 6, with view tags, can be proved")]
+    UnsupportedTransaction,
+    /// The transaction's outputs are locked until a later time.
+    #[error("the transaction's outputs are locked until a later time")]
+    LockedOutput,
+    /// A key or a shared secret is no valid point, or has small order.
+    #[error("a key or a shared secret is no valid point, or has small order")]
+    InvalidPoint,
+    /// The wallet's proof is not for this transaction, address and message.
+    #[error("the wallet's proof is not for this transaction, address and message")]
+    WrongSignature,
+    /// The wallet's proof shows no payment to this address.
+    #[error("the wallet's proof shows no payment to this address")]
+    NothingPaid,
+    /// An output has a wrong view tag, so the recipient's wallet will not find it.
+    #[error("an output has a wrong view tag, so the recipient's wallet will not find it")]
+    WrongViewTag,
+    /// An output's amount is not the one that the transaction commits to.
+    #[error("an output's amount is not the one that the transaction commits to")]
+    WrongCommitment,
 }

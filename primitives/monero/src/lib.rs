@@ -1,4 +1,4 @@
-//! Monero: the rules for a header, alone or among its ancestors, and proofs of transactions.
+//! Monero: the rules for a header, alone or among its ancestors, and proofs of transactions and payments.
 //!
 //! A header is a [`HashingBlob`]. Monero's code is its specification: see
 //! `handle_block_to_main_chain` in [`blockchain.cpp`][source].
@@ -35,6 +35,7 @@ mod error;
 mod header;
 pub mod merkle;
 mod network;
+mod payment;
 mod proof;
 mod rules;
 mod seeds;
@@ -50,7 +51,11 @@ pub use difficulty::{HISTORY, required_difficulty};
 pub use error::{DecodeError, Error};
 pub use header::{Detail, Header};
 pub use network::{Era, MAX_SEED_LAG, Network};
-pub use proof::Proof;
+pub use payment::{
+    Address, MAX_MESSAGE_LEN, MAX_OUTPUTS, MAX_PREFIX_LEN, Message, Output, Payment, PaymentProof,
+    Prover, SharedSecret,
+};
+pub use proof::{Included, Proof};
 pub use rules::Context;
 pub use seeds::{Seed, Seeds};
 pub use transaction::Transaction;

@@ -25,13 +25,18 @@ impl Transaction {
     /// Takes a transaction without its prunable part, and that part's hash, as a daemon returns them.
     pub fn from_pruned(pruned: &[u8], prunable: Hash) -> Result<Self, Error> {
         const NO_SIGNATURES: [u8; 1] = [0];
+        let (prefix, base) = Self::split(pruned)?;
+        let prunable = if base == NO_SIGNATURES { Hash::default() } else { prunable };
+        Ok(Self { prefix: keccak(&[prefix]), base: keccak(&[base]), prunable })
+    }
+
+    /// The prefix and the base of a transaction without its prunable part.
+    pub fn split(pruned: &[u8]) -> Result<(&[u8], &[u8]), Error> {
         let mut reader = Reader::new(pruned);
         if skip_prefix(&mut reader) != Ok(true) {
             return Err(Error::MalformedTransaction);
         }
-        let (prefix, base) = pruned.split_at(reader.consumed().len());
-        let prunable = if base == NO_SIGNATURES { Hash::default() } else { prunable };
-        Ok(Self { prefix: keccak(&[prefix]), base: keccak(&[base]), prunable })
+        Ok(pruned.split_at(reader.consumed().len()))
     }
 
     /// Its id.
@@ -42,13 +47,18 @@ impl Transaction {
 
 /// Reads past the prefix. Returns false at a version, an input or an output of an unknown kind.
 fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, DecodeError> {
-    const MINTING_INPUT: u8 = 0xff;
-    const KEY_INPUT: u8 = 2;
-
     if reader.varint::<u64>()? != 2 {
         return Ok(false);
     }
     let _unlock_time: u64 = reader.varint()?;
+    Ok(skip_inputs(reader)? && reader.skip_outputs_and_extra()?)
+}
+
+/// Reads past the inputs. Returns false at one of an unknown kind.
+pub(crate) fn skip_inputs(reader: &mut Reader<'_>) -> Result<bool, DecodeError> {
+    const MINTING_INPUT: u8 = 0xff;
+    const KEY_INPUT: u8 = 2;
+
     for _ in 0..reader.varint::<u64>()? {
         let [kind] = reader.array()?;
         let _height_or_amount: u64 = reader.varint()?;
@@ -62,5 +72,5 @@ fn skip_prefix(reader: &mut Reader<'_>) -> Result<bool, DecodeError> {
         }
         let _key_image = reader.bytes(32)?;
     }
-    reader.skip_outputs_and_extra()
+    Ok(true)
 }

@@ -4,6 +4,10 @@ use crate::DecodeError;
 use alloc::vec::Vec;
 use sha3::{Digest, Keccak256};
 
+const KEY_OUTPUT: u8 = 2;
+/// An output whose key is followed by a view tag.
+pub(crate) const TAGGED_KEY_OUTPUT: u8 = 3;
+
 /// Reads fields from the front of a byte string.
 pub struct Reader<'a> {
     whole: &'a [u8],
@@ -53,14 +57,11 @@ impl<'a> Reader<'a> {
     /// Reads past the outputs and the extra field that end a transaction's prefix. Returns false at an output
     /// of an unknown kind.
     pub fn skip_outputs_and_extra(&mut self) -> Result<bool, DecodeError> {
-        const KEY: u8 = 2;
-        const TAGGED_KEY: u8 = 3;
-
         for _ in 0..self.varint::<u64>()? {
             let _amount: u64 = self.varint()?;
             match self.array()? {
-                [KEY] => self.bytes(32)?,
-                [TAGGED_KEY] => self.bytes(33)?,
+                [KEY_OUTPUT] => self.bytes(32)?,
+                [TAGGED_KEY_OUTPUT] => self.bytes(33)?,
                 _ => return Ok(false),
             };
         }

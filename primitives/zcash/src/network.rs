@@ -118,7 +118,7 @@ impl Network {
         }
     }
 
-    /// The private network of `zcashd -regtest`.
+    /// The private network that Zcash's nodes call regtest, with blocks that are solved with (48,5).
     pub fn regtest() -> Self {
         Self {
             name: name("regtest"),

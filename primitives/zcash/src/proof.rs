@@ -1,8 +1,8 @@
 //! The proof that a transaction is in a block.
 
-use crate::{Detail, Error, Transaction, merkle};
+use crate::{Error, Transaction, merkle};
 use alloc::vec::Vec;
-use assay_header_chain::{Chain, Confirmed, Error as ChainError, Hash, Height, Store};
+use assay_header_chain::{Error as ChainError, Hash, Height};
 use bounded_collections::{BoundedVec, ConstU32};
 use codec::{Decode, DecodeWithMemTracking, Encode};
 use scale_info::TypeInfo;
@@ -34,7 +34,7 @@ pub struct Included {
 }
 
 /// A transparent output. Its txid and its index name it, whatever block it is in.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, DecodeWithMemTracking, TypeInfo)]
 pub struct Output {
     /// Its index among the transaction's transparent outputs.
     pub index: u32,
@@ -45,16 +45,6 @@ pub struct Output {
 }
 
 impl Proof {
-    /// Checks the proof against the best chain.
-    pub fn confirm<S: Store<Detail = Detail>>(
-        &self,
-        chain: &mut Chain<S>,
-    ) -> Result<Confirmed<Included>, Error> {
-        let block = chain.confirm(self.height, &self.block)?;
-        let included = self.verify(&block.what.merkle_root)?;
-        Ok(block.of(included))
-    }
-
     /// Checks the proof against a block's Merkle root.
     pub fn verify(&self, merkle_root: &Hash) -> Result<Included, Error> {
         let txid = self.transaction.txid()?;

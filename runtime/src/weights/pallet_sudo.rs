@@ -2,6 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 fa01798cad515716.
+// Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 c6a17888f4a8d481.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
 // The pallet declares no kind of work, so it counts as Wasm.
 
@@ -30,7 +31,7 @@ impl<T: frame_system::Config> pallet_sudo::WeightInfo for WeightInfo<T> {
 
     /// Storage: `Sudo::Key` (r:1 w:1)
     fn remove_key() -> Weight {
-        Weight::from_parts(27_707_512, 1_517).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(28_219_074, 1_517).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 
     /// Storage: `Sudo::Key` (r:1 w:0)

@@ -2,6 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 fa01798cad515716.
+// Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 c6a17888f4a8d481.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
 // The pallet declares no kind of work, so it counts as Wasm.
 
@@ -15,8 +16,8 @@ pub struct WeightInfo<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_utility::WeightInfo for WeightInfo<T> {
     /// `c` was measured up to 1000.
     fn batch(c: u32) -> Weight {
-        Weight::from_parts(15_096_908, 0)
-            .saturating_add(Weight::from_parts(8_734_094, 0).saturating_mul(c.into()))
+        Weight::from_parts(14_938_557, 0)
+            .saturating_add(Weight::from_parts(8_656_218, 0).saturating_mul(c.into()))
     }
 
     fn as_derivative() -> Weight {
@@ -25,8 +26,8 @@ impl<T: frame_system::Config> pallet_utility::WeightInfo for WeightInfo<T> {
 
     /// `c` was measured up to 1000.
     fn batch_all(c: u32) -> Weight {
-        Weight::from_parts(14_798_812, 0)
-            .saturating_add(Weight::from_parts(9_460_914, 0).saturating_mul(c.into()))
+        Weight::from_parts(14_890_639, 0)
+            .saturating_add(Weight::from_parts(9_381_672, 0).saturating_mul(c.into()))
     }
 
     fn dispatch_as() -> Weight {
@@ -35,8 +36,8 @@ impl<T: frame_system::Config> pallet_utility::WeightInfo for WeightInfo<T> {
 
     /// `c` was measured up to 1000.
     fn force_batch(c: u32) -> Weight {
-        Weight::from_parts(14_697_856, 0)
-            .saturating_add(Weight::from_parts(8_698_332, 0).saturating_mul(c.into()))
+        Weight::from_parts(15_086_636, 0)
+            .saturating_add(Weight::from_parts(8_652_642, 0).saturating_mul(c.into()))
     }
 
     fn dispatch_as_fallible() -> Weight {

@@ -10,6 +10,7 @@ use frame_support::{
     assert_ok, derive_impl, parameter_types,
     traits::{ConstU32, ConstU64},
 };
+use pallet_zcash_relay::{Depth, Error, Required};
 
 frame_support::construct_runtime!(
     pub enum Test {
@@ -53,11 +54,12 @@ impl pallet_zcash_relay::Config for Test {
 
 parameter_types! {
     pub const Script: &'static [u8] = b"shop";
+    pub const Settled: Required<'static> = Required { network: "regtest", depth: Depth::Confirmations(100), max_age: 3_600 };
 }
 
 impl payout::Config for Test {
     type Zcash = Zcash;
-    type Clock = Timestamp;
+    type Required = Settled;
     type Currency = Balances;
     type Script = Script;
     type Payee = ConstU64<9>;
@@ -91,8 +93,8 @@ fn a_deep_output_to_the_script_is_paid_for_once_while_the_relay_keeps_up() {
             Payout::claim(RuntimeOrigin::signed(1), Proof { output, ..proof.clone() }.into())
         };
 
-        (2..payout::CONFIRMATIONS).for_each(|_| _ = relay([0; 32]));
-        assert_eq!(claim(Some(1)), Err("too few confirmations".into()));
+        (2..100).for_each(|_| _ = relay([0; 32]));
+        assert_eq!(claim(Some(1)), Err(Error::<Test>::TooFewConfirmations.into()));
         relay([0; 32]);
         assert_eq!(
             [claim(None), claim(Some(0))],
@@ -102,7 +104,7 @@ fn a_deep_output_to_the_script_is_paid_for_once_while_the_relay_keeps_up() {
         assert_eq!(claim(Some(1)), Err("the output has been paid for".into()));
         assert_eq!([9, 1].map(Balances::free_balance), [70, 0]);
 
-        pallet_timestamp::Now::<Test>::put(1_000 * (101 + payout::MAX_AGE));
-        assert_eq!(claim(Some(1)), Err("the relay has fallen behind".into()));
+        pallet_timestamp::Now::<Test>::put(1_000 * (101 + 3_600));
+        assert_eq!(claim(Some(1)), Err(Error::<Test>::RelayBehind.into()));
     });
 }

@@ -23,7 +23,8 @@ pub fn sign(
 ) -> UncheckedExtrinsic {
     let mut extensions = extensions(nonce);
     extensions.8 = CheckMetadataHash::new(metadata_hash.is_some());
-    let version = VERSION.transaction_version;
+    // Both releases have the first version of transactions.
+    let version = if spec_version <= 2 { 1 } else { VERSION.transaction_version };
     let implicit = ((), spec_version, version, genesis, genesis, (), (), (), metadata_hash);
     let payload = SignedPayload::from_raw(call, extensions, implicit);
     let signature = payload.using_encoded(|bytes| who.sign(bytes));

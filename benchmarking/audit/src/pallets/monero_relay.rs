@@ -6,7 +6,7 @@ use crate::{
     population::Population,
 };
 use assay_monero::{
-    Checkpoint, Error as MoneroError, HISTORY, Network, Proof,
+    Checkpoint, Detail, Error as MoneroError, HISTORY, MAX_OUTPUTS, MAX_PREFIX_LEN, Network, Proof,
     synthetic::{self, Builder},
 };
 use assay_reference::Kind::{RandomxHash, Wasm};
@@ -38,9 +38,22 @@ fn root() -> Builder {
 /// The checkpoint, and the longest proof of a transaction in it.
 fn checkpoint() -> (Checkpoint, Proof) {
     let (proof, detail) = synthetic::proof(HEIGHT, root().tip().id, 32).expect("the branch fits");
+    (checkpoint_with(detail), proof)
+}
+
+/// A checkpoint whose block has a payment of that size, and the payment's proof.
+fn payment(prefix_len: u32, outputs: u32) -> (Checkpoint, Proof) {
+    let (transaction, payment) =
+        synthetic::slowest_payment(prefix_len, outputs).expect("it is valid");
+    let proof = synthetic::proof_of(transaction, HEIGHT, root().tip().id, 32);
+    let (proof, detail) = proof.expect("the branch fits");
+    (checkpoint_with(detail), Proof { payment: Some(payment), ..proof })
+}
+
+fn checkpoint_with(detail: Detail) -> Checkpoint {
     let mut checkpoint = root().checkpoint(Network::regtest());
     checkpoint.history.iter_mut().for_each(|header| header.detail = detail);
-    (checkpoint, proof)
+    checkpoint
 }
 
 fn grow(builder: &mut Builder, count: u32, tag: u8) -> Batch {
@@ -63,7 +76,7 @@ fn populate(_: Population) -> DispatchResult {
 }
 
 fn largest_calls() -> Vec<RuntimeCall> {
-    let (checkpoint, proof) = checkpoint();
+    let (checkpoint, proof) = payment(MAX_PREFIX_LEN, MAX_OUTPUTS);
     Relay::largest_calls(checkpoint, 0, proof)
 }
 
@@ -83,7 +96,38 @@ fn cases() -> Vec<Case> {
             |proof, number| Relay::confirm(number, proof.clone()),
         ),
     ];
-    batches().into_iter().chain(others).collect()
+    batches().into_iter().chain(others).chain(payments()).collect()
+}
+
+/// The first call of each block puts the payment's block into the relay.
+fn payments() -> [Case; 4] {
+    let case = |name, prefix_len, outputs, is_valid: bool| {
+        let prepare = move |_| {
+            let (checkpoint, mut proof) = payment(prefix_len, outputs);
+            if let Some(payment) = proof.payment.as_mut().filter(|_| !is_valid) {
+                payment.secrets[outputs as usize - 1].response[0] ^= 1;
+            }
+            (checkpoint, proof)
+        };
+        Case::with(
+            ("MoneroRelay.confirm", name, Wasm),
+            prepare,
+            move |(checkpoint, proof), number| {
+                let confirm = Relay::confirm(number, proof.clone());
+                match number {
+                    0 => Relay::start(checkpoint.clone()),
+                    _ if is_valid => confirm,
+                    _ => confirm.refused(Error::<Runtime, Instance1>::WrongSignature),
+                }
+            },
+        )
+    };
+    [
+        case("valid, the smallest payment", 0, 1, true),
+        case("valid, a payment with the longest prefix", MAX_PREFIX_LEN, 1, true),
+        case("valid, the largest payment", MAX_PREFIX_LEN, MAX_OUTPUTS, true),
+        case("refused at a payment's last signature", 0, MAX_OUTPUTS, false),
+    ]
 }
 
 fn batches() -> [Case; 4] {

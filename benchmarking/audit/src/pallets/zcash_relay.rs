@@ -25,7 +25,7 @@ const REORGANISATIONS: u32 = 100;
 
 type Relay = super::relay::Relay<()>;
 
-/// The populated chain: two blocks with proofs, and then branches of equal work that fill the list of forks.
+/// The populated chain: three blocks with proofs, and then branches of equal work that fill the list of forks.
 struct Tree {
     batches: Vec<Batch>,
     proofs: Vec<Proof>,
@@ -37,13 +37,26 @@ fn root(params: Params) -> Builder {
     Builder::new(quick_network(params, MAX_WINDOW), START, START.into())
 }
 
+/// The event repeats the script. Returns the proof's Merkle root too.
+fn longest_script() -> Result<(Proof, [u8; 32]), ZcashError> {
+    let script = vec![7; MAX_TRANSACTION_LEN as usize - 100];
+    let transaction =
+        assay_zcash::Transaction::parse(&assay_zcash::synthetic::payment(&[(1, &script)]))?;
+    let root = assay_zcash::merkle::root(transaction.txid()?, 0, &[])?;
+    let siblings = Default::default();
+    Ok((
+        Proof { height: 0, block: [0; 32], index: 0, siblings, transaction, output: Some(0) },
+        root,
+    ))
+}
+
 fn tree() -> Result<Tree, ZcashError> {
     let mut trunk = root(Params::N48K5);
     let mut tree = Tree { batches: Vec::new(), proofs: Vec::new(), branches: Vec::new() };
-    for len in [0, MAX_TRANSACTION_LEN] {
-        let (proof, root) = slowest_proof(trunk.height() + 1, [0; 32], len)?;
+    let proofs = [slowest_proof(0, [0; 32], 0)?, slowest_proof(0, [0; 32], MAX_TRANSACTION_LEN)?];
+    for (proof, root) in proofs.into_iter().chain([longest_script()?]) {
         tree.batches.push(vec![trunk.unsolved(trunk.tip().time + 1, root)?]);
-        tree.proofs.push(Proof { block: trunk.tip().id, ..proof });
+        tree.proofs.push(Proof { height: trunk.height(), block: trunk.tip().id, ..proof });
     }
 
     let limits = ZcashRelay::limits();
@@ -100,6 +113,7 @@ fn cases() -> Vec<Case> {
         }),
         confirm("valid, the longest branch", 0),
         confirm("valid, the longest transaction", 1),
+        confirm("valid, the longest script", 2),
     ];
     valid_batches().into_iter().chain(wasted_batches()).chain(others).collect()
 }

@@ -10,7 +10,7 @@ mod zcash_daemon;
 use crate::{floor::Floor, runner::Runner};
 use assay_zcash::synthetic::payment;
 use server::Server;
-use zcash_daemon::{Dialect, Miner, REGTEST, ZcashDaemon, lines, txid};
+use zcash_daemon::{Miner, REGTEST, ZcashDaemon, lines, txid};
 
 pub fn run(runner: &mut Runner) {
     let none = Floor::default();
@@ -20,7 +20,7 @@ pub fn run(runner: &mut Runner) {
     let mut miner = Miner::new();
     let blocks = [miner.mine(11 + headers, 0, &[]), miner.mine(1, 0, &payments)].concat();
     runner.write("headers.txt", lines(&blocks[11..]));
-    let server = Server::new(ZcashDaemon::new(Dialect::Zebra, REGTEST, blocks));
+    let server = Server::new(ZcashDaemon::new(REGTEST, blocks));
     let from = format!("zcash --from {}", server.url);
 
     runner.start_node();

@@ -45,6 +45,10 @@ fn no_base_or_slope_is_lost_and_both_ends_of_each_range_are_covered() {
     for (name, run) in &committed().runs {
         for benchmark in &run.benchmarks {
             let (line, which) = (benchmark.fit(1.0), format!("{name}::{}", benchmark.name));
+            // Zcash has no hidden payments, so nothing is charged this weight.
+            if which == "pallet_zcash_relay::confirm_payment" {
+                continue;
+            }
             assert!(line.base > 0, "{which}");
             // Some of the SDK's components change nothing. All of Assay's do.
             let has_every_slope = line.slopes.len() == benchmark.components.len();

@@ -162,9 +162,12 @@ pub enum Error {
     /// The bytes are not a Zcash header or transaction.
     #[error(transparent)]
     Zcash(#[from] assay_zcash::Error),
-    /// The bytes are not a Monero header.
+    /// The bytes are not a Monero header, or the proof of a payment is false.
     #[error(transparent)]
     Monero(#[from] assay_monero::Error),
+    /// The text is not what a Monero wallet prints.
+    #[error(transparent)]
+    Wallet(#[from] crate::monero_wallet::WalletFault),
 }
 
 impl Error {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod expected;
 mod follow;
 mod prove;
 mod start;
@@ -19,7 +20,9 @@ Examples:
   assay relay start monero --from http://127.0.0.1:18081 --height 3500000
   assay relay follow monero --from http://127.0.0.1:18081
   assay relay prove zcash --from http://127.0.0.1:8232 --cookie .cookie --txid HEX --output 0 > proof.json
-  assay relay check zcash proof.json";
+  assay relay check zcash proof.json
+  assay relay prove monero --from http://127.0.0.1:18081 --txid HEX --address ADDRESS --wallet-proof FILE > proof.json
+  assay relay check monero proof.json --address ADDRESS --amount 1.25 --wait-for";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -35,7 +38,7 @@ pub enum Command {
     },
     /// Show where a relay stands.
     Status { chain: Chain },
-    /// Write the proof of a transaction to standard output.
+    /// Write the proof of a transaction, or of a payment in it, to standard output.
     Prove(prove::Prove),
     /// Ask the relay whether a proof's transaction is confirmed: in a final block of mainnet, under a recent tip.
     Check(check::Check),

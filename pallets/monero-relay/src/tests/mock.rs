@@ -1,4 +1,6 @@
+use super::shop::pallet as shop;
 use crate::*;
+use assay_monero::synthetic::Wallet;
 use frame_support::{
     derive_impl,
     dispatch::{DispatchResultWithPostInfo, GetDispatchInfo, extract_actual_weight},
@@ -14,6 +16,7 @@ frame_support::construct_runtime!(
         System: frame_system,
         RandomX: pallet_randomx,
         MoneroRelay: pallet_relay,
+        Shop: shop,
     }
 );
 
@@ -35,7 +38,17 @@ impl Config for Test {
     type WeightInfo = Weightless;
 }
 
+impl shop::Config for Test {
+    type Monero = MoneroRelay;
+    type Address = ShopAddress;
+}
+
+pub fn shop_wallet() -> Wallet {
+    Wallet::new(1, true)
+}
+
 parameter_types! {
+    pub ShopAddress: Address = shop_wallet().address;
     /// The key of each hash so far.
     pub static HashedUnder: Vec<Vec<u8>> = Vec::new();
 }

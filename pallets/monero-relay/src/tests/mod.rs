@@ -1,4 +1,6 @@
 pub mod mock;
+mod payments;
+mod shop;
 
 use crate::*;
 use assay_monero::synthetic::{self, Builder};
@@ -136,8 +138,7 @@ fn a_transactions_confirmations_grow_and_go_with_its_block() {
         let (proof, detail) = synthetic::proof(1_001, [0; 32], 3).unwrap();
         let header = best.next(NOW, detail.merkle_root, 8).unwrap();
         let proof = Proof { block: best.tip().id, ..proof };
-        let confirmations =
-            |proof| MoneroRelay::confirm_transaction(proof).map(|it| it.confirmations);
+        let confirmations = |proof| MoneroRelay::confirmation_of(proof).map(|it| it.confirmations);
 
         assert_eq!(confirmations(&proof), Err(Refusal::AboveTip.into()));
         assert_ok!(submit(&[header]).0);

@@ -2,6 +2,7 @@
 //
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 351f68aff8b5becb.
+// Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 c6a17888f4a8d481.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
 // RandomX hashing is scaled to the reference's estimated speed, and by a margin of 1.25.
 
@@ -103,6 +104,6 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
 
     /// Storage: `RandomX::V2Enabled` (r:0 w:1)
     fn enable_v2() -> Weight {
-        Weight::from_parts(15_210_711, 0).saturating_add(T::DbWeight::get().reads_writes(0, 1))
+        Weight::from_parts(15_361_027, 0).saturating_add(T::DbWeight::get().reads_writes(0, 1))
     }
 }

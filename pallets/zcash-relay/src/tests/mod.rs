@@ -61,13 +61,25 @@ fn a_shorter_fork_of_harder_blocks_wins_and_orphans_a_payment() {
             |least| ZcashRelay::confirm(RuntimeOrigin::signed(1), proof.clone().into(), least);
 
         assert_ok!(submit(&mine(&mut slow, 29, 100, [0; 32])).0);
-        let confirmed = ZcashRelay::confirm_transaction(&proof).unwrap();
+        let confirmed = ZcashRelay::confirmation_of(&proof).unwrap();
         assert_eq!((confirmed.confirmations, confirmed.tip_time), (30, slow.tip().time));
-        assert_eq!(confirmed.what.output.unwrap().amount, 7);
+        assert_eq!(confirmed.what.output.as_ref().unwrap().amount, 7);
         assert_noop!(confirm(31), Refusal::TooFewConfirmations);
         assert_noop!(confirm(0), Refusal::ZeroConfirmations);
         assert_ok!(confirm(30));
-        let event = Event::TransactionConfirmed { who: 1, txid, height: 1_001, confirmations: 30 };
+        let Confirmed { what, tip_time, network, .. } = confirmed;
+        let required = Required { network: "regtest", depth: Depth::Final, max_age: u64::MAX };
+        assert_noop!(ZcashRelay::confirm_transaction(&proof, required), Refusal::NotFinal);
+        let event = Event::TransactionConfirmed {
+            who: 1,
+            txid,
+            height: 1_001,
+            confirmations: 30,
+            network,
+            is_final: false,
+            tip_time,
+            payment: what.output,
+        };
         System::assert_last_event(event.into());
 
         assert_ok!(submit(&mine(&mut fast, 28, 1, [1; 32])).0);

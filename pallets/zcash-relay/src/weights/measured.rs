@@ -3,6 +3,7 @@
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 856a05eb28f4b042.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 fa01798cad515716.
+// Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 c6a17888f4a8d481.
 // Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 d6eb7f34091f74a4.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
 
@@ -63,11 +64,18 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
             .saturating_add(Weight::from_parts(659_426, 128).saturating_mul(f.into()))
     }
 
+    /// Storage: `Timestamp::Now` (r:1 w:0)
     /// Storage: `ZcashRelay::Followed` (r:1 w:0)
     /// Storage: `ZcashRelay::Pages` (r:2 w:0)
     /// `b` was measured up to 500000.
     fn confirm(b: u32) -> Weight {
-        Weight::from_parts(334_161_061, 14_093).saturating_add(T::DbWeight::get().reads_writes(3, 0))
-            .saturating_add(Weight::from_parts(59_813, 0).saturating_mul(b.into()))
+        Weight::from_parts(355_616_925, 15_586).saturating_add(T::DbWeight::get().reads_writes(4, 0))
+            .saturating_add(Weight::from_parts(61_822, 0).saturating_mul(b.into()))
+    }
+
+    /// `b` was measured up to 32768.
+    /// `n` was measured up to 16.
+    fn confirm_payment(_b: u32, _n: u32) -> Weight {
+        Weight::zero()
     }
 }

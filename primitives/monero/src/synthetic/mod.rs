@@ -1,16 +1,18 @@
 //! Made-up chains and transactions, for tests and benchmarks.
 
+mod transfer;
+
 use crate::{
-    Checkpoint, Detail, Error, HISTORY, Header, Network, Proof, Seed, Seeds, Transaction,
-    difficulty::SPACING, merkle, required_difficulty,
-};
-use crate::{
-    HashingBlob,
+    Checkpoint, Detail, Error, HISTORY, HashingBlob, Header, Network, Proof, Seed, Seeds,
+    Transaction,
+    difficulty::SPACING,
+    merkle, required_difficulty,
     wire::{keccak, varint},
 };
 use alloc::{vec, vec::Vec};
 use assay_header_chain::{Hash, Height};
 use bounded_collections::BoundedVec;
+pub use transfer::{Transfer, Wallet, slowest_payment};
 
 /// Builds one branch of a chain. A clone builds a fork.
 ///
@@ -94,10 +96,20 @@ fn made_up_id(height: Height) -> Hash {
 
 /// A proof with so many `siblings`, up to 32, and what its block's header must state.
 pub fn proof(height: Height, block: Hash, siblings: u32) -> Result<(Proof, Detail), Error> {
-    let siblings = BoundedVec::truncate_from(vec![[1; 32]; siblings as usize]);
     let transaction = Transaction { prefix: [2; 32], base: [3; 32], prunable: [4; 32] };
+    proof_of(transaction, height, block, siblings)
+}
+
+/// As [`proof`], for a `transaction` of the caller's.
+pub fn proof_of(
+    transaction: Transaction,
+    height: Height,
+    block: Hash,
+    siblings: u32,
+) -> Result<(Proof, Detail), Error> {
+    let siblings = BoundedVec::truncate_from(vec![[1; 32]; siblings as usize]);
     let transactions = 1 << siblings.len();
     let merkle_root = merkle::root(transaction.txid(), 0, transactions, &siblings)?;
-    let proof = Proof { height, block, index: 0, siblings, transaction };
+    let proof = Proof { height, block, index: 0, siblings, transaction, payment: None };
     Ok((proof, Detail { merkle_root, transactions }))
 }

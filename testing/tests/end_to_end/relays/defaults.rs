@@ -3,12 +3,13 @@
 use super::{
     prove,
     server::Server,
-    zcash_daemon::{
-        Block, Dialect, MAINNET, Miner, REGTEST, ZcashDaemon, lines, txid, unsolved_mainnet,
-    },
+    zcash_daemon::{Block, MAINNET, Miner, REGTEST, ZcashDaemon, lines, txid, unsolved_mainnet},
 };
-use assay_testing::{Client, Node};
-use std::time::UNIX_EPOCH;
+use assay_testing::{Client, Node, Record};
+use std::{
+    io::{BufRead, BufReader},
+    time::UNIX_EPOCH,
+};
 
 const HOUR: u64 = 3_600;
 
@@ -22,11 +23,11 @@ fn prove_coinbase(client: &Client, from: &str, block: &Block) {
 
 #[test]
 fn a_check_needs_mainnet_a_recent_tip_and_a_final_block() {
-    let node = Node::instant();
+    let mut node = Node::instant();
     let client = node.client();
     let mut miner = Miner::at(now() - 3 * HOUR - 611 * 75);
     let blocks = miner.mine(611, 0, &[]);
-    let server = Server::new(ZcashDaemon::new(Dialect::Zebra, REGTEST, blocks.clone()));
+    let server = Server::new(ZcashDaemon::new(REGTEST, blocks.clone()));
     let from = format!("zcash --from {}", server.url);
     client.json(&format!("relay start {from} --height 111"));
     client.json(&format!("relay follow {from} --once"));
@@ -42,6 +43,7 @@ fn a_check_needs_mainnet_a_recent_tip_and_a_final_block() {
             "--network regtest",
         ),
         (" --network regtest --confirmations 1", "RelayBehind", "--max-age is 7200"),
+        (&format!("{accepted} --script 00"), "ClaimMismatch", "no payment"),
         (accepted, "NotFinal", "--confirmations 600"),
         (&format!("{accepted} --confirmations 601"), "TooFewConfirmations", "600 of the 601"),
     ] {
@@ -54,8 +56,21 @@ fn a_check_needs_mainnet_a_recent_tip_and_a_final_block() {
     let shallow = client.json(&check(&format!("{accepted} --confirmations 600")));
     assert_eq!((shallow.text("network"), shallow.0["final"].as_bool()), ("regtest", Some(false)));
 
+    client.failure(&check(" --max-age 14400 --wait-for"), 1, "OtherNetwork");
+    let waiting = client.command(&check(&format!("{accepted} --wait-for --json"))).spawn();
+    let mut waiting = waiting.unwrap();
+    let mut progress = BufReader::new(waiting.stderr.take().unwrap()).lines();
+    let first = progress.next().unwrap().unwrap();
+    assert!(
+        first.starts_with("Waiting for block 112, with the tip at 711 and 111 final"),
+        "{first}"
+    );
+    node.restart("TERM");
+
     server.daemon().adopt(miner.mine(1, 0, &[]));
     client.json(&format!("relay follow {from} --once"));
+    let waited = String::from_utf8(waiting.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(Record::parse(&waited).0["final"], true);
     assert_eq!(client.json(&check(&format!("{accepted} --submit"))).0["final"], true);
     client.failure(&check(&format!("{accepted} --confirmations 602")), 1, "TooFewConfirmations");
 }
@@ -66,7 +81,7 @@ fn a_mainnet_checkpoint_is_buried_and_is_replaced_only_on_request() {
     let client = node.client();
     // These are the heights 3,000,000 to 3,000,059.
     let blocks = unsolved_mainnet(60, now());
-    let server = Server::new(ZcashDaemon::new(Dialect::Zebra, MAINNET, blocks.clone()));
+    let server = Server::new(ZcashDaemon::new(MAINNET, blocks.clone()));
     let from = format!("zcash --from {}", server.url);
     let message =
         client.message(&format!("relay start {from} --height 3000031"), 1, "ShallowCheckpoint");
@@ -83,8 +98,7 @@ fn a_mainnet_checkpoint_is_buried_and_is_replaced_only_on_request() {
     let checked = client.json("relay check zcash proof.json");
     assert_eq!((checked.text("network"), checked.0["final"].as_bool()), ("mainnet", Some(true)));
 
-    let regtest =
-        Server::new(ZcashDaemon::new(Dialect::Zebra, REGTEST, Miner::new().mine(11, 0, &[])));
+    let regtest = Server::new(ZcashDaemon::new(REGTEST, Miner::new().mine(11, 0, &[])));
     let start_regtest = format!("relay start zcash --from {} --height 111", regtest.url);
     client.write("buried.txt", lines(&blocks[..30]));
     for start in [start_regtest.clone(), from_file("buried.txt", 3_000_029)] {

@@ -2,7 +2,7 @@
 
 use super::{
     server::{Daemon, Reply, Server},
-    zcash_daemon::{Block, Dialect, Miner, REGTEST, ZcashDaemon, lines},
+    zcash_daemon::{Block, Miner, REGTEST, ZcashDaemon, lines},
 };
 use assay_testing::{Client, Node, Record, send_signal};
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ fn started(client: &Client) -> (Miner, Vec<Block>) {
 }
 
 fn zebra(blocks: &[&[Block]]) -> ZcashDaemon {
-    ZcashDaemon::new(Dialect::Zebra, REGTEST, blocks.concat())
+    ZcashDaemon::new(REGTEST, blocks.concat())
 }
 
 fn following<D>(server: &Server<D>) -> String {

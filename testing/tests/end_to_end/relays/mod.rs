@@ -1,4 +1,4 @@
-//! The relays and the relayer, against stand-ins for the other chains' nodes.
+//! The relays and the relayer, against stand-ins for the other chains' nodes, and against a real Zebra.
 
 mod defaults;
 mod files;
@@ -8,6 +8,7 @@ mod server;
 mod sources;
 mod zcash;
 mod zcash_daemon;
+mod zebra;
 
 use assay_testing::Client;
 

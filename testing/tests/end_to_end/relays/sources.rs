@@ -2,7 +2,7 @@
 
 use super::{
     server::{Reply, Server},
-    zcash_daemon::{Dialect, Miner, REGTEST, ZcashDaemon, txid},
+    zcash_daemon::{Miner, REGTEST, ZcashDaemon, txid},
 };
 use assay_testing::{Client, Record, program};
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ const KEY: &str = "k3y-of-the-user";
 fn zebra() -> (ZcashDaemon, String) {
     let blocks = Miner::new().mine(1, 0, &[]);
     let coinbase = hex::encode(txid(&blocks[0].transactions[0]));
-    (ZcashDaemon::new(Dialect::Zebra, REGTEST, blocks), coinbase)
+    (ZcashDaemon::new(REGTEST, blocks), coinbase)
 }
 
 fn proving(chain: &str, url: &str) -> String {

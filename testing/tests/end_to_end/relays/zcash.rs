@@ -3,68 +3,69 @@
 use super::{
     prove,
     server::{Reply, Server},
-    zcash_daemon::{Block, Dialect, MAINNET, Miner, REGTEST, ZcashDaemon, txid},
+    zcash_daemon::{Block, MAINNET, Miner, REGTEST, ZcashDaemon, txid},
 };
 use assay_testing::{Node, Record, free_port, metric, send_signal, vector_tests, vectors};
 use assay_zcash::synthetic::payment;
 use std::time::UNIX_EPOCH;
 
-fn regtest(dialect: Dialect, miner: &mut Miner) -> Server<ZcashDaemon> {
-    Server::new(ZcashDaemon::new(dialect, REGTEST, miner.mine(20, 0, &[])))
+fn regtest(miner: &mut Miner) -> Server<ZcashDaemon> {
+    Server::new(ZcashDaemon::new(REGTEST, miner.mine(20, 0, &[])))
 }
 
 #[test]
-fn a_payment_is_confirmed_and_then_orphaned_through_zebra_and_through_zcashd() {
+fn a_payment_is_confirmed_and_then_orphaned() {
     let node = Node::instant();
     let client = node.client();
     client.failure("relay status zcash", 1, "NotStarted");
     client.write("cookie", "__cookie__:secret\r\n");
     let check = "relay check zcash proof.json --network regtest --max-age 1000000000";
-    for dialect in [Dialect::Zebra, Dialect::Zcashd] {
-        let mut miner = Miner::new();
-        let server = regtest(dialect, &mut miner);
-        server.daemon().login = Some("__cookie__:secret");
-        let from = format!("zcash --from {} --cookie cookie", server.url);
-        let started = client.json(&format!("relay start {from} --height 115 --replace"));
-        assert_eq!((started.text("network"), started.number("height")), ("regtest", 115));
-        assert_eq!(server.daemon().headers_served, 11);
+    let mut miner = Miner::new();
+    let server = regtest(&mut miner);
+    server.daemon().login = Some("__cookie__:secret");
+    let from = format!("zcash --from {} --cookie cookie", server.url);
+    let started = client.json(&format!("relay start {from} --height 115"));
+    assert_eq!((started.text("network"), started.number("height")), ("regtest", 115));
+    assert_eq!(server.daemon().headers_served, 11);
 
-        let mut rival = miner.clone();
-        let paid = payment(&[(1, b"change"), (250_000_000, b"to the shop")]);
-        server.daemon().adopt(
-            [miner.mine(1, 0, &[paid.clone(), payment(&[])]), miner.mine(2, 0, &[])].concat(),
-        );
-        let proving = format!("{from} --txid {}", hex::encode(txid(&paid)));
-        client.failure(&format!("relay prove {proving} --output 2"), 1, "UnknownOutput");
-        prove(&client, &format!("{proving} --output 1"));
-        client.failure(check, 1, "AboveTip");
+    let mut rival = miner.clone();
+    let paid = payment(&[(1, b"change"), (250_000_000, b"to the shop")]);
+    server
+        .daemon()
+        .adopt([miner.mine(1, 0, &[paid.clone(), payment(&[])]), miner.mine(2, 0, &[])].concat());
+    let proving = format!("{from} --txid {}", hex::encode(txid(&paid)));
+    client.failure(&format!("relay prove {proving} --output 2"), 1, "UnknownOutput");
+    prove(&client, &format!("{proving} --output 1"));
+    client.failure(check, 1, "AboveTip");
 
-        assert_eq!(client.json(&format!("relay follow {from} --once")).0["height"], 123);
-        let checked = client.json(&format!("{check} --confirmations 3 --submit"));
-        assert_eq!([&checked.0["height"], &checked.0["confirmations"]], [121, 3]);
-        assert_eq!(
-            (checked.text("amount"), &checked.bytes("script")[..]),
-            ("250000000", &b"to the shop"[..])
-        );
-        crate::paid_time(&checked);
-        client.failure(&format!("{check} --confirmations 4"), 1, "TooFewConfirmations");
-        client.failure("relay check monero proof.json", 2, "OtherChain");
+    assert_eq!(client.json(&format!("relay follow {from} --once")).0["height"], 123);
+    let checked = client.json(&format!("{check} --confirmations 3 --submit"));
+    assert_eq!([&checked.0["height"], &checked.0["confirmations"]], [121, 3]);
+    assert_eq!(
+        (checked.text("amount"), &checked.bytes("script")[..]),
+        ("250000000", &b"to the shop"[..])
+    );
+    crate::paid_time(&checked);
+    client.failure(&format!("{check} --confirmations 4"), 1, "TooFewConfirmations");
+    let paying = format!("{check} --confirmations 3 --script {}", hex::encode("to the shop"));
+    client.json(&format!("{paying} --amount 2.5"));
+    client.failure(&format!("{paying} --amount 2.50000001"), 1, "ClaimMismatch");
+    client.failure(&format!("{paying}00 --amount 2.5"), 1, "ClaimMismatch");
+    client.failure(&format!("{paying} --amount 3"), 2, "InvalidAmount");
+    client.failure(&format!("{check} --confirmations 3 --amount 2.5"), 2, "Usage");
+    client.failure("relay check monero proof.json", 2, "OtherChain");
 
-        // A tie is sent once, and leaves the tip where it was.
-        server.daemon().adopt(rival.mine(3, 1, &[]));
-        let sent = [(); 2]
-            .map(|()| client.json(&format!("relay follow {from} --once")).number::<u32>("sent"));
-        assert_eq!(sent, [3, 0]);
-        client.json(&format!("{check} --confirmations 3"));
-        let winner = rival.mine(1, 1, &[]);
-        server.daemon().adopt(winner.clone());
-        assert_eq!(
-            client.json(&format!("relay follow {from} --once")).text("hash"),
-            winner[0].hash
-        );
-        client.failure(check, 1, "NotInBestChain");
-        client.failure(&format!("relay prove {proving}"), 1, "NotMined");
-    }
+    // A tie is sent once, and leaves the tip where it was.
+    server.daemon().adopt(rival.mine(3, 1, &[]));
+    let sent =
+        [(); 2].map(|()| client.json(&format!("relay follow {from} --once")).number::<u32>("sent"));
+    assert_eq!(sent, [3, 0]);
+    client.json(&format!("{check} --confirmations 3"));
+    let winner = rival.mine(1, 1, &[]);
+    server.daemon().adopt(winner.clone());
+    assert_eq!(client.json(&format!("relay follow {from} --once")).text("hash"), winner[0].hash);
+    client.failure(check, 1, "NotInBestChain");
+    client.failure(&format!("relay prove {proving}"), 1, "NotMined");
 }
 
 #[test]
@@ -72,7 +73,7 @@ fn a_follower_outlasts_bad_replies_and_restarts_of_both_nodes_and_exports_its_la
     let mut node = Node::instant();
     let client = node.client();
     let mut miner = Miner::new();
-    let server = regtest(Dialect::Zcashd, &mut miner);
+    let server = regtest(&mut miner);
     client.write("cookie", "user:first");
     server.daemon().login = Some("user:first");
     let from = format!("zcash --from {} --cookie cookie", server.url);
@@ -125,7 +126,7 @@ fn a_follower_outlasts_bad_replies_and_restarts_of_both_nodes_and_exports_its_la
 fn a_source_that_is_elsewhere_behind_or_at_odds_with_another_is_named() {
     let node = Node::instant();
     let client = node.client();
-    let [server, other] = [(); 2].map(|()| regtest(Dialect::Zcashd, &mut Miner::new()));
+    let [server, other] = [(); 2].map(|()| regtest(&mut Miner::new()));
     let start =
         format!("relay start zcash --from {} --compare {} --height 118", server.url, other.url);
     let follow = format!("relay follow zcash --from {} --once", other.url);
@@ -151,7 +152,7 @@ fn headers_from_the_future_wait_unsent_and_hold_back_no_others() {
     let client = node.client();
     let now = UNIX_EPOCH.elapsed().unwrap().as_secs();
     let blocks = Miner::at(now + 7_200 - 20 * 75).mine(40, 0, &[]);
-    let server = Server::new(ZcashDaemon::new(Dialect::Zebra, REGTEST, blocks));
+    let server = Server::new(ZcashDaemon::new(REGTEST, blocks));
     client.json(&format!("relay start zcash --from {} --height 111", server.url));
     client.failure(&format!("relay follow zcash --from {} --once", server.url), 1, "TimeInFuture");
     let height: u32 = client.json("relay status zcash").number("height");
@@ -170,7 +171,7 @@ vector_tests! {
         };
         let mut blocks: Vec<_> = vectors("zcash-headers").iter().map(block).collect();
         blocks.retain(|block| (3_000_000..=3_000_143).contains(&block.height));
-        let server = Server::new(ZcashDaemon::new(Dialect::Zebra, MAINNET, blocks.clone()));
+        let server = Server::new(ZcashDaemon::new(MAINNET, blocks.clone()));
 
         let node = Node::instant();
         let client = node.client();

@@ -1,4 +1,4 @@
-//! A stand-in for Zebra or the older zcashd, and a miner for its test network.
+//! A stand-in for Zebra, and a miner for its test network. The test in `zebra.rs` holds its answers against a real one's.
 
 use super::server::{Daemon, Reply};
 use assay_equihash::Params;
@@ -13,12 +13,6 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub const MAINNET: &str = "00040fe8ec8471911baa1db1266ea15dd06b4a8a5c453883c000b031973dce08";
 pub const REGTEST: &str = "029f11d80ef9765602235e1bc9727e3eb6ba20839319f761fee920d63401e327";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
-    Zebra,
-    Zcashd,
-}
 
 #[derive(Clone, Default)]
 pub struct Block {
@@ -95,8 +89,10 @@ impl Miner {
     }
 }
 
+/// The code and the message of an error.
+type Fault = (i64, &'static str);
+
 pub struct ZcashDaemon {
-    pub dialect: Dialect,
     pub genesis: &'static str,
     pub login: Option<&'static str>,
     pub is_down: bool,
@@ -108,19 +104,10 @@ pub struct ZcashDaemon {
 }
 
 impl ZcashDaemon {
-    pub fn new(dialect: Dialect, genesis: &'static str, blocks: Vec<Block>) -> Self {
+    pub fn new(genesis: &'static str, blocks: Vec<Block>) -> Self {
         let best = blocks.into_iter().map(|block| (block.height, block)).collect();
         let (faults, stale) = Default::default();
-        Self {
-            dialect,
-            genesis,
-            login: None,
-            is_down: false,
-            faults,
-            headers_served: 0,
-            best,
-            stale,
-        }
+        Self { genesis, login: None, is_down: false, faults, headers_served: 0, best, stale }
     }
 
     /// Makes `blocks` the best chain from their first height on.
@@ -129,43 +116,42 @@ impl ZcashDaemon {
         self.best.extend(blocks.into_iter().map(|block| (block.height, block)));
     }
 
-    /// Returns a block with its confirmations. Only zcashd serves stale ones.
-    fn find(&self, is_wanted: impl Fn(&Block) -> bool) -> Result<(&Block, i64), i64> {
-        let tip = i64::from(*self.best.keys().last().unwrap());
-        let best = self.best.values().map(|block| (block, tip - i64::from(block.height) + 1));
-        let stale = self.stale.iter().filter(|_| self.dialect == Dialect::Zcashd);
-        best.chain(stale.map(|block| (block, -1))).find(|(block, _)| is_wanted(block)).ok_or(-5)
+    /// Only the best chain's blocks are served.
+    fn find(&self, hash: &Value) -> Result<&Block, Fault> {
+        let block = self.best.values().find(|block| *hash == block.hash);
+        block.ok_or((-5, "block height not in best chain"))
     }
 
-    fn result(&mut self, method: &str, params: &Value) -> Result<Value, i64> {
+    fn transaction(&self, id: &Value) -> Result<Value, Fault> {
+        let best = self.best.values().map(|block| (block, true));
+        for (block, is_best) in best.chain(self.stale.iter().map(|block| (block, false))) {
+            if let Some(bytes) = block.transactions.iter().find(|it| *id == hex::encode(txid(it))) {
+                return Ok(
+                    json!({"hex": hex::encode(bytes), "blockhash": block.hash, "in_active_chain": is_best}),
+                );
+            }
+        }
+        Err((-5, "Transaction not found in mempool or best chain"))
+    }
+
+    pub fn result(&mut self, method: &str, params: &Value) -> Result<Value, Fault> {
         self.headers_served += u32::from(method == "getblockheader");
-        let is_named = |block: &Block| params[0] == block.hash;
-        let is_asked_for = |transaction: &&Vec<u8>| params[0] == hex::encode(txid(transaction));
         match (method, params[1].to_string().as_str()) {
             ("getblockcount", _) => Ok(json!(self.best.keys().last())),
             ("getblockhash", _) if params[0] == 0 => Ok(json!(self.genesis)),
             ("getblockhash", _) => {
                 let block = self.best.get(&(params[0].as_u64().unwrap() as u32));
-                Ok(json!(block.ok_or(if self.dialect == Dialect::Zebra { -1 } else { -8 })?.hash))
+                Ok(json!(block.ok_or((-1, "Provided index is greater than the current tip"))?.hash))
             }
-            ("getblockheader", "false") => Ok(json!(hex::encode(&self.find(is_named)?.0.header))),
+            ("getblockheader", "false") => Ok(json!(hex::encode(&self.find(&params[0])?.header))),
             ("getblock", "1") => {
-                let (block, confirmations) = self.find(is_named)?;
+                let block = self.find(&params[0])?;
                 let txids: Vec<_> =
                     block.transactions.iter().map(|it| hex::encode(txid(it))).collect();
-                Ok(json!({"height": block.height, "confirmations": confirmations, "tx": txids}))
+                Ok(json!({"height": block.height, "tx": txids}))
             }
-            ("getrawtransaction", "1") => {
-                let is_in = |block: &&Block| block.transactions.iter().any(|it| is_asked_for(&it));
-                let block = self.best.values().chain(&self.stale).find(is_in).ok_or(-5)?;
-                let bytes = block.transactions.iter().find(is_asked_for).unwrap();
-                let mut found = json!({"hex": hex::encode(bytes), "blockhash": block.hash});
-                if self.dialect == Dialect::Zebra {
-                    found["in_active_chain"] = self.best.values().any(|it| is_in(&it)).into();
-                }
-                Ok(found)
-            }
-            _ => Err(-32601),
+            ("getrawtransaction", "1") => self.transaction(&params[0]),
+            _ => Err((-32601, "Method not found")),
         }
     }
 }
@@ -173,24 +159,17 @@ impl ZcashDaemon {
 impl Daemon for ZcashDaemon {
     fn answer(&mut self, request: &Value, authorization: &str) -> Reply {
         let is_wrong = |login| authorization != format!("Basic {}", BASE64_STANDARD.encode(login));
-        let is_refused = self.login.is_some_and(is_wrong);
-        if self.is_down || is_refused && self.dialect == Dialect::Zebra {
+        if self.is_down || self.login.is_some_and(is_wrong) {
             return Reply::Dropped;
-        }
-        if is_refused {
-            return Reply::Whole(401, String::new());
         }
         if let Some(fault) = self.faults.pop_front() {
             return fault;
         }
-        let result = self.result(request["method"].as_str().unwrap(), &request["params"]);
-        let error = |code| json!({"code": code, "message": "not here"});
-        let (status, reply) = match (self.dialect, result) {
-            (Dialect::Zebra, Ok(result)) => (200, json!({"jsonrpc": "2.0", "result": result})),
-            (Dialect::Zebra, Err(code)) => (200, json!({"jsonrpc": "2.0", "error": error(code)})),
-            (Dialect::Zcashd, Ok(result)) => (200, json!({"result": result, "error": null})),
-            (Dialect::Zcashd, Err(code)) => (500, json!({"result": null, "error": error(code)})),
-        };
-        Reply::Whole(status, reply.to_string())
+        Reply::json(match self.result(request["method"].as_str().unwrap(), &request["params"]) {
+            Ok(result) => json!({"jsonrpc": "2.0", "result": result}),
+            Err((code, message)) => {
+                json!({"jsonrpc": "2.0", "error": {"code": code, "message": message}})
+            }
+        })
     }
 }

@@ -38,12 +38,15 @@ const ON_REGTEST: &str = "--network regtest --max-age 4000000000 --confirmations
 
 fn check_files(client: &Client) {
     RELEASE.assert_same_answers(client);
+    let sample = "snapshot check-sample sample.json --count 5 --seed 5eed --series 0 --index 0";
+    assert_eq!(client.json(sample).list("rows").len(), 5);
+}
+
+fn check_relay_proofs(client: &Client) {
     let payment = client.json(&format!("relay check zcash zcash-proof.json {ON_REGTEST} 6"));
     assert_eq!(payment.text("amount"), "150000000");
     let transaction = client.json(&format!("relay check monero monero-proof.json {ON_REGTEST} 3"));
     assert_eq!(transaction.number::<u32>("height"), 1_001);
-    let sample = "snapshot check-sample sample.json --count 5 --seed 5eed --series 0 --index 0";
-    assert_eq!(client.json(sample).list("rows").len(), 5);
 }
 
 #[test]
@@ -53,8 +56,11 @@ fn the_chain_and_the_files_of_version_2_take_todays_programs() {
     let client = node.client();
     RELEASE.unpack("files.tar.gz", client.folder());
     check_files(&client);
+    // Version 2 has the relays' answers in another form.
+    client.failure(&format!("relay check zcash zcash-proof.json {ON_REGTEST} 6"), 3, "NodeError");
     RELEASE.upgrade(&node);
     check_files(&client);
+    check_relay_proofs(&client);
 
     // The salt gives the same root again, and the series has that snapshot already.
     let rebuilt = client.json(&format!("{BUILD_SNAPSHOT} --label first --out rebuilt"));
