@@ -54,7 +54,7 @@ run trie prove --id "$id" --key alice >alice.json
 run trie verify alice.json --root "$root" --key alice --value savings --weight 250
 
 step "Opening a job of six shares, which Bob and Charlie mine and are paid for"
-job=$(run job create --scheme equihash --difficulty 1 --reward 0.1 --budget 0.6 --json | jq -er .id)
+job=$(run job create --scheme equihash --difficulty 1 --reward 0.1 --budget 0.6 --max-workers 2 --json | jq -er .id)
 run job mine "$job" --shares 4 --signer //Bob --json | jq -c '{accepted, earned, fees}'
 run job mine "$job" --signer //Charlie --json | jq -c '{accepted, earned, fees}'
 run job close "$job"

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 # Each run, as NAME:TARGET. Gob has a run of its own, or JSON would crowd it out.
 readonly RUNS=(zcash:zcash monero:monero chain_proof:chain_proof json:proof_file gob:proof_file trie_file:trie_file
-    relay_bytes:relay_bytes relay_file:relay_file witness:witness receipt:receipt payment:payment)
+    relay_bytes:relay_bytes relay_file:relay_file witness:witness receipt:receipt payment:payment stratum:stratum)
 readonly WORK=$PROGRAMS/../fuzz CHECKOUT=$PWD
 
 from_hex() { printf '%s' "$@" | tr a-f A-F | basenc --base16 -d; }
@@ -25,6 +25,13 @@ sow() {
     from_hex 06000080 98b684d8 "$(zeros 12)" 0001 "$(zeros 9)" 01 "$(zeros 96)" 00 "$(zeros 360)" 0000 >relay_bytes/v6
     from_hex 020001ff01 010103 "$(zeros 33)" 0000 >relay_bytes/coinbase
     printf 'OutProofV2%s' "$(zeros 66 | tr 0 1)" >payment/wallet-proof
+    jq -nc --arg four "$(zeros 4)" --arg hash "$(zeros 32)" --arg blob "4173736179$(zeros 71)" --arg solution "24$(zeros 36)" '
+        {id: 1, method: "login", params: {login: "rig", algo: ["rx/0"]}, error: {equihash: [48, 5]}},
+        {id: 2, method: "submit", params: {job_id: $four, nonce: $four, result: $hash, commitment: $hash}},
+        {id: 3, method: "mining.submit", params: ["rig", $four, $four, $four, $solution]},
+        {method: "mining.set_target", params: ["ff" * 32]},
+        {method: "mining.notify", params: [$four, "04000000", $hash, $hash, $hash, $four, $four, true]},
+        {method: "job", params: {job_id: $four, blob: $blob, target: ("ff" * 8), seed_hash: $hash, algo: "rx/2"}}' >stratum/lines
 
     printf 'key,value,weight\nalice,savings,250\n"b,ob",checking,7\ncarol,,0\n' >trie_file/rows.csv
     printf '{"key":"00","value":"ff","weight":"12"}\n' >trie_file/rows.jsonl
@@ -62,6 +69,6 @@ sow
 for ((index = 0; index < ${#RUNS[@]}; index += 2)); do
     fuzz "${RUNS[index]}" &
     status=0
-    [[ -z ${RUNS[index + 1]:-} ]] || fuzz "${RUNS[index + 1]}" || status=1
+    fuzz "${RUNS[index + 1]}" || status=1
     wait $! && [[ $status -eq 0 ]] || exit 1
 done

@@ -69,6 +69,10 @@ sp_api::impl_runtime_apis! {
         fn workers(id: JobId) -> Vec<(AccountId, Worker)> {
             Jobs::workers(id)
         }
+
+        fn deposit(max_workers: u32) -> Balance {
+            Jobs::deposit_for(max_workers)
+        }
     }
 
     impl pallet_zcash_relay::ZcashRelayApi<Block> for Runtime {

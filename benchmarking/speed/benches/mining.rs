@@ -1,7 +1,7 @@
 //! The miner behind `assay job mine` against the reference library, in each mode and on one thread.
 
 use assay_job::{Challenge, Scheme};
-use assay_miner::{Memory, Miner, Task};
+use assay_miner::{Inputs, Memory, Miner, Task};
 use assay_randomx::Version;
 use assay_speed::{huge_pages, print_header, race};
 use assay_work::Difficulty;
@@ -28,7 +28,7 @@ fn compare(is_fast: bool, hashes_per_turn: usize) {
     let miner = Miner::start(Task {
         scheme: Scheme::RandomX { version: Version::V1, key: KEY.to_vec().try_into().unwrap() },
         difficulty: Difficulty::ONE,
-        challenge: challenge(0),
+        inputs: Inputs::Job(challenge(0)),
         expected_shares: if is_fast { u64::MAX } else { 1 },
         threads: NonZeroUsize::MIN,
         memory: Memory::available(),
@@ -49,7 +49,7 @@ fn compare(is_fast: bool, hashes_per_turn: usize) {
     let mut nonces = 0..;
     let theirs = || {
         for nonce in nonces.by_ref().take(hashes_per_turn) {
-            peer.calculate_hash(&challenge.input(nonce)).unwrap();
+            peer.calculate_hash(&challenge.randomx_input(nonce)).unwrap();
         }
     };
     race(&format!("Mining {}", miner.method()), hashes_per_turn as u64, ours, theirs);

@@ -1,7 +1,7 @@
 //! Why mining cannot start or go on.
 
 use crate::memory::Memory;
-use std::sync::Arc;
+use std::{net::SocketAddr, sync::Arc};
 
 /// The result of anything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,9 +40,23 @@ pub enum Error {
     /// Another program has sent shares for this account, which voids those with lower nonces.
     #[error(
         "another miner is using this account, and a batch that it overtakes pays its fee for nothing; \
-         give each miner an account of its own"
+         give each miner an account of its own, or let them be rigs of one server"
     )]
     Overtaken,
+    /// A server cannot have its address.
+    #[error("cannot listen on {address} ({cause})")]
+    CannotListen {
+        /// The address.
+        address: SocketAddr,
+        /// What the system said.
+        cause: String,
+    },
+    /// A rig cannot reach its server, or has lost it, for this reason.
+    #[error("the server cannot be reached ({0})")]
+    PoolUnreachable(String),
+    /// A rig's server is not one of Assay's.
+    #[error(transparent)]
+    OtherPool(#[from] assay_stratum::Malformed),
     /// A thread has died.
     #[error("a mining thread has panicked")]
     ThreadPanicked,

@@ -1,7 +1,10 @@
 //! Hands nonces out to threads, and puts what they find back in order.
 
-use crate::error::{Error, Result};
-use assay_job::Share;
+use crate::{
+    error::{Error, Result},
+    task::Inputs,
+};
+use assay_job::{Parent, Share};
 use std::{
     collections::{BTreeMap, BTreeSet},
     mem,
@@ -16,6 +19,7 @@ pub struct Ledger {
 
 #[derive(Default)]
 struct State {
+    inputs: Option<Inputs>,
     next_nonce: u64,
     being_tried: BTreeSet<u64>,
     found: BTreeMap<u64, Share>,
@@ -32,15 +36,21 @@ impl State {
 }
 
 impl Ledger {
-    /// The next nonce, once another share is wanted. `None` when it is time to stop.
-    pub fn claim(&self) -> Option<u64> {
+    /// The next nonce with its round's hash, once another share is wanted. `None` when it is time to stop.
+    pub fn claim(&self) -> Option<(u64, Parent)> {
         let has_enough = |state: &mut State| !state.is_stopped && state.found.len() >= state.wanted;
         let waited = self.changed.wait_while(self.lock(), has_enough);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         let nonce = state.next_nonce;
         state.next_nonce = nonce.checked_add(1).filter(|_| !state.is_stopped)?;
         state.being_tried.insert(nonce);
-        Some(nonce)
+        Some((nonce, state.inputs.as_ref()?.parent_for(nonce)))
+    }
+
+    pub fn switch(&self, inputs: Inputs, first_nonce: u64) {
+        let mut state = self.lock();
+        state.inputs = Some(inputs);
+        state.next_nonce = first_nonce;
     }
 
     /// Notes what came of a nonce.
@@ -105,8 +115,9 @@ mod tests {
         let find =
             |nonce| ledger.report(nonce, 1, Some(Share { nonce, solution: Default::default() }));
         let take = || ledger.take().unwrap().iter().map(|share| share.nonce).collect::<Vec<_>>();
+        ledger.switch(Inputs::Round(Parent([0; 32])), 0);
         ledger.want(9, 5);
-        assert_eq!([(); 4].map(|()| ledger.claim().unwrap()), [5, 6, 7, 8]);
+        assert_eq!([(); 4].map(|()| ledger.claim().unwrap().0), [5, 6, 7, 8]);
 
         find(6);
         assert_eq!(take(), [0; 0]);

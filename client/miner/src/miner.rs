@@ -1,6 +1,12 @@
 //! Finds a job's shares on threads of its own. It needs no node.
 
-use crate::{error::Result, ledger::Ledger, task::Task, workers::Method};
+use crate::{
+    error::Result,
+    ledger::Ledger,
+    submitter::ShareSource,
+    task::{Inputs, Task},
+    workers::Method,
+};
 use assay_job::Share;
 use std::{sync::Arc, thread};
 
@@ -15,6 +21,7 @@ impl Miner {
     pub fn start(task: Task) -> Result<Self> {
         let method = Method::choose(&task)?;
         let ledger = Arc::new(Ledger::default());
+        ledger.switch(task.inputs.clone(), 0);
         let miner = Self { ledger: ledger.clone(), method: method.to_string() };
         thread::spawn(move || method.run(&task, &ledger));
         Ok(miner)
@@ -30,6 +37,11 @@ impl Miner {
         self.ledger.want(shares, first_nonce);
     }
 
+    /// Has it go on with other `inputs`, from `first_nonce`, which must be above all that it has tried.
+    pub fn switch(&self, inputs: Inputs, first_nonce: u64) {
+        self.ledger.switch(inputs, first_nonce);
+    }
+
     /// Takes the shares below which no nonce is still being tried, so that nonces only ever rise.
     pub fn take(&self) -> Result<Vec<Share>> {
         self.ledger.take()
@@ -43,6 +55,26 @@ impl Miner {
     /// The hashes or solutions that it has held against the difficulty.
     pub fn attempts(&self) -> u64 {
         self.ledger.attempts()
+    }
+}
+
+impl ShareSource for Miner {
+    const COMES_IN_BURSTS: bool = false;
+
+    fn want(&self, shares: usize, first_nonce: u64) {
+        Self::want(self, shares, first_nonce);
+    }
+
+    fn take(&self) -> Result<Vec<Share>> {
+        Self::take(self)
+    }
+
+    fn stop(&self) {
+        Self::stop(self);
+    }
+
+    fn attempts(&self) -> u64 {
+        Self::attempts(self)
     }
 }
 

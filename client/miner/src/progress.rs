@@ -3,10 +3,10 @@
 use assay_sdk::{Balance, Refusal};
 
 /// How far mining has come since it started.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Totals {
-    /// The hashes or solutions that were held against the difficulty.
+    /// The hashes or solutions that were held against the difficulty. A server counts the shares that it accepted.
     pub attempts: u64,
     /// The shares that are found, and wait to be sent.
     pub unsent: usize,
@@ -16,6 +16,8 @@ pub struct Totals {
     pub earned: Balance,
     /// The fees, without those of any batch whose answer was lost.
     pub fees: Balance,
+    /// The batches that the chain rejected, and charged for.
+    pub refused_batches: u64,
 }
 
 /// What [`JobMiner::run`](crate::JobMiner::run) tells of as it goes.

@@ -7,7 +7,7 @@ use crate::{
     task::Task,
 };
 use assay_equihash::Params;
-use assay_job::{PERSONALIZATION, Scheme, Share, equihash_proof};
+use assay_job::{PERSONALIZATION, Scheme, Share, equihash_result, randomx_result};
 use assay_randomx::{
     Input, Key, Version,
     engine::{self, Cache, Dataset, Machine, Settings},
@@ -125,16 +125,14 @@ fn on_threads(threads: usize, ledger: &Ledger, work: impl Fn() -> Result<()> + S
 
 fn solve(params: Params, budget: &Budget, task: &Task, ledger: &Ledger) -> Result<()> {
     let mut solver = Solver::new(params, budget)?;
-    while let Some(nonce) = ledger.claim() {
-        let input = task.challenge.input(nonce);
+    while let Some((nonce, parent)) = ledger.claim() {
+        let input = parent.equihash_input(nonce as u32);
         let solutions = solver.solve(&PERSONALIZATION, &input)?;
         let attempts = solutions.len() as u64;
         // A nonce is paid for once, however many of its solutions would do.
         let share = solutions
             .into_iter()
-            .find(|solution| {
-                task.difficulty.is_met_by(&equihash_proof(params, &input, solution).id())
-            })
+            .find(|solution| task.difficulty.is_met_by(&equihash_result(&input, solution)))
             .and_then(|solution| Some(Share { nonce, solution: solution.try_into().ok()? }));
         ledger.report(nonce, attempts, share);
     }
@@ -160,11 +158,12 @@ fn expand(
 
 fn hash(version: Version, memory: engine::Memory, task: &Task, ledger: &Ledger) -> Result<()> {
     let mut machine = Machine::new(memory)?;
-    while let Some(nonce) = ledger.claim() {
-        let input = task.challenge.input(nonce);
+    while let Some((nonce, parent)) = ledger.claim() {
+        let input = parent.randomx_input(nonce as u32);
         let hash = machine.hash_batch(version, &[Input::new(&input)?])?[0];
         let share = Share { nonce, solution: hash };
-        ledger.report(nonce, 1, task.difficulty.is_met_by(&hash).then(|| share.into()));
+        let is_share = task.difficulty.is_met_by(&randomx_result(version, &input, &hash));
+        ledger.report(nonce, 1, is_share.then(|| share.into()));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     calls,
-    error::{Refusal, Rejection, Result},
+    error::{Error, Refusal, Rejection, Result},
     generated::{
         AccountId, Balance,
         runtime::{
@@ -11,12 +11,15 @@ use crate::{
         },
     },
     outcome::Outcome,
+    pending::Pending,
+    room::Capacity,
     sender::{Quote, Sender},
     state::State,
 };
-use assay_job::{Challenge, JobId, RandomXShare, Scheme, Share, Status, Worker};
+use assay_job::{Challenge, JobId, RandomXShare, SHARE_LAYOUT, Scheme, Share, Status, Worker};
 use assay_randomx::Hash;
 use std::cmp::Reverse;
+use subxt::transactions::Payload;
 
 /// A job in the types of Assay's runtime.
 pub type Job = assay_job::Job<AccountId, Balance, u32>;
@@ -50,9 +53,37 @@ impl State {
         Ok(workers)
     }
 
-    /// What `account` must hash to find shares in `job`.
-    pub fn challenge(&self, id: JobId, job: &Job, account: AccountId) -> Challenge {
-        Challenge::new(&self.genesis_hash.0, id, &job.seed, &account.0)
+    /// What `account` must hash to find shares in `job`. It fails if the chain lays shares out otherwise.
+    pub fn challenge(&self, id: JobId, job: &Job, account: AccountId) -> Result<Challenge> {
+        // A runtime of the first layout does not state it.
+        let layout = self.constant(runtime::constants().jobs().share_layout()).unwrap_or(1);
+        if layout != SHARE_LAYOUT {
+            let cause = format!(
+                "the chain takes shares of layout {layout}, and this client makes those of {SHARE_LAYOUT}; \
+                 upgrade whichever is older"
+            );
+            return Err(Error::incompatible("Jobs", "ShareLayout", cause));
+        }
+        Ok(Challenge::new(&self.genesis_hash.0, id, &job.seed, &account.0))
+    }
+
+    /// The deposit that a new job with so many places would hold.
+    pub async fn job_deposit(&self, max_workers: u32) -> Result<Balance> {
+        self.call_api(runtime::runtime_apis().jobs_api().deposit(max_workers)).await
+    }
+
+    /// The most places, up to `most`, whose deposit is within `funds`. It is at least 1.
+    pub async fn places_within(&self, funds: Balance, most: u32) -> Result<u32> {
+        let (mut lowest, mut highest) = (1, most);
+        while lowest < highest {
+            let middle = lowest + (highest - lowest).div_ceil(2);
+            if self.job_deposit(middle).await? <= funds {
+                lowest = middle;
+            } else {
+                highest = middle - 1;
+            }
+        }
+        Ok(lowest)
     }
 
     /// Why the next block would take no share of `job` from `worker`, if so.
@@ -98,6 +129,66 @@ impl Sender {
                 self.submit(&calls::submit_randomx(id, &with_hashes(shares)?)).await
             }
         }
+    }
+
+    /// Sends `shares` in batches of `batch_len`, as far as they fit one block, and waits for them.
+    ///
+    /// It returns each batch's outcome in turn, and ends early at a failure that leaves the later ones in doubt.
+    pub async fn submit_share_batches(
+        &mut self,
+        id: JobId,
+        scheme: &Scheme,
+        shares: &[Share],
+        batch_len: usize,
+    ) -> Vec<Result<Outcome>> {
+        if shares.len() <= batch_len {
+            return vec![self.submit_shares(id, scheme, shares).await];
+        }
+        if let Scheme::Equihash { params } = *scheme {
+            let batches =
+                shares.chunks(batch_len).map(|batch| calls::submit_equihash(id, params, batch));
+            return self.submit_in_turn(&Vec::from_iter(batches)).await;
+        }
+        let shares = match with_hashes(shares) {
+            Ok(shares) => shares,
+            Err(error) => return vec![Err(error)],
+        };
+        let batches = shares.chunks(batch_len).map(|batch| calls::submit_randomx(id, batch));
+        self.submit_in_turn(&Vec::from_iter(batches)).await
+    }
+
+    /// No batch is sent again, since one that came after a later batch would pay its fee for nothing.
+    async fn submit_in_turn(&mut self, calls: &[impl Payload]) -> Vec<Result<Outcome>> {
+        let mut sent = Vec::new();
+        let failure = self.send_one_block(calls, &mut sent).await.err();
+        let mut outcomes = Vec::new();
+        for pending in sent {
+            let outcome = self.finish(pending, self.chain.wait).await;
+            let is_in_doubt = outcome.as_ref().is_err_and(|error| error.receipt().is_none());
+            outcomes.push(outcome);
+            if is_in_doubt {
+                return outcomes;
+            }
+        }
+        outcomes.extend(failure.map(Err));
+        outcomes
+    }
+
+    async fn send_one_block(
+        &mut self,
+        calls: &[impl Payload],
+        sent: &mut Vec<Pending>,
+    ) -> Result<()> {
+        let capacity = Capacity::new(&self.chain.best().await?)?;
+        let mut quotes = Vec::new();
+        for call in calls {
+            quotes.push(self.quote(call).await?);
+            if !sent.is_empty() && capacity.blocks_for(quotes.iter()) > 1 {
+                break;
+            }
+            sent.push(self.send(call).await?);
+        }
+        Ok(())
     }
 
     /// The length of a batch, up to `longest`, whose fee the signer can pay now.

@@ -112,7 +112,11 @@ impl From<assay_miner::Error> for Error {
             Engine(fault) => fault.into(),
             RandomX(reason) => reason.into(),
             Chain(error) => error.into(),
-            ThreadPanicked => Self::local("LocalFault", error),
+            PoolUnreachable(_) => {
+                Self::local("PoolUnreachable", error).advising("`assay job serve` starts one")
+            }
+            OtherPool(_) => Self::local("OtherPool", error),
+            ThreadPanicked | CannotListen { .. } => Self::local("LocalFault", error),
         }
     }
 }

@@ -33,9 +33,12 @@ console.log("Hash chain of", chain.iterations.toString());
 const terms = { scheme: { RandomX: { version: "V1", key } }, difficulty: 1, reward: 5, budget: 10, maxWorkers: 1 };
 const job = await send(api.tx.jobs.create(terms, 100), "jobs.Created");
 const seed = (await api.call.jobsApi.job<Option<Struct>>(job.id)).unwrap().getT("seed");
-const nonce = api.createType("u64", 1);
-const parts = [Buffer.from("AssayJob"), api.genesisHash, job.id.toU8a(), seed.toU8a(), alice.publicKey, nonce.toU8a()];
-const mined = await send(api.tx.randomX.verify("V1", key, hex(Buffer.concat(parts)), 1), "randomX.HashVerified");
+const [round, lowHalf] = [api.createType("u32", 0).toU8a(), api.createType("u32", 1).toU8a()];
+const nonce = api.createType("u64", Buffer.concat([lowHalf, round]).readBigUInt64LE());
+const parts = [Buffer.from("AssayJob"), api.genesisHash, job.id.toU8a(), seed.toU8a(), alice.publicKey, round];
+// The registry hashes as the chain does, with BLAKE2b-256.
+const blob = Buffer.concat([Buffer.from("Assay\0\0"), api.registry.hash(Buffer.concat(parts)), lowHalf, Buffer.alloc(33)]);
+const mined = await send(api.tx.randomX.verify("V1", key, hex(blob), 1), "randomX.HashVerified");
 const accepted = await send(api.tx.jobs.submitRandomx(job.id, [{ nonce, solution: mined.hash_ }]), "jobs.SharesAccepted");
 assert.equal(accepted.paid.toString(), "5");
 console.log("Job", job.id.toString(), "paid", accepted.paid.toString());

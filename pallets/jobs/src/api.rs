@@ -6,6 +6,7 @@ use codec::Codec;
 
 sp_api::decl_runtime_apis! {
     /// Jobs and their workers. Proofs come from the trie's own API.
+    #[api_version(2)]
     pub trait JobsApi<AccountId, Balance, BlockNumber>
     where AccountId: Codec, Balance: Codec, BlockNumber: Codec
     {
@@ -17,6 +18,9 @@ sp_api::decl_runtime_apis! {
 
         /// All of a job's workers, in no order.
         fn workers(id: JobId) -> Vec<(AccountId, Worker)>;
+
+        /// The deposit that a new job with so many places would hold.
+        fn deposit(max_workers: u32) -> Balance;
     }
 }
 

@@ -140,7 +140,8 @@ mod benchmarks {
         #[block]
         {
             let shares = carry::<T, _>(shares)?;
-            let inputs = Pallet::<T>::randomx_inputs(&challenge, Difficulty::ONE, &shares);
+            let inputs =
+                Pallet::<T>::randomx_inputs(&challenge, Version::V2, Difficulty::ONE, &shares);
             let inputs = inputs.map_err(<&str>::from)?;
             black_box(Pallet::<T>::randomx_proofs(Version::V1, &[7], &inputs)?);
             assert!(shares.iter().all(|share| share.solution == black_box(RANDOMX_SHARE.solution)));

@@ -170,6 +170,15 @@ pub mod pallet {
         type WeightInfo: WeightInfo;
     }
 
+    #[pallet::extra_constants]
+    impl<T: Config> Pallet<T> {
+        /// The version of a share's bytes. A miner compares it with its own before it starts.
+        #[pallet::constant_name(ShareLayout)]
+        fn share_layout() -> u32 {
+            assay_job::SHARE_LAYOUT
+        }
+    }
+
     /// Why this pallet holds funds.
     #[pallet::composite_enum]
     pub enum HoldReason {
@@ -366,6 +375,11 @@ pub mod pallet {
         /// All of a job's workers, in no order.
         pub fn view_workers(id: JobId) -> alloc::vec::Vec<(T::AccountId, Worker)> {
             Self::workers(id)
+        }
+
+        /// The deposit that a new job with so many places would hold.
+        pub fn view_deposit(max_workers: u32) -> BalanceOf<T> {
+            Self::deposit_for(max_workers)
         }
     }
 

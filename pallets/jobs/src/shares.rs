@@ -5,7 +5,7 @@ use crate::{
     Scheme, Share, Worker, Workers,
 };
 use alloc::vec::Vec;
-use assay_job::equihash_proof;
+use assay_job::{EquihashInput, RandomXInput, equihash_proof, equihash_result, randomx_result};
 use assay_pallet_support::pass_on;
 use frame_support::{
     pallet_prelude::*,
@@ -152,7 +152,7 @@ impl<T: Config> Pallet<T> {
             }
             (Scheme::RandomX { version, key }, Batch::RandomX(shares)) => {
                 let shares = &shares[..count.min(shares.len())];
-                let inputs = Self::randomx_inputs(&challenge, difficulty, shares)?;
+                let inputs = Self::randomx_inputs(&challenge, *version, difficulty, shares)?;
                 let proofs = Self::randomx_proofs(*version, key, &inputs)?;
                 let hashes = T::RandomX::verify_proofs(&proofs, used)?;
                 ensure!(
@@ -171,12 +171,12 @@ impl<T: Config> Pallet<T> {
         params: Params,
         difficulty: Difficulty,
         shares: &[Share],
-    ) -> Result<Vec<Vec<u8>>, Error<T>> {
+    ) -> Result<Vec<EquihashInput>, Error<T>> {
         let input_of = |share: &Share| {
             ensure!(share.solution.len() == params.solution_len(), Error::WrongSolutionLength);
-            let input = challenge.input(share.nonce);
-            let id = equihash_proof(params, &input, &share.solution).id();
-            ensure!(difficulty.is_met_by(&id), Error::InsufficientWork);
+            let input = challenge.equihash_input(share.nonce);
+            let result = equihash_result(&input, &share.solution);
+            ensure!(difficulty.is_met_by(&result), Error::InsufficientWork);
             Ok(input)
         };
         shares.iter().map(input_of).collect()
@@ -185,12 +185,15 @@ impl<T: Config> Pallet<T> {
     /// Checks that each share's stated hash meets the difficulty, and returns its input.
     pub(crate) fn randomx_inputs(
         challenge: &Challenge,
+        version: Version,
         difficulty: Difficulty,
         shares: &[RandomXShare],
-    ) -> Result<Vec<Vec<u8>>, Error<T>> {
+    ) -> Result<Vec<RandomXInput>, Error<T>> {
         let input_of = |share: &RandomXShare| {
-            ensure!(difficulty.is_met_by(&share.solution), Error::InsufficientWork);
-            Ok(challenge.input(share.nonce))
+            let input = challenge.randomx_input(share.nonce);
+            let result = randomx_result(version, &input, &share.solution);
+            ensure!(difficulty.is_met_by(&result), Error::InsufficientWork);
+            Ok(input)
         };
         shares.iter().map(input_of).collect()
     }
@@ -199,11 +202,11 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn randomx_proofs<'a>(
         version: Version,
         key: &'a [u8],
-        inputs: &'a [Vec<u8>],
+        inputs: &'a [RandomXInput],
     ) -> Result<Vec<Proof<'a>>, DispatchError> {
         let key = Key::new(key).map_err(|_| Error::<T>::InvalidKeyLength)?;
-        let proof_of = |input: &'a Vec<u8>| {
-            let input = Input::new(input).map_err(|_| "an account id is too long")?;
+        let proof_of = |input: &'a RandomXInput| {
+            let input = Input::new(input).map_err(|_| "a share's input is too long")?;
             Ok(Proof { version, key, input, difficulty: Difficulty::ONE })
         };
         inputs.iter().map(proof_of).collect()

@@ -5,7 +5,7 @@
 //!
 //! // Work is bound to a chain's genesis hash, a job with its seed, and a worker.
 //! let challenge = |worker: [u8; 32]| Challenge::new(&[1_u8; 32], 0, &[2; 32], &worker);
-//! assert_ne!(challenge([3; 32]).input(7), challenge([4; 32]).input(7));
+//! assert_ne!(challenge([3; 32]).randomx_input(7), challenge([4; 32]).randomx_input(7));
 //! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -21,7 +21,10 @@ use assay_work::Difficulty;
 use bounded_collections::{BoundedVec, ConstU32};
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
-pub use share::{Challenge, PERSONALIZATION, RandomXShare, Share, equihash_proof};
+pub use share::{
+    Challenge, EquihashInput, PERSONALIZATION, Parent, RandomXInput, RandomXShare, SHARE_LAYOUT,
+    Share, equihash_proof, equihash_result, nonce_of, randomx_result, round_of,
+};
 
 /// Names a job. No id is used twice.
 pub type JobId = u64;
@@ -30,13 +33,13 @@ pub type JobId = u64;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
 pub enum Scheme {
-    /// Equihash solutions, whose SHA-256 with their input meets the difficulty.
+    /// Equihash solutions, whose hash as a Zcash header meets the difficulty.
     #[codec(index = 0)]
     Equihash {
         /// The pair `(n, k)`.
         params: Params,
     },
-    /// RandomX hashes that meet the difficulty.
+    /// RandomX hashes that meet the difficulty, or under v2 whose commitments do.
     #[codec(index = 1)]
     RandomX {
         /// The algorithm.

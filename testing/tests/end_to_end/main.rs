@@ -14,6 +14,7 @@ mod manual;
 mod network;
 mod new_chain;
 mod node_commands;
+mod pool;
 mod randomx;
 #[path = "../support/raw.rs"]
 mod raw;

@@ -91,6 +91,11 @@ fn a_miner_is_paid() {
 }
 
 #[test]
+fn a_rig_is_paid() {
+    assert_walkthrough_prints("Mine with many rigs", "attic");
+}
+
+#[test]
 fn an_operator_starts_a_network() {
     assert_walkthrough_prints("Start a network", "finalized");
 }

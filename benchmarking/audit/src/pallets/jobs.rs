@@ -233,7 +233,7 @@ fn solve(genesis: H256, worker: Signer, count: u32) -> Vec<Share> {
         return Vec::new();
     };
     let share = |nonce| {
-        let solutions = solver.solve(&PERSONALIZATION, &challenge.input(nonce)).ok()?;
+        let solutions = solver.solve(&PERSONALIZATION, &challenge.equihash_input(nonce)).ok()?;
         Some(Share { nonce, solution: bounded(solutions.first()?) })
     };
     (0..u64::MAX).filter_map(share).take(count as usize).collect()
@@ -278,7 +278,7 @@ fn hash(genesis: H256, id: JobId, worker: Signer, count: u64) -> Vec<RandomXShar
     let challenge = Challenge::new(&genesis, id, &SEED, &worker.account());
     let key = if id == RESIDENT_JOB { RESIDENT_KEY } else { KEYS[0] };
     let share = |nonce| {
-        let input = challenge.input(nonce);
+        let input = challenge.randomx_input(nonce);
         let key = Key::new(&key).ok()?;
         let input = Input::new(&input).ok()?;
         Some(Share { nonce, solution: <Engine as Hasher>::hash(Version::V1, key, input) })

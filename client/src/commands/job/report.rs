@@ -1,8 +1,21 @@
 //! What the `job` commands show of a job.
 
-use crate::{error::Result, report::Report};
+use crate::{error::Result, report::Report, terminal::note};
 use assay_job::{JobId, Scheme, Status};
 use assay_sdk::{Job, State};
+
+/// Says if XMRig cannot mine a job.
+pub fn warn_of_key(scheme: &Scheme) {
+    const XMRIG_KEY_LEN: usize = 32;
+    if let Scheme::RandomX { key, .. } = scheme
+        && key.len() != XMRIG_KEY_LEN
+    {
+        note(format!(
+            "warning: XMRig needs a key of {XMRIG_KEY_LEN} bytes, and this one has {}; only `assay job mine` can work on the job",
+            key.len()
+        ));
+    }
+}
 
 /// A job's line in a list.
 pub fn summary(id: JobId, job: &Job) -> Report {

@@ -1,7 +1,7 @@
 //! The real verifiers and trie, but for a RandomX hash that is quick and counted.
 
 use crate::*;
-use assay_job::{PERSONALIZATION, equihash_proof};
+use assay_job::{PERSONALIZATION, equihash_result, randomx_result};
 use assay_solver::{Budget, Solver};
 pub use frame_support::assert_ok;
 use frame_support::{
@@ -187,15 +187,16 @@ pub fn mine(id: JobId, who: u64, count: usize) -> Vec<Share> {
         (Mining::challenge(id, &job, &who), job.terms.share_difficulty().unwrap());
     let mut solver = Solver::new(PARAMS, &Budget::new(2 << 20)).unwrap();
     let share = |nonce| {
-        let input = challenge.input(nonce);
         let solution = match job.terms.scheme {
-            Scheme::RandomX { .. } => {
+            Scheme::RandomX { version, .. } => {
+                let input = challenge.randomx_input(nonce);
                 let hash = sp_io::hashing::sha2_256(&input);
-                difficulty.is_met_by(&hash).then(|| hash.into())
+                difficulty.is_met_by(&randomx_result(version, &input, &hash)).then(|| hash.into())
             }
             Scheme::Equihash { .. } => {
+                let input = challenge.equihash_input(nonce);
                 let mut solutions = solver.solve(&PERSONALIZATION, &input).unwrap().into_iter();
-                solutions.find(|it| difficulty.is_met_by(&equihash_proof(PARAMS, &input, it).id()))
+                solutions.find(|it| difficulty.is_met_by(&equihash_result(&input, it)))
             }
         };
         Some(Share { nonce, solution: solution?.try_into().unwrap() })

@@ -187,6 +187,30 @@ fn a_job_of_v2_opens_only_once_that_is_enabled() {
             Err(pallet_randomx::Error::<Test>::VersionNotEnabled.into())
         );
         assert_ok!(RandomX::enable_v2(RuntimeOrigin::root()));
-        assert_ok!(work(open(terms), ALICE, 2));
+        let id = open(terms.clone());
+        assert_ok!(work(id, ALICE, 2));
+
+        // A hash that meets the difficulty is no share, unless its commitment does.
+        let set =
+            |scheme| Jobs::<Test>::mutate(id, |job| job.as_mut().unwrap().terms.scheme = scheme);
+        set(randomx(KEY));
+        let shares_of_v1 = mine(id, ALICE, 2);
+        set(terms.scheme);
+        assert_eq!(run(ALICE, submit(id, &shares_of_v1)), refused(Error::InsufficientWork));
     });
+}
+
+#[test]
+fn a_worker_goes_on_from_a_high_nonce_and_across_the_end_of_a_round() {
+    for terms in both_schemes() {
+        on_chain(|| {
+            let id = open(terms);
+            assert_ok!(work(id, ALICE, 1));
+            let last_nonce = assay_job::nonce_of(27_400_000, u32::MAX - 1);
+            Workers::<Test>::insert(id, ALICE, Worker { shares: 1, last_nonce });
+            assert_ok!(work(id, ALICE, 3));
+            let worker = Mining::worker(id, &ALICE).unwrap();
+            assert_eq!((worker.shares, assay_job::round_of(worker.last_nonce)), (4, 27_400_001));
+        });
+    }
 }

@@ -3,6 +3,7 @@
 // These weights are estimates for the reference machine: AWS EC2 c5a.2xlarge.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 856a05eb28f4b042.
 // Timed on 2027-01-01, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 fa01798cad515716.
+// Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 22b5cba939945563.
 // Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 c6a17888f4a8d481.
 // Timed on 2027-01-02, on AMD EPYC with 2 cores, in the runtime "assay" 3, with SHA-256 d6eb7f34091f74a4.
 // Wasm execution is scaled to the reference's estimated speed, and by a margin of 1.25.
@@ -81,8 +82,8 @@ impl<T: frame_system::Config> crate::WeightInfo for SubstrateWeight<T> {
     /// `b` was measured up to 32768.
     /// `n` was measured up to 16.
     fn confirm_payment(b: u32, n: u32) -> Weight {
-        Weight::from_parts(1_120_175_010, 15_366).saturating_add(T::DbWeight::get().reads_writes(4, 0))
-            .saturating_add(Weight::from_parts(8_518, 0).saturating_mul(b.into()))
-            .saturating_add(Weight::from_parts(1_114_756_336, 0).saturating_mul(n.into()))
+        Weight::from_parts(204_496_700, 15_366).saturating_add(T::DbWeight::get().reads_writes(4, 0))
+            .saturating_add(Weight::from_parts(38_801, 0).saturating_mul(b.into()))
+            .saturating_add(Weight::from_parts(1_110_629_430, 0).saturating_mul(n.into()))
     }
 }

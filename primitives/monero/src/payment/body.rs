@@ -1,12 +1,12 @@
 //! The keys and the hidden outputs of a transaction.
 
-use super::{MAX_OUTPUTS, derivation::HiddenOutput};
+use super::{MAX_OUTPUTS, curve::Point, derivation::HiddenOutput};
 use crate::{
     Error,
     transaction::skip_inputs,
     wire::{Reader, TAGGED_KEY_OUTPUT},
 };
-use alloc::vec::Vec;
+use alloc::{collections::BTreeSet, vec::Vec};
 
 /// An encrypted amount and a commitment.
 pub const BASE_LEN_PER_OUTPUT: u32 = 8 + 32;
@@ -16,7 +16,7 @@ const KNOWN_TYPE: u8 = 6;
 
 pub struct Body {
     /// The main key, and then none or one for each output.
-    pub keys: Vec<[u8; 32]>,
+    pub keys: Vec<Point>,
     pub outputs: Vec<HiddenOutput>,
 }
 
@@ -72,7 +72,7 @@ struct Extra<'a> {
 }
 
 impl<'a> Extra<'a> {
-    /// Reads as far as a wallet does, and takes only the fields that wallets write, so that both find the same outputs.
+    /// Reads as far as a wallet does, and up to there takes only what wallets write, so that both find the same outputs.
     fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         const MAIN_KEY: u8 = 1;
         const NONCE: u8 = 2;
@@ -104,14 +104,17 @@ impl<'a> Extra<'a> {
         Ok(extra)
     }
 
-    fn keys(self, outputs: usize) -> Result<Vec<[u8; 32]>, Error> {
+    fn keys(self, outputs: usize) -> Result<Vec<Point>, Error> {
         // A wallet skips a transaction without a main key, whatever else it has.
         let main_key = self.main_key.ok_or(Error::MalformedTransaction)?;
         let additional_keys = self.additional_keys.unwrap_or_default();
+        let keys = [&[main_key], additional_keys].concat();
         // A signature does not cover its key's index, so a repeated key would give a proof two encodings.
-        if ![0, outputs].contains(&additional_keys.len()) || additional_keys.contains(&main_key) {
+        let are_distinct = BTreeSet::from_iter(&keys).len() == keys.len();
+        if ![0, outputs].contains(&additional_keys.len()) || !are_distinct {
             return Err(Error::MalformedTransaction);
         }
-        Ok([&[main_key], additional_keys].concat())
+        // Also the keys of others' outputs: to spend an output, a wallet may need every key before its own.
+        keys.into_iter().map(Point::parse).collect()
     }
 }

@@ -174,7 +174,7 @@ impl Scan {
     fn open_with(&mut self, secret: &SharedSecret) -> Result<(), Error> {
         let key_index = usize::from(secret.key_index);
         let key = self.body.keys.get(key_index).ok_or(Error::WrongSignature)?;
-        let derivation = Derivation::new(&self.verifier.verify(Point::parse(*key)?, secret)?);
+        let derivation = Derivation::new(&self.verifier.verify(*key, secret)?);
 
         let mut has_paid = false;
         for (index, hidden) in self.body.outputs.iter().enumerate() {

@@ -51,6 +51,10 @@ impl Verifier {
         let response = canonical(secret.response).ok_or(Error::WrongSignature)?;
         let shared = Point::parse(secret.point)?;
 
+        // The challenge tells the sender from the recipient only by the order of these two.
+        if key.bytes == self.view_key.bytes {
+            return Err(Error::WrongSignature);
+        }
         let [own, other] = self.own_and_other(key);
         let combine = |points| EdwardsPoint::vartime_multiscalar_mul([challenge, response], points);
         let nonces = [[own.point, self.generator()], [shared.point, other.point]].map(combine);

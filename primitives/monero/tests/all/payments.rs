@@ -207,6 +207,23 @@ fn a_point_of_small_order_is_refused_in_every_place() {
 }
 
 #[test]
+fn every_additional_key_must_be_a_point_of_its_own_even_if_the_proof_does_not_use_it() {
+    let honest = Transfer::new(&[(customer(), 9), (shop(), 5)], true).unwrap();
+    let secrets = honest.proof(&shop(), Sender, MESSAGE, &[2]).unwrap().secrets;
+    let mut no_point = [0; 32];
+    no_point[0] = 2;
+    for (first_key, error) in
+        [(no_point, Error::InvalidPoint), (honest.keys[2], Error::MalformedTransaction)]
+    {
+        let mut transfer = honest.clone();
+        transfer.keys.truncate(1);
+        transfer.around_keys[1] = [&[4, 2][..], &first_key, &honest.keys[2]].concat();
+        let proof = PaymentProof { secrets: secrets.clone(), ..main_key_proof(&transfer) };
+        assert_eq!(proof.verify(&transfer.transaction()), Err(error));
+    }
+}
+
+#[test]
 fn a_scalar_plus_the_groups_order_is_refused() {
     let order =
         hex::decode("edd3f55c1a631258d69cf7a2def9de1400000000000000000000000000000010").unwrap();

@@ -2,10 +2,8 @@
 
 use super::{DEV, Release, set_id, try_upgrade, write_rows};
 use crate::raw;
-use assay_job::{Challenge, equihash_proof};
-use assay_runtime::{Runtime, RuntimeCall};
 use assay_testing::Node;
-use sp_keyring::Sr25519Keyring::{Alice, Bob};
+use sp_keyring::Sr25519Keyring::Alice;
 use tempfile::TempDir;
 
 /// Tries 0 to 4 are a sum trie, a plain one, a sealed one, an empty one and one that is being destroyed.
@@ -30,32 +28,11 @@ const RELEASE: Release = Release {
     pallets: &["RandomX", "SumTrie", "Jobs"],
 };
 
-/// Checks the shares that Bob sent to job 0, with today's idea of a share's bytes.
-fn check_released_shares(node: &Node) {
-    let key = pallet_jobs::Jobs::<Runtime>::hashed_key_for(0);
-    let job: pallet_jobs::JobOf<Runtime> = raw::read(node, &key, node.height());
-    let challenge = Challenge::new(&raw::hash_at(node, 0), 0, &job.seed, &Bob.to_account_id());
-    let mut checked = 0;
-    for sent in (1..=node.height()).flat_map(|number| raw::block_at(node, number).extrinsics) {
-        if let RuntimeCall::Jobs(pallet_jobs::Call::submit_equihash { id: 0, params, shares }) =
-            sent.function
-        {
-            for share in shares {
-                let input = challenge.input(share.nonce);
-                assert_eq!(equihash_proof(params, &input, &share.solution).verify(), Ok(()));
-                checked += 1;
-            }
-        }
-    }
-    assert_eq!(checked, 2);
-}
-
 #[test]
 fn the_chain_of_version_1_takes_todays_runtime_and_goes_on_finalising() {
     let folder = TempDir::new().unwrap();
     let node = RELEASE.start_node(folder.path());
     let client = node.client();
-    check_released_shares(&node);
     RELEASE.upgrade(&node);
     RELEASE.assert_same_answers(&client);
 

@@ -58,6 +58,10 @@ fn the_chain_and_the_files_of_version_2_take_todays_programs() {
     check_files(&client);
     // Version 2 has the relays' answers in another form.
     client.failure(&format!("relay check zcash zcash-proof.json {ON_REGTEST} 6"), 3, "NodeError");
+    for command in ["job mine 0", "job serve 0 --listen 127.0.0.1:0"] {
+        let message = client.message(&format!("{command} --signer //Bob"), 3, "NodeError");
+        assert!(message.contains("shares of layout 1"), "{message}");
+    }
     RELEASE.upgrade(&node);
     check_files(&client);
     check_relay_proofs(&client);
