@@ -82,6 +82,12 @@ check_features() {
         --target wasm32v1-none -p assay-runtime --no-default-features --features runtime-benchmarks,try-runtime
 }
 
+check_packages() {
+    local names
+    names=$(cargo metadata --no-deps --format-version 1 | jq -r '.packages[] | select(.publish != []) | "--package=\(.name)"')
+    xargs cargo package --quiet --locked <<<"$names"
+}
+
 # Follows docs/client.md.
 check_install() {
     cd "$OUTSIDE"
@@ -144,7 +150,7 @@ check_fuzz() { scripts/fuzz.sh; }
 check_import() { scripts/million-rows.sh; }
 
 # The last two leave the target folder with another build in it.
-[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx solver runtime calibration parachain zebra fuzz import features install
+[[ $# -gt 0 ]] || set -- audit archive arm benchmarks network randomx solver runtime calibration parachain zebra fuzz import packages features install
 for name in "$@"; do
     declare -F "check_$name" >/dev/null || { echo "There is no check called $name." >&2 && exit 2; }
 done

@@ -24,6 +24,8 @@ pub enum Item {
     List(Vec<Item>),
     /// A list of objects for programs, and a table for people.
     Rows(Vec<Fields>),
+    /// A list of objects for programs, and a paragraph each for people.
+    Sections(Vec<Fields>),
     /// Rows that tell of sent transactions, and so must never be lost.
     Receipts(Vec<Fields>),
 }
@@ -43,7 +45,11 @@ impl Item {
             }
             Self::List(items) if items.is_empty() => "none".into(),
             Self::List(items) => lines(items.iter().map(|item| item.show(token))),
-            Self::Rows(rows) if rows.is_empty() => "none".into(),
+            Self::Rows(rows) | Self::Sections(rows) if rows.is_empty() => "none".into(),
+            Self::Sections(sections) => {
+                let paragraphs = sections.iter().map(|fields| show_fields(fields, token));
+                paragraphs.collect::<Vec<_>>().join("\n\n")
+            }
             Self::Rows(rows) | Self::Receipts(rows) => show_rows(rows, token),
         }
     }
@@ -58,7 +64,7 @@ impl Serialize for Item {
             Self::Text(text) => text.serialize(serializer),
             Self::Time(seconds) => seconds.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
-            Self::Rows(rows) | Self::Receipts(rows) => {
+            Self::Rows(rows) | Self::Sections(rows) | Self::Receipts(rows) => {
                 serializer.collect_seq(rows.iter().map(Object))
             }
         }
@@ -86,6 +92,11 @@ pub fn show_json(value: &Value) -> String {
         }
         other => other.to_string(),
     }
+}
+
+/// A line for each field, after its name.
+pub fn show_fields(fields: &Fields, token: Option<&Token>) -> String {
+    align(fields.iter().map(|(name, item)| vec![name.to_string(), item.show(token)]))
 }
 
 /// The fullest row names the columns, and the others have a dash for what they lack.

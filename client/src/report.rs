@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, ErrorKind, Result},
-    item::{Fields, Item, Object, align},
+    item::{Fields, Item, Object, show_fields},
     terminal::{note, print_line},
 };
 use assay_sdk::{AccountId, Balance, Token, TransactionReceipt};
@@ -89,6 +89,10 @@ impl Report {
         self.item(name, Item::Rows(rows.into_iter().map(|row| row.fields).collect()))
     }
 
+    pub fn sections(self, name: &'static str, sections: impl IntoIterator<Item = Self>) -> Self {
+        self.item(name, Item::Sections(sections.into_iter().map(|it| it.fields).collect()))
+    }
+
     pub fn root(self, root: Root) -> Self {
         let report = self.bytes("root", root.to_bytes());
         match root {
@@ -130,7 +134,7 @@ impl Report {
         }
         let written = print_line(&self.text(reader));
         if written.is_err() {
-            self.fields.retain(|(_, item)| !matches!(item, Item::Rows(_)));
+            self.fields.retain(|(_, item)| !matches!(item, Item::Rows(_) | Item::Sections(_)));
             note(self.text(reader));
         }
         written.map_err(unwritable)
@@ -140,7 +144,7 @@ impl Report {
         let Reader::Person(token) = reader else { return json!(Object(&self.fields)).to_string() };
         match &self.fields[..] {
             [(_, table @ Item::Rows(_))] => table.show(token),
-            fields => align(fields.iter().map(|(name, it)| vec![name.to_string(), it.show(token)])),
+            _ => show_fields(&self.fields, token),
         }
     }
 }

@@ -57,6 +57,14 @@ fn is_control(character: char) -> bool {
     }
 }
 
+/// The start of `text`, with dots in place of any more than `max_chars`.
+pub fn shortened(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text.into(),
+    }
+}
+
 /// A progress bar, which shows only on a terminal and goes when it is dropped.
 pub fn progress(len: u64, unit: &str) -> ProgressBar {
     let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");

@@ -10,6 +10,7 @@
 //! # Ok::<(), assay_formats::Error>(())
 //! ```
 
+mod account;
 pub mod blocks;
 pub mod data;
 mod decimal;
@@ -30,6 +31,7 @@ pub mod table;
 pub mod text;
 pub mod zcash;
 
+pub use account::from_ss58;
 pub use decimal::Decimal;
 pub use error::{
     Error, HexFault, Mismatch, Place, Result, TableFault, WeightFault, clip, list as quoted_list,

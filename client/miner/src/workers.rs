@@ -21,7 +21,7 @@ use std::{
 };
 
 /// The bytes that talking to a node adds to a program that only solves.
-const CONNECTION: usize = 8 << 20;
+const CONNECTION: usize = 11 << 20;
 /// RandomX's cache, and that with its dataset, each with room for the rest of the program and a few threads.
 const LIGHT_MODE: Memory = Memory(288 << 20);
 const FAST_MODE: Memory = Memory(2_400 << 20);

@@ -42,6 +42,9 @@ pub enum Error {
     /// A text is no call of the chain's runtime, for this reason.
     #[error("{0}")]
     InvalidCall(String),
+    /// A blob cannot be the chain's next runtime.
+    #[error(transparent)]
+    UnfitRuntime(#[from] crate::UnfitRuntime),
     /// The chain is shorter than this.
     #[error("the chain has no block {0} yet")]
     UnknownBlockNumber(u64),

@@ -1,6 +1,7 @@
 //! What a block's events say of a transaction.
 
 use crate::{
+    chain::Chain,
     error::{Error, NodeError, Refusal, Result, TransactionReceipt},
     generated::runtime::{
         DispatchError,
@@ -9,13 +10,15 @@ use crate::{
         transaction_payment::events::TransactionFeePaid,
         utility::events::{BatchInterrupted, DispatchedAs, ItemFailed},
     },
-    rpc::{Rpc, from_backend},
+    notation::Described,
+    rpc::Rpc,
     state::State,
 };
+use sp_crypto_hashing::twox_128;
 use std::{any::type_name, sync::Arc};
 use subxt::{
-    SubstrateConfig,
-    error::EventsError,
+    ArcMetadata, SubstrateConfig,
+    config::substrate::DigestItem,
     events::{DecodeAsEvent, Event, Events, Phase},
     utils::H256,
 };
@@ -25,6 +28,7 @@ use subxt::{
 pub struct Outcome {
     /// What it cost, and where it is.
     pub receipt: TransactionReceipt,
+    metadata: ArcMetadata,
     block_events: Arc<Events<SubstrateConfig>>,
     index: u32,
 }
@@ -59,6 +63,11 @@ impl Outcome {
     /// Its first event of type `E`, if it has one.
     pub fn find_event<E: DecodeAsEvent>(&self) -> Result<Option<E>> {
         find(&self.events()?)
+    }
+
+    /// All of its events, as text.
+    pub fn described_events(&self) -> Result<Vec<Described>> {
+        self.events()?.iter().map(|event| Described::event(event, &self.metadata)).collect()
     }
 
     /// All of its events, undecoded.
@@ -106,60 +115,74 @@ fn wrapped_failure(events: &[Event<'_, SubstrateConfig>]) -> Result<Option<Dispa
     Ok(None)
 }
 
-/// The transactions and events of one block.
+/// The extrinsics and events of one block.
 pub struct BlockOutcomes {
-    state: State,
+    pub hash: H256,
+    pub number: u64,
+    /// A state with the runtime that made the block.
+    pub runtime: State,
+    pub extrinsics: Vec<Vec<u8>>,
+    pub events: Arc<Events<SubstrateConfig>>,
     transactions: Vec<H256>,
-    events: Arc<Events<SubstrateConfig>>,
 }
 
 impl BlockOutcomes {
-    pub async fn fetch(state: State) -> Result<Self> {
-        let transactions = transactions_in(&state.rpc, state.hash()).await?;
-        let events = state.rpc.in_time(state.block.events().fetch()).await?;
-        let events = events.map_err(|error| match error {
-            EventsError::CannotFetchEventBytes(cause) => from_backend(cause),
-            other => Error::unexpected(other),
-        })?;
-        Ok(Self { state, transactions, events: Arc::new(events) })
+    pub async fn fetch(chain: &Chain, hash: H256) -> Result<Self> {
+        let block = chain.rpc.block(hash).await?.ok_or(Error::UnknownBlockHash(hash))?;
+        // The state after an upgrade has the new runtime, whose types may not fit this block.
+        let sets_code = block.header.digest.logs.contains(&DigestItem::RuntimeEnvironmentUpdated);
+        let runtime =
+            chain.at_hash(if sets_code { block.header.parent_hash } else { hash }).await?;
+
+        let key = [twox_128(b"System"), twox_128(b"Events")].concat();
+        let events =
+            chain.rpc.answer(chain.rpc.methods.state_get_storage(&key, Some(hash))).await?;
+        let events = Arc::new(runtime.block.events().from_bytes(events.unwrap_or_default()));
+        let extrinsics = Vec::from_iter(block.extrinsics.into_iter().map(|bytes| bytes.0));
+        let transactions = extrinsics.iter().map(|extrinsic| hash_of(extrinsic)).collect();
+        Ok(Self { hash, number: block.header.number, runtime, extrinsics, events, transactions })
     }
 
-    pub fn block_hash(&self) -> H256 {
-        self.state.hash()
-    }
-
-    /// A call that failed within `Sudo` or `Utility` counts as failed too.
     pub fn of(&self, transaction: H256) -> Result<Outcome> {
         let index = self.transactions.iter().position(|hash| *hash == transaction);
         let index = index.ok_or_else(|| Error::unexpected("the block lacks the transaction"))?;
         let index = index as u32;
-        let events = events_of(&self.events, index)?;
+        match self.ending(transaction, &events_of(&self.events, index)?)? {
+            (receipt, None) => Ok(Outcome {
+                receipt,
+                metadata: self.runtime.metadata(),
+                block_events: self.events.clone(),
+                index,
+            }),
+            (_, Some(refusal)) => Err(refusal.into()),
+        }
+    }
 
-        let (info, failure) = if let Some(failed) = find::<ExtrinsicFailed>(&events)? {
+    /// What the transaction with these `events` cost, and why it failed. A failure within `Sudo` or `Utility` counts.
+    pub fn ending(
+        &self,
+        transaction: H256,
+        events: &[Event<'_, SubstrateConfig>],
+    ) -> Result<(TransactionReceipt, Option<Refusal>)> {
+        let (info, failure) = if let Some(failed) = find::<ExtrinsicFailed>(events)? {
             (failed.dispatch_info, Some(failed.dispatch_error))
-        } else if let Some(success) = find::<ExtrinsicSuccess>(&events)? {
-            (success.dispatch_info, wrapped_failure(&events)?)
+        } else if let Some(success) = find::<ExtrinsicSuccess>(events)? {
+            (success.dispatch_info, wrapped_failure(events)?)
         } else {
             return Err(Error::unexpected("no event tells how the transaction ended"));
         };
-        let fee = find::<TransactionFeePaid>(&events)?.map_or(0, |paid| paid.actual_fee);
-        let block = self.state.number();
-        let receipt =
-            TransactionReceipt { transaction, block, fee, ref_time: info.weight.ref_time };
+        let fee = find::<TransactionFeePaid>(events)?.map_or(0, |paid| paid.actual_fee);
+        let ref_time = info.weight.ref_time;
+        let receipt = TransactionReceipt { transaction, block: self.number, fee, ref_time };
 
-        match failure {
-            Some(error) => {
-                let refusal = self.state.refusal(&error)?;
-                Err(Refusal { receipt: Some(receipt), ..refusal }.into())
-            }
-            None => Ok(Outcome { receipt, block_events: self.events.clone(), index }),
-        }
+        let refusal = failure.map(|error| self.runtime.refusal(&error)).transpose()?;
+        Ok((receipt, refusal.map(|refusal| Refusal { receipt: Some(receipt), ..refusal })))
     }
 }
 
 /// The hashes of a block's transactions.
 pub async fn transactions_in(rpc: &Rpc, block: H256) -> Result<Vec<H256>> {
-    let extrinsics = rpc.extrinsics_in(block).await?.ok_or(NodeError::StatePruned)?;
+    let extrinsics = rpc.block(block).await?.ok_or(NodeError::StatePruned)?.extrinsics;
     Ok(extrinsics.iter().map(|extrinsic| hash_of(&extrinsic.0)).collect())
 }
 

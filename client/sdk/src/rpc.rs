@@ -27,6 +27,8 @@ const STATE_PRUNED: &str = "State already discarded";
 
 const MAX_CAUSE_LEN: usize = 500;
 
+type RawBlock = rpcs::methods::legacy::Block<RpcConfigFor<SubstrateConfig>>;
+
 #[derive(Clone)]
 pub struct Rpc {
     pub client: RpcClient,
@@ -61,10 +63,10 @@ impl Rpc {
         }
     }
 
-    /// A block's extrinsics, which a node keeps long after its state. `None` if it lacks the block.
-    pub async fn extrinsics_in(&self, block: H256) -> Result<Option<Vec<Bytes>>> {
-        let details = self.answer(self.methods.chain_get_block(Some(block))).await?;
-        Ok(details.map(|details| details.block.extrinsics))
+    /// A block's header and extrinsics, which a node keeps long after its state. `None` if it lacks the block.
+    pub async fn block(&self, hash: H256) -> Result<Option<RawBlock>> {
+        let details = self.answer(self.methods.chain_get_block(Some(hash))).await?;
+        Ok(details.map(|details| details.block))
     }
 }
 

@@ -222,8 +222,8 @@ impl Sender {
 
     async fn outcome_in(&mut self, block: H256, transaction: H256) -> Result<Outcome> {
         let outcomes = match self.last_block.take() {
-            Some(outcomes) if outcomes.block_hash() == block => outcomes,
-            _ => BlockOutcomes::fetch(self.chain.at_hash(block).await?).await?,
+            Some(outcomes) if outcomes.hash == block => outcomes,
+            _ => BlockOutcomes::fetch(&self.chain, block).await?,
         };
         self.last_block.insert(outcomes).of(transaction)
     }

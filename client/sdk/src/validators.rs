@@ -32,6 +32,8 @@ pub struct Finality {
     pub finalized: u64,
     /// The set of voters whose votes it counts. A node that seals instantly has none.
     pub set_id: Option<u64>,
+    /// Whether blocks are made and not finalised, although the node is not syncing.
+    pub is_stalled: bool,
 }
 
 impl Chain {
@@ -40,7 +42,31 @@ impl Chain {
         let finalized = self.number_of(self.finalized_hash().await?).await?;
         let best = self.number_of(self.best_hash().await?).await?;
         let round = self.rpc.optional_request("grandpa_roundState").await?;
-        Ok(Finality { best, finalized, set_id: round["setId"].as_u64() })
+        let set_id = round["setId"].as_u64();
+        let lags = set_id.is_some() && best.saturating_sub(finalized) >= STALL_BLOCKS;
+        let is_stalled =
+            lags && !self.rpc.answer(self.rpc.methods.system_health()).await?.is_syncing;
+        Ok(Finality { best, finalized, set_id, is_stalled })
+    }
+
+    /// The validators whose votes the node still waits for in its current round.
+    ///
+    /// `None` if the node counts no votes, or if it cannot tell whose keys they are.
+    pub async fn missing_voters(&self) -> Result<Option<Vec<AccountId>>> {
+        let state = self.rpc.optional_request("grandpa_roundState").await?;
+        let round = &state["best"];
+        let Some(threshold) = round["thresholdWeight"].as_u64() else { return Ok(None) };
+        // Nobody precommits before there are enough prevotes.
+        let has_prevotes = round["prevotes"]["currentWeight"].as_u64() >= Some(threshold);
+        let votes = if has_prevotes { "precommits" } else { "prevotes" };
+        // The node writes a key as it would an address.
+        let keys = Vec::deserialize(&round[votes]["missing"]).map_err(Error::unexpected)?;
+
+        // A set that was itself forced may have finalised nothing, and then only later blocks have it.
+        match self.at_hash(self.finalized_hash().await?).await?.owners_of(&keys).await? {
+            Some(accounts) => Ok(Some(accounts)),
+            None => self.best().await?.owners_of(&keys).await,
+        }
     }
 }
 
@@ -68,6 +94,17 @@ impl State {
         }
         let authorities = self.storage(grandpa.authorities(), ()).await?;
         Ok(authorities.map(|list| list.0.iter().map(|(key, _weight)| key.0).collect()))
+    }
+
+    /// The accounts whose GRANDPA keys in this session are `keys`, if it has them all.
+    async fn owners_of(&self, keys: &[AccountId]) -> Result<Option<Vec<AccountId>>> {
+        let in_force = self.storage(runtime::storage().session().queued_keys(), ()).await?;
+        let in_force = in_force.unwrap_or_default();
+        let owner_of = |key: &AccountId| {
+            let found = in_force.iter().find(|(_, session_keys)| session_keys.grandpa.0 == key.0);
+            found.map(|(account, _)| *account)
+        };
+        Ok(keys.iter().map(owner_of).collect())
     }
 
     /// The voters that a change would bring, each with the keys that it registered last.
@@ -116,12 +153,11 @@ impl Sender {
         remove: &[AccountId],
         delay: u32,
     ) -> Result<Outcome> {
-        let health = self.chain.rpc.answer(self.chain.rpc.methods.system_health()).await?;
         // The head is read first, so that it cannot be of a fork that the node joins after showing a stall.
         let head = self.chain.best().await?;
-        let Finality { finalized, set_id, .. } = self.chain.finality().await?;
+        let Finality { finalized, set_id, is_stalled, .. } = self.chain.finality().await?;
         let lag = head.number().saturating_sub(finalized);
-        let is_stalled = lag >= STALL_BLOCKS && !health.is_syncing;
+        let is_stalled = is_stalled && lag >= STALL_BLOCKS;
         let set_id = set_id.filter(|_| is_stalled).ok_or(Error::NotStalled { lag })?;
 
         // A set that was itself forced may have finalised nothing, and then only later blocks have it.

@@ -4,8 +4,8 @@
 const MAX_BOX_LENGTH = 100_000;
 const MAX_BOX_LINES = 2_000;
 
-/** @type {Manifest} */
-const manifest = JSON.parse(element("manifest").textContent ?? "");
+/** @type {Manifest[]} */
+const manifests = JSON.parse(element("manifest").textContent ?? "");
 
 /** @type {(id: string) => HTMLInputElement} */
 const input = (id) => /** @type {HTMLInputElement} */ (element(id));
@@ -55,7 +55,7 @@ function showUnitFields() {
 function judge(findings) {
   element("claim").hidden = !findings.some((finding) => "path" in finding);
   showUnitFields();
-  const verdicts = findings.map((finding) => verdictOn(finding, manifest, readEntries()));
+  const verdicts = verdictsOn(findings, manifests, readEntries());
   // The pieces of a receipt that has lost its start all fail alike.
   const failAlike = verdicts.every(({ tone, reason }) => tone === "bad" && reason === verdicts[0].reason);
   showVerdicts(failAlike ? [verdicts[0]] : verdicts);
@@ -82,8 +82,11 @@ function check() {
   reader.readAsText(held[0]);
 }
 
-const total = showWeight(readSumDigest(manifest.root).sum, manifest.unit);
-element("snapshot").replaceChildren(...nodesOf(`This page is for ${snapshotName(manifest)}, whose total is ${total}.`));
+const subjects = manifests.map((manifest) => {
+  const total = showWeight(readSumDigest(manifest.root).sum, manifest.unit);
+  return `${snapshotName(manifest)}, whose total is ${total}`;
+});
+element("snapshot").replaceChildren(...nodesOf(`This page is for ${subjects.join(", and for ")}.`));
 
 reader.addEventListener("load", () => judgeText(String(reader.result)));
 reader.addEventListener("error", () => refuse("The file has changed since you chose it, or cannot be read. Choose it again."));

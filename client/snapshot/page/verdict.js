@@ -1,6 +1,6 @@
 // Holds a sound receipt or proof against what the page and its reader state. A file never supplies its own pass mark.
 
-/** The snapshot that the page was written for. @typedef {{root: string, label: string, unit: Unit}} Manifest */
+/** A snapshot that the page was written for. @typedef {{root: string, label: string, unit: Unit}} Manifest */
 /**
  * What the reader has typed.
  * @typedef {Record<"root" | "asset" | "decimals" | "key" | "value" | "weight", string> & Record<"isHex" | "isUnhashed", boolean>} Entries
@@ -136,13 +136,43 @@ function proofVerdict(proof, entries) {
   };
 }
 
-/** @type {(finding: Finding, page: Manifest, entries: Entries) => Verdict} */
-function verdictOn(finding, page, entries) {
+/** The page's snapshot that a receipt claims to be of, or else the nearest. @type {(receipt: Receipt, pages: Manifest[]) => Manifest} */
+function manifestFor({ root, unit }, pages) {
+  return pages.find((page) => page.root === rootHex(root)) ?? pages.find((page) => page.unit.asset === unit.asset) ?? pages[0];
+}
+
+/** @type {(finding: Finding, pages: Manifest[], entries: Entries) => Verdict} */
+function verdictOn(finding, pages, entries) {
   if (finding instanceof Refusal) return refused(finding.message);
   try {
-    return "climbs" in finding ? receiptVerdict(finding, page, entries) : proofVerdict(finding, entries);
+    return "climbs" in finding ? receiptVerdict(finding, manifestFor(finding, pages), entries) : proofVerdict(finding, entries);
   } catch (error) {
     if (error instanceof Refusal) return refused(error.message);
     throw error;
   }
+}
+
+/** One of the page's roots says nothing of a receipt for another of them. @type {(finding: Finding, pages: Manifest[], entries: Entries) => Entries} */
+function entriesFor(finding, pages, entries) {
+  if (!("climbs" in finding)) return entries;
+  const [claimed, entered] = [rootHex(finding.root), toHex(fromHex(entries.root) ?? [])];
+  const isOfPage = (/** @type {string} */ root) => pages.some((page) => page.root === root);
+  return claimed !== entered && isOfPage(claimed) && isOfPage(entered) ? { ...entries, root: "" } : entries;
+}
+
+/**
+ * A page of several assets checks one person's receipts as a whole: they have one key, and leave no asset out.
+ * @type {(findings: Finding[], pages: Manifest[], entries: Entries) => Verdict[]}
+ */
+function verdictsOn(findings, pages, entries) {
+  const verdicts = findings.map((finding) => verdictOn(finding, pages, entriesFor(finding, pages, entries)));
+  const receipts = findings.filter((finding) => "climbs" in finding);
+  if (pages.length === 1 || receipts.length === 0) return verdicts;
+
+  const [{ key }] = receipts;
+  const stranger = receipts.find((receipt) => receipt.key !== key);
+  if (stranger) return [refused(`These receipts are not one person's: they name ${quoted(key)} and ${quoted(stranger.key)}.`)];
+  const leftOut = pages.filter((page) => !receipts.some((receipt) => rootHex(receipt.root) === page.root));
+  const reminder = (/** @type {Manifest} */ page) => waiting(`There is no receipt here for ${snapshotName(page)}. If you hold that asset, ask for one.`);
+  return [...verdicts, ...leftOut.map(reminder)];
 }

@@ -98,8 +98,8 @@ pub enum Error {
         cause: String,
     },
     /// There is more than one JSON object.
-    #[error("the file holds several JSON objects; give one")]
-    SeveralObjects,
+    #[error("the file holds too many JSON objects; give at most {0}")]
+    TooManyObjects(usize),
     /// The receipt or the sample states another root.
     #[error("it belongs to another snapshot, whose root is {}", hex::encode(stated.to_bytes()))]
     OtherSnapshot {

@@ -11,22 +11,35 @@ const DIGEST_LEN: usize = Format::Sum.digest_len();
 
 /// Reads a file that holds one `what`.
 pub fn parse<T: DeserializeOwned>(what: &'static str, contents: &[u8]) -> Result<T> {
+    Ok(parse_all(what, contents, 1)?.remove(0))
+}
+
+/// Reads a file that holds from one to `most` of `what`, one after another.
+pub fn parse_all<T: DeserializeOwned>(
+    what: &'static str,
+    contents: &[u8],
+    most: usize,
+) -> Result<Vec<T>> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u64,
     }
 
     let text = text::decode(contents)?;
-    let mut objects = serde_json::Deserializer::from_str(&text).into_iter::<Versioned>();
-    let first = objects.next().ok_or_else(|| malformed(what, "the file is empty"))?;
-    check_version(first.map_err(|error| malformed(what, error))?.version)?;
-    match objects.next() {
-        Some(Ok(_)) => return Err(Error::SeveralObjects),
-        Some(Err(error)) => return Err(malformed(what, error)),
-        None => {}
+    let mut count = 0;
+    for object in serde_json::Deserializer::from_str(&text).into_iter::<Versioned>() {
+        check_version(object.map_err(|error| malformed(what, error))?.version)?;
+        count += 1;
+        if count > most {
+            return Err(Error::TooManyObjects(most));
+        }
     }
-    let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text));
-    parsed.map_err(|error| malformed(what, error))
+    if count == 0 {
+        return Err(malformed(what, "the file is empty"));
+    }
+    let mut objects = serde_json::Deserializer::from_str(&text);
+    let parsed = (0..count).map(|_| serde_path_to_error::deserialize(&mut objects));
+    parsed.map(|object| object.map_err(|error| malformed(what, error))).collect()
 }
 
 pub fn check_version(found: u64) -> Result<()> {

@@ -43,6 +43,7 @@ pub use error::{Error, Result};
 pub use folder::{Folder, Manifest, Receipts, check_private};
 pub use heading::{Heading, Unit};
 pub use limits::{MAX_ASSET_LEN, MAX_LABEL_LEN, MAX_SPLIT};
+pub use page::page_for;
 pub use receipt::{CheckedReceipt, MAX_AMOUNT_LEN, Receipt, ReceiptLeaf};
 pub use rows::Rows;
 pub use salts::Secret;

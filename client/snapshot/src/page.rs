@@ -22,10 +22,10 @@ const VIEW: [&str; 3] = [
     include_str!("../page/form.js"),
 ];
 
-/// The page of the snapshot with this `manifest`.
-pub fn for_manifest(manifest: &Manifest) -> serde_json::Result<String> {
+/// The page that checks the receipts of these snapshots.
+pub fn page_for(manifests: &[Manifest]) -> serde_json::Result<String> {
     // No label may end its element. JSON has `<` only within strings, where its escape means the same.
-    let json = to_ascii(manifest)?.replace('<', "\\u003c");
+    let json = to_ascii(&manifests)?.replace('<', "\\u003c");
     Ok(TEMPLATE
         .replace("/* STYLE */", STYLE)
         .replace("/* VERIFIER */", &VERIFIER.join("\n"))

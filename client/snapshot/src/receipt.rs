@@ -14,6 +14,8 @@ use std::ops::Range;
 
 /// The most characters in an amount.
 pub const MAX_AMOUNT_LEN: usize = 256;
+/// The most receipts in one person's file. The page has the same limit.
+const MAX_RECEIPTS: usize = 20;
 /// The most bytes of JSON for one receipt. The longest row of a table fits with every character escaped.
 pub const MAX_RECEIPT_LEN: u64 = MAX_DATA_LEN;
 
@@ -69,6 +71,13 @@ impl Receipt {
         let receipt: Self = json::parse("receipt", contents)?;
         receipt.check_heading_limits()?;
         Ok(receipt)
+    }
+
+    /// Reads a file with one person's receipts, one for each asset. There is at least one.
+    pub fn parse_all(contents: &[u8]) -> Result<Vec<Self>> {
+        let receipts: Vec<Self> = json::parse_all("receipt", contents, MAX_RECEIPTS)?;
+        receipts.iter().try_for_each(Self::check_heading_limits)?;
+        Ok(receipts)
     }
 
     /// The label and the unit that it states.

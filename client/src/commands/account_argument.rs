@@ -1,12 +1,9 @@
 //! Accounts as people type them.
 
 use crate::error::{Error, Result};
-use assay_formats::data;
+use assay_formats::{data, from_ss58};
 use assay_sdk::{AccountId, Chain, Signer, is_well_known};
 use std::str::FromStr;
-
-/// An address with a two-byte prefix.
-const MAX_SS58_LEN: usize = 50;
 
 /// An SS58 address, 32 bytes of hex, or a development account such as `//Bob`.
 #[derive(Clone, Copy)]
@@ -23,7 +20,7 @@ impl FromStr for Account {
         if let Ok(signer) = Signer::development(text) {
             return Ok(Self { id: signer.account(), is_development: true });
         }
-        let id = from_ss58(text).or(data::array_from_hex::<32>(text).ok().map(AccountId::from));
+        let id = from_ss58(text).or(data::array_from_hex(text).ok()).map(AccountId::from);
         let expected = "expected an SS58 address with its checksum, 64 hex digits, or //Name";
         Ok(Self { id: id.ok_or(Error::usage("Usage", expected))?, is_development: false })
     }
@@ -38,9 +35,4 @@ impl Account {
         }
         Ok(self.id)
     }
-}
-
-pub fn from_ss58(text: &str) -> Option<AccountId> {
-    // The decoder's buffer has a fixed size.
-    (text.len() <= MAX_SS58_LEN).then(|| text.parse().ok())?
 }

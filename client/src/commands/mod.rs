@@ -4,7 +4,8 @@ mod account;
 mod account_argument;
 mod advice;
 mod arguments;
-mod call;
+mod block_argument;
+mod chain;
 mod hash_chain;
 mod job;
 mod monero;
@@ -24,11 +25,13 @@ use crate::{
     options::Options,
     report::{Report, unwritable},
 };
+use chain::{block, call, status, upgrade};
 use clap::CommandFactory;
 use std::io::{self, Write};
 
 const EXAMPLES: &str = "\
 Examples:
+  assay status
   assay verify zcash header.hex
   assay submit monero block.json --seed HEX --difficulty 716071628829
   assay trie build balances.csv
@@ -83,6 +86,14 @@ pub enum Command {
     /// List and change the validators, and their keys.
     #[command(subcommand, after_help = validator::EXAMPLES)]
     Validator(validator::Command),
+    /// Show the chain's newest blocks, its runtime's version, and what its pallets hold.
+    Status,
+    /// Show a block's extrinsics, with their outcomes and events.
+    Block(block::Block),
+    /// Find a transaction in the newest blocks, and show how it ended.
+    Tx(block::Transaction),
+    /// Replace the chain's runtime, and wait until the new one runs. This needs the sudo key.
+    Upgrade(upgrade::Upgrade),
     /// Send any call of the chain's runtime.
     #[command(after_help = call::EXAMPLES)]
     Call(call::Call),
@@ -104,6 +115,10 @@ impl Command {
             Self::Relay(command) => command.run(options).await,
             Self::Account(command) => command.run(options).await,
             Self::Validator(command) => command.run(options).await,
+            Self::Status => status::run(options).await,
+            Self::Block(block) => block.run(options).await,
+            Self::Tx(transaction) => transaction.run(options).await,
+            Self::Upgrade(upgrade) => upgrade.run(options).await,
             Self::Call(call) => call.run(options).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -19,7 +19,7 @@ Examples:
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Show the validators, and how far this node has finalised.
+    /// Show the validators, how far this node has finalised, and in a stall whose votes are missing.
     List,
     /// Have the node at --url make session keys, and register them as the signer's.
     RegisterKeys,
@@ -76,7 +76,14 @@ async fn list(chain: &Chain) -> Result<Report> {
         report = report.accounts("planned", planned);
     }
     let finality = chain.finality().await?;
-    Ok(report.with("best", finality.best).with("finalized", finality.finalized))
+    report = report.with("best", finality.best).with("finalized", finality.finalized);
+    report = report.with("stalled", finality.is_stalled);
+    if finality.is_stalled
+        && let Some(missing) = chain.missing_voters().await?
+    {
+        report = report.accounts("missing", missing);
+    }
+    Ok(report)
 }
 
 async fn change(

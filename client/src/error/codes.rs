@@ -142,6 +142,10 @@ impl From<assay_sdk::Error> for Error {
             DevelopmentAccountOnLiveChain => {
                 Self::usage("InvalidSigner", error).advising(REAL_SECRET)
             }
+            UnfitRuntime(reason) => {
+                let is_unreadable = matches!(reason, assay_sdk::UnfitRuntime::InvalidBlob(_));
+                Self::named(kind_of_refusal(is_unreadable), &reason)
+            }
             InvalidCall(_) => Self::usage("InvalidCall", error),
             UnknownBlockNumber(_) | UnknownBlockHash(_) => Self::usage("UnknownBlock", error),
             Node(ref cause) | Unconfirmed { ref cause, .. } => of_node(cause, &error),

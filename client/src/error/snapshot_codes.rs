@@ -25,7 +25,7 @@ impl From<assay_snapshot::Error> for Error {
             }
             Unwritable { .. } => Self::local("UnwritableOutput", error),
             Stopped => Self::local("Interrupted", error),
-            SeveralObjects => Self::usage("InvalidJson", error)
+            TooManyObjects(_) => Self::usage("InvalidJson", error)
                 .advising("a receipt is one line of receipts.jsonl"),
             OtherSnapshot { .. } | FalseReceipt => Self::refused("RootMismatch", error),
             OtherKey { .. } => {

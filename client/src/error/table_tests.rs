@@ -75,6 +75,21 @@ fn quoted_empty_and_hex_fields_are_taken_exactly() {
 }
 
 #[test]
+fn an_address_stands_for_its_account_in_a_table_of_hex() {
+    const ALICE: &str = "d43593c715fdd31c61141abd04a99fd6822c8558854ccde39a5684e7a56da27d";
+    const GENERIC: &str = "5GrwvaEF5zXb26Fz9rcQpDWS57CtERHpNehXCPcNoHGKutQY";
+    const ON_POLKADOT: &str = "15oF4uVJwmo4TdGW7VfQxNLavjCXviqxT9S1MgbjMNHr6Sp5";
+    let root = |keys: &[&str]| {
+        let rows: String = keys.iter().map(|key| format!("{key},5\n")).collect();
+        read(Format::Sum, Spelling::Hex, format!("key,weight\n{rows}").as_bytes())
+    };
+    assert!(root(&[ALICE]).is_ok());
+    assert_eq!([root(&[GENERIC]), root(&[ON_POLKADOT])], [root(&[ALICE]), root(&[ALICE])]);
+    assert_eq!(root(&[GENERIC, ALICE]).unwrap_err().code, "DuplicateKey");
+    assert_eq!(root(&[&GENERIC.replace("QY", "QZ")]).unwrap_err().code, "InvalidHex");
+}
+
+#[test]
 fn a_long_file_reads_alike_in_every_encoding() {
     let rows: String = (0..20_000).map(|row| format!("😀{row},\"é\r\n{row}\",{row}\r\n")).collect();
     let text = format!("\u{feff}key,value,weight\r\n{rows}");

@@ -3,6 +3,7 @@
 mod accounts;
 mod command;
 mod exports;
+mod handouts;
 mod memory;
 mod proof_files;
 mod replies;

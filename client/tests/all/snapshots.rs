@@ -86,7 +86,10 @@ fn a_build_repeats_however_the_file_was_saved_and_any_other_shares_no_salt() {
     let secret = read(&client, "salt");
     let mode =
         |file| fs::metadata(client.folder().join(file)).unwrap().permissions().mode() & 0o777;
-    assert_eq!(["salt", "out/receipts.jsonl", "out/receipts.index"].map(mode), [0o600; 3]);
+    assert_eq!(
+        ["salt", "out/receipts.jsonl", "out/receipts.index", "out/keys.index"].map(mode),
+        [0o600; 4]
+    );
 
     client.write_secret("salt", format!("\u{feff}{}\r\n", secret.trim()));
     client.write(
@@ -163,7 +166,11 @@ fn a_changed_receipt_is_refused_by_name() {
     }
     client.write("receipt.json", alice.to_string());
     client.json(&check);
-    client.failure(&format!("snapshot check out/receipts.jsonl --root {root}"), 2, "InvalidJson");
+    client.failure(
+        &format!("snapshot check out/receipts.jsonl --key alice --root {root}"),
+        2,
+        "Usage",
+    );
 }
 
 #[test]
@@ -204,7 +211,10 @@ fn an_interrupted_build_leaves_nothing_that_looks_complete() {
     }
     client.write("export.csv", many_rows(3));
     build(&client, "out", "");
-    assert_eq!(names_in(&client, "out"), ["public", "receipts.index", "receipts.jsonl"]);
+    assert_eq!(
+        names_in(&client, "out"),
+        ["keys.index", "public", "receipts.index", "receipts.jsonl"]
+    );
 }
 
 #[test]
@@ -322,7 +332,10 @@ fn nothing_private_goes_into_a_public_folder() {
         assert!(client.message(&command, 2, "ExposedSecret").starts_with(blamed), "{command}");
     }
     assert_eq!(names_in(&client, "."), before);
-    assert_eq!(names_in(&client, "out"), ["public", "receipts.index", "receipts.jsonl"]);
+    assert_eq!(
+        names_in(&client, "out"),
+        ["keys.index", "public", "receipts.index", "receipts.jsonl"]
+    );
     for public in ["out/public", "hosted"] {
         assert_eq!(names_in(&client, public), ["check.html", "snapshot.json"]);
     }
@@ -357,7 +370,10 @@ fn a_folder_with_its_page_beside_the_receipts_opens_and_a_rebuild_separates_them
     let other = "snapshot build export.csv --decimals 7 --out out --salt-file salt";
     client.failure(other, 2, "FileExists");
     assert_eq!(build(&client, "out", "--decimals 6").text("root"), root);
-    assert_eq!(names_in(&client, "out"), ["public", "receipts.index", "receipts.jsonl"]);
+    assert_eq!(
+        names_in(&client, "out"),
+        ["keys.index", "public", "receipts.index", "receipts.jsonl"]
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! The RPC methods that the node adds to the SDK's: account nonces, dry runs, fees and finality.
+//! The RPC methods that the node adds to the SDK's: account nonces, dry runs, fees, finality and host functions.
 
 use super::types::{Backend, Client, Pool};
+use assay_reference::HostFunctions;
 use assay_runtime::{BlockNumber, OpaqueBlock};
 use jsonrpsee::RpcModule;
 use pallet_transaction_payment_rpc::{TransactionPayment, TransactionPaymentApiServer};
@@ -8,6 +9,7 @@ use sc_consensus_grandpa::{
     FinalityProofProvider, GrandpaJustificationStream, SharedAuthoritySet, SharedVoterState,
 };
 use sc_consensus_grandpa_rpc::{Grandpa, GrandpaApiServer};
+use sc_executor::sp_wasm_interface::HostFunctions as _;
 use sc_rpc::SubscriptionTaskExecutor;
 use sc_service::error::Result;
 use sp_core::H256;
@@ -38,7 +40,15 @@ impl Methods {
             .merge(System::new(self.client.clone(), self.pool.clone()).into_rpc())
             .and_then(|()| module.merge(TransactionPayment::new(self.client.clone()).into_rpc()))
             .and_then(|()| module.merge(finality.into_rpc()))
+            .and_then(|()| {
+                module.register_method("assay_hostFunctions", |_, _, _| host_functions())
+            })
             .map_err(|clash| sc_service::Error::Application(clash.into()))?;
         Ok(module)
     }
+}
+
+/// The names that a runtime may import.
+fn host_functions() -> Vec<String> {
+    HostFunctions::host_functions().iter().map(|function| function.name().into()).collect()
 }

@@ -173,7 +173,7 @@ fn a_miner_loses_no_fees_unasked_and_is_told_of_a_job_that_ends_early() {
 fn a_miner_stays_within_the_least_memory_that_it_names() {
     let node = Node::instant();
     let client = node.client();
-    for (id, (params, mib, shares)) in [("200,9", 52, 3), ("96,5", 20, 200)].into_iter().enumerate()
+    for (id, (params, mib, shares)) in [("200,9", 55, 3), ("96,5", 23, 200)].into_iter().enumerate()
     {
         create(&client, &format!("--scheme equihash --params {params} --difficulty 1"), shares);
         let refusal = client.message(&format!("job mine {id} --memory 9MiB"), 2, "TooLittleMemory");

@@ -7,6 +7,7 @@ mod calibration;
 mod calls;
 mod case_files;
 mod compatibility;
+mod everyday;
 mod imports;
 mod instant_seal;
 mod jobs;

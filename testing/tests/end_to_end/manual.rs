@@ -72,7 +72,10 @@ fn every_command_in_the_readme_runs() {
     for script in scripts.iter().filter_map(|line| line.split(' ').next()) {
         assert!(CI.lines().any(|line| line.starts_with(script)), "{script}");
     }
-    assert!(run(commands).contains("member"));
+    let output = run(commands);
+    for expected in ["runtime_version", "9df42020b0fdb9c7", "valid", "verify_chain"] {
+        assert!(README.contains(expected) && output.contains(expected), "{expected}: {output}");
+    }
 }
 
 #[test]

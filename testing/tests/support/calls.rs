@@ -59,14 +59,17 @@ pub fn after_failure(calls: Vec<RuntimeCall>) -> RuntimeCall {
     batch([weightless(remark(0))].into_iter().chain(calls).collect())
 }
 
+/// Today's runtime, uncompressed, stating another version.
+pub fn runtime_stating(version: RuntimeVersion) -> Vec<u8> {
+    let code = sp_maybe_compressed_blob::decompress(WASM_BINARY.unwrap(), 1 << 25).unwrap();
+    embed_runtime_version(&code, version).unwrap()
+}
+
 /// Today's runtime, stating the next version.
 pub fn next_runtime() -> Vec<u8> {
-    let code = sp_maybe_compressed_blob::decompress(WASM_BINARY.unwrap(), 1 << 25).unwrap();
-    let code = embed_runtime_version(
-        &code,
-        RuntimeVersion { spec_version: VERSION.spec_version + 1, ..VERSION },
-    );
-    sp_maybe_compressed_blob::compress_weakly(&code.unwrap(), 1 << 25).unwrap()
+    let code =
+        runtime_stating(RuntimeVersion { spec_version: VERSION.spec_version + 1, ..VERSION });
+    sp_maybe_compressed_blob::compress_weakly(&code, 1 << 25).unwrap()
 }
 
 /// All that the transactions with these events paid.

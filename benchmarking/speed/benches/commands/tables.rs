@@ -1,10 +1,6 @@
 //! The commands for tries and snapshots.
 
 use crate::{floor::Floor, runner::Runner};
-use std::{
-    fs::File,
-    io::{BufRead, BufReader},
-};
 
 /// The row that commands ask about.
 const ROW: &str = "--key alice --value savings --weight 250";
@@ -100,8 +96,9 @@ pub fn snapshots(runner: &mut Runner) {
     runner.client("snapshot build", "table.csv --out out --salt-file salt", build);
     let root = format!("--root {} --decimals 0", runner.reply().text("root"));
     runner.wrote("out");
-    let receipts = BufReader::new(File::open(runner.path("out/receipts.jsonl")).unwrap());
-    runner.write("receipt.json", receipts.lines().next().unwrap().unwrap());
+    runner.client("snapshot page", "out", none);
+    runner.client("snapshot receipt", "out --key alice", Floor::proofs(2, rows));
+    runner.keep_output("receipt.json");
     let check = "receipt.json --key alice";
     runner.client("snapshot check", &format!("{check} {root}"), Floor::proofs(2, rows));
 

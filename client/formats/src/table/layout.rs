@@ -141,7 +141,7 @@ pub(super) fn is_name(field: &str, name: &str) -> bool {
 pub enum Spelling {
     /// As UTF-8 text, taken exactly.
     Text,
-    /// As hex.
+    /// As hex, or as the SS58 address of an account.
     Hex,
 }
 
@@ -151,6 +151,7 @@ impl Spelling {
         match self {
             Self::Text => Ok(text.as_bytes().into()),
             Self::Hex => data::from_hex(text)
+                .or_else(|error| crate::from_ss58(text).map(Vec::from).ok_or(error))
                 .map(Cow::from)
                 .map_err(|error| error.at(Place::Field(text.into()))),
         }

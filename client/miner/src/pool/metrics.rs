@@ -31,7 +31,9 @@ const METRICS: [(&str, &str, &[&str], Read); 8] = [
         pool.rigs().iter().for_each(|rig| set(&[&rig.name], rig.connections.into()))
     }),
     ("rig_rate", "A rig's hashes or solutions a second", &["rig"], |pool, set| {
-        pool.rigs().iter().for_each(|rig| set(&[&rig.name], rig.rate))
+        for rig in pool.rigs() {
+            set(&[&rig.name], if rig.connections == 0 { 0.0 } else { rig.rate });
+        }
     }),
     ("rig_shares_total", "A rig's shares", &["rig", "verdict"], |pool, set| {
         for rig in pool.rigs() {

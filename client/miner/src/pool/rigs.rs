@@ -16,7 +16,7 @@ pub struct RigStatus {
     pub name: String,
     /// Its open connections.
     pub connections: u32,
-    /// Its hashes or solutions a second, as its accepted shares show since it connected.
+    /// Its hashes or solutions a second, as its accepted shares show while it was last connected.
     pub rate: f64,
     /// The shares that were accepted.
     pub accepted: u64,
@@ -31,6 +31,8 @@ pub struct RigStatus {
 struct Record {
     status: RigStatus,
     connected_at: Instant,
+    /// When its last connection ended, if it has none.
+    left_at: Option<Instant>,
     accepted_before: u64,
 }
 
@@ -53,10 +55,12 @@ impl Rigs {
         let record = records.entry(name.clone()).or_insert(Record {
             status,
             connected_at: now,
+            left_at: None,
             accepted_before: 0,
         });
         if record.status.connections == 0 {
             record.connected_at = now;
+            record.left_at = None;
             record.accepted_before = record.status.accepted;
         }
         record.status.connections += 1;
@@ -64,11 +68,10 @@ impl Rigs {
     }
 
     pub fn statuses(&self, difficulty: Difficulty) -> Vec<RigStatus> {
-        let status = |Record { status, connected_at, accepted_before }: &Record| {
+        let status = |Record { status, connected_at, left_at, accepted_before }: &Record| {
             let work = (status.accepted - accepted_before) as f64 * difficulty.get() as f64;
-            let seconds = connected_at.elapsed().as_secs_f64().max(1.0);
-            let rate = if status.connections == 0 { 0.0 } else { work / seconds };
-            RigStatus { rate, ..status.clone() }
+            let online = left_at.unwrap_or_else(Instant::now) - *connected_at;
+            RigStatus { rate: work / online.as_secs_f64().max(1.0), ..status.clone() }
         };
         lock(&self.0).values().map(status).collect()
     }
@@ -82,7 +85,7 @@ pub struct Rig<'a> {
 
 impl Rig<'_> {
     pub fn count(&self, verdict: Result<(), Rejection>) {
-        self.update(|status| match verdict {
+        self.update(|Record { status, .. }| match verdict {
             Ok(()) => status.accepted += 1,
             Err(Rejection::Late) => status.late += 1,
             Err(Rejection::Invalid | Rejection::NotLoggedIn) => status.invalid += 1,
@@ -90,15 +93,18 @@ impl Rig<'_> {
         });
     }
 
-    fn update(&self, change: impl FnOnce(&mut RigStatus)) {
+    fn update(&self, change: impl FnOnce(&mut Record)) {
         if let Some(record) = lock(&self.rigs.0).get_mut(&self.name) {
-            change(&mut record.status);
+            change(record);
         }
     }
 }
 
 impl Drop for Rig<'_> {
     fn drop(&mut self) {
-        self.update(|status| status.connections -= 1);
+        self.update(|record| {
+            record.status.connections -= 1;
+            record.left_at = (record.status.connections == 0).then(Instant::now);
+        });
     }
 }

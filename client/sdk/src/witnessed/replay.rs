@@ -114,7 +114,7 @@ impl<OnBlock: FnMut()> Blocks<'_, OnBlock> {
 
     async fn batches_in(&mut self, number: u64) -> Result<Vec<Sent>> {
         let hash = self.chain.block_hash(number).await?;
-        let extrinsics = self.chain.rpc.extrinsics_in(hash).await?.ok_or(Error::OutOfStep)?;
+        let extrinsics = self.chain.rpc.block(hash).await?.ok_or(Error::OutOfStep)?.extrinsics;
         (self.on_block)();
         let calls = extrinsics
             .iter()

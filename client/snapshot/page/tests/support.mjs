@@ -32,6 +32,9 @@ export function run(command, ...more) {
   return { status, reply: JSON.parse(stdout) };
 }
 
+/** What a command that needs no node writes to standard output. */
+export const printed = (command) => execFileSync("assay", command.split(" "), { cwd: folder, encoding: "utf8" });
+
 export function assay(command, ...more) {
   const { status, reply } = run(command, ...more);
   assert.equal(status, 0, JSON.stringify(reply));

@@ -1,8 +1,9 @@
 // An exchange with two assets publishes on two days. This needs the development node at NODE_URL.
 
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
 import { test } from "node:test";
-import { assay, check, open, read, receiptsIn, run, write } from "./support.mjs";
+import { assay, assertRefused, check, open, pathOf, printed, read, receiptsIn, run, write } from "./support.mjs";
 
 const others = Array.from({ length: 500 }, (_, row) => `user${row}@example.com,0.0${row}1,${row}.5`);
 const exportOf = (...rows) => ["Balances at midnight", "Email,BTC,ETH", ...rows, ...others, ""].join("\r\n");
@@ -101,4 +102,31 @@ test("every deposit comes back after the retention time", () => {
   assert.equal(checkByCommand(receiptsIn(out)[0], series).reply.error.code, "UnknownSnapshot");
   assay(`snapshot close ${series}`);
   assert.equal(held(), before);
+});
+
+test("one person's receipts for two assets are checked as a whole", async () => {
+  write("export.csv", "key,dot,ksm\nada,1.5,40\nbob,2,3\n");
+  const published = ["dot", "ksm"].map((asset) => {
+    assay(`snapshot build export.csv --out ${asset} --salt-file salt --asset ${asset} --weight-column ${asset} --decimals 2`);
+    return assay(`snapshot publish ${asset}`);
+  });
+  assert.deepEqual(published.map(({ asset, total, decimals }) => [asset, total, decimals]), [["dot", "3.5", 2], ["ksm", "43", 2]]);
+  assert.deepEqual([published[0].genesis, published[0].owner], [assay("status").genesis, assay("account balance").account]);
+  const mine = printed("snapshot receipt dot ksm --key ada");
+  write("mine.json", mine);
+  const checked = assay(`snapshot check mine.json --key ada --series ${published[1].series} --series ${published[0].series} --submit`);
+  assert.deepEqual([checked.receipts.map(({ amount }) => amount), checked.transactions.length], [["1.5", "40"], 4]);
+
+  mkdirSync(pathOf("both/public"), { recursive: true });
+  write("both/public/check.html", printed("snapshot page dot ksm"));
+  const { page, faults } = await open("both");
+  const { tone, headlines } = await check(page, mine);
+  assert.deepEqual([tone, headlines], ["good", ["“ada” has 1.5 dot in the total", "“ada” has 40 ksm in the total"]]);
+  assert.equal((await check(page, mine, published[0].root)).tone, "good");
+  const [adaDot] = receiptsIn("dot");
+  const partial = await check(page, adaDot);
+  assert.equal(partial.tone, "plain");
+  assert.match(partial.text, /no receipt here for an unlabelled ksm snapshot/);
+  assertRefused(await check(page, `${adaDot}\n${receiptsIn("ksm")[1]}`), /not one person's/);
+  assert.deepEqual(faults, []);
 });

@@ -1,8 +1,9 @@
-//! `receipts.index`, which finds the receipt that covers a position without reading the others.
+//! The indexes, which find one receipt without reading the others.
 //!
-//! It has a record for each leaf that weighs anything, from left to right. A record is three big-endian
-//! numbers of eight bytes: the first position that the leaf covers, and the bytes and the lines before its
-//! receipt. It is only a hint, so whoever follows it must check that receipt.
+//! A record is three big-endian numbers of eight bytes: a position, by which the records are sorted, and the
+//! bytes and the lines before a receipt. `receipts.index` has the first position that each leaf of any weight
+//! covers. `keys.index` has the [`position_of`] each key. An index is only a hint, so whoever follows it must
+//! check that receipt.
 
 use super::Bookmark;
 use rayon::prelude::*;
@@ -15,13 +16,19 @@ use std::{
 
 type Record = [[u8; 8]; 3];
 
-/// An index being put together, from leaves in any order.
+/// The first eight bytes of a key's SHA-256.
+pub(super) fn position_of(key: &str) -> u64 {
+    let hash = assay_sum_trie::Path::of(key.as_bytes()).0;
+    u64::from_be_bytes(std::array::from_fn(|index| hash[index]))
+}
+
+/// An index being put together, from records in any order.
 #[derive(Default)]
 pub(super) struct IndexDraft(Vec<(u64, Bookmark)>);
 
 impl IndexDraft {
-    pub fn add(&mut self, first_position: u64, receipt: Bookmark) {
-        self.0.push((first_position, receipt));
+    pub fn add(&mut self, position: u64, receipt: Bookmark) {
+        self.0.push((position, receipt));
     }
 
     pub fn write(mut self, file: &File) -> io::Result<()> {
@@ -46,7 +53,7 @@ impl Index {
         Ok(Self { records: file.metadata()?.len() / size_of::<Record>() as u64, file })
     }
 
-    /// The receipt of the last leaf that starts at or before `position`.
+    /// The receipt of the last record at or before `position`.
     pub fn find(&self, position: u64) -> io::Result<Bookmark> {
         let (mut low, mut high) = (0, self.records);
         while high - low > 1 {

@@ -1,6 +1,9 @@
-//! Writes the receipts' lines, and notes where each leaf's receipt starts.
+//! Writes the receipts' lines, and notes where each starts.
 
-use super::{Bookmark, Folder, index::IndexDraft};
+use super::{
+    Bookmark, Folder,
+    index::{IndexDraft, position_of},
+};
 use crate::{
     build::Snapshot,
     error::{Error, Result},
@@ -35,9 +38,17 @@ impl ListedLeaf {
     }
 }
 
-/// What the index needs of one receipt.
+/// The indexes of the receipts so far.
+#[derive(Default)]
+pub(super) struct Indexes {
+    pub by_weight: IndexDraft,
+    pub by_key: IndexDraft,
+}
+
+/// What the indexes need of one receipt.
 struct Line {
     len: usize,
+    key_position: u64,
     spans: Vec<Range<u64>>,
 }
 
@@ -46,7 +57,7 @@ impl Folder {
         &self,
         mut file: &File,
         snapshot: &Snapshot,
-        index: &mut IndexDraft,
+        indexes: &mut Indexes,
         mut on_receipt: impl FnMut() -> ControlFlow<()>,
     ) -> Result<()> {
         let render = |rows: Range<usize>, text: &mut Vec<u8>| {
@@ -55,7 +66,11 @@ impl Folder {
                 let start = text.len();
                 json_lines::append(text, &receipt).map_err(|error| self.unwritable(error))?;
                 let spans = receipt.leaves.iter().map(|leaf| leaf.span.clone()).collect();
-                lines.push(Line { len: text.len() - start, spans });
+                lines.push(Line {
+                    len: text.len() - start,
+                    key_position: position_of(&receipt.key),
+                    spans,
+                });
             }
             Ok(lines)
         };
@@ -67,9 +82,10 @@ impl Folder {
             render,
             |text, lines| {
                 file.write_all(text).map_err(|error| self.unwritable(error))?;
-                for Line { len, spans } in lines {
+                for Line { len, key_position, spans } in lines {
+                    indexes.by_key.add(key_position, bookmark);
                     for span in spans.into_iter().filter(|span| !span.is_empty()) {
-                        index.add(span.start, bookmark);
+                        indexes.by_weight.add(span.start, bookmark);
                     }
                     bookmark.pass_line(len as u64);
                     if on_receipt().is_break() {

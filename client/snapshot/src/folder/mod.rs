@@ -14,7 +14,7 @@ use crate::{
 };
 use assay_formats::data;
 use assay_sum_trie::Root;
-use index::Index;
+use index::{Index, position_of};
 pub use public::check_private;
 pub(crate) use receipts::Bookmark;
 pub use receipts::Receipts;
@@ -26,6 +26,7 @@ use std::{
 
 const RECEIPTS: &str = "receipts.jsonl";
 const INDEX: &str = "receipts.index";
+const KEY_INDEX: &str = "keys.index";
 const PUBLIC: &str = "public";
 const PAGE: &str = "check.html";
 const MANIFEST: &str = "snapshot.json";
@@ -96,6 +97,27 @@ impl Folder {
     /// `None` if the folder has no index, as those of release 32d9b40 do not.
     pub(crate) fn index(&self) -> Option<Index> {
         Index::open(&self.path.join(INDEX)).ok()
+    }
+
+    /// The checked receipt of the row with `key`. Without an index, or without such a row, this reads all receipts.
+    pub fn receipt_of(&self, key: &str) -> Result<Option<Receipt>> {
+        if let Some(receipt) = self.look_up(key) {
+            return Ok(Some(receipt));
+        }
+        let mut receipts = self.receipts()?;
+        while let Some(receipt) = receipts.next().transpose()? {
+            if receipt.key == key {
+                self.manifest.check(&receipt).map_err(|error| receipts.damaged_line(error))?;
+                return Ok(Some(receipt));
+            }
+        }
+        Ok(None)
+    }
+
+    fn look_up(&self, key: &str) -> Option<Receipt> {
+        let index = Index::open(&self.path.join(KEY_INDEX)).ok()?;
+        let receipt = self.receipts().ok()?.read_at(index.find(position_of(key)).ok()?).ok()?;
+        (receipt.key == key && self.manifest.check(&receipt).is_ok()).then_some(receipt)
     }
 
     /// Checks that every leaf under the root is in a valid receipt. `on_receipt` is called after each receipt.

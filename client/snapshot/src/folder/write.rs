@@ -1,15 +1,15 @@
 //! Writes a folder. Each file gets its name once it is whole, and the manifest comes last.
 
 use super::{
-    Folder, INDEX, MANIFEST, Manifest, PAGE, PUBLIC, RECEIPTS, UNFINISHED, index::IndexDraft,
-    manifests_in,
+    Folder, INDEX, KEY_INDEX, MANIFEST, Manifest, PAGE, PUBLIC, RECEIPTS, UNFINISHED,
+    lines::Indexes, manifests_in,
 };
 use crate::{
     build::Snapshot,
     error::{Error, Result},
     heading::Heading,
     json::Version,
-    page,
+    page::page_for,
 };
 use assay_sum_trie::Root;
 use std::{
@@ -18,13 +18,14 @@ use std::{
     ops::ControlFlow,
     os::unix::fs::OpenOptionsExt,
     path::Path,
+    slice,
 };
 
 const OWNER_ALONE: u32 = 0o600;
 const ANYONE: u32 = 0o666;
 
 impl Folder {
-    /// Writes the receipts and their index to `path`, and the page and the manifest to `public` within it. It replaces only the
+    /// Writes the receipts and their indexes to `path`, and the page and the manifest to `public` within it. It replaces only the
     /// same snapshot.
     ///
     /// `on_receipt` is called after each receipt, and can stop the work.
@@ -46,13 +47,15 @@ impl Folder {
 
         Self::check_place(path)?;
         let lock = folder.claim()?;
-        let mut index = IndexDraft::default();
+        let mut indexes = Indexes::default();
         folder.write_file(path, RECEIPTS, OWNER_ALONE, |file| {
-            folder.write_receipts(file, snapshot, &mut index, on_receipt)
+            folder.write_receipts(file, snapshot, &mut indexes, on_receipt)
         })?;
-        folder.write_file(path, INDEX, OWNER_ALONE, |file| {
-            index.write(file).map_err(|error| folder.unwritable(error))
-        })?;
+        for (name, index) in [(INDEX, indexes.by_weight), (KEY_INDEX, indexes.by_key)] {
+            folder.write_file(path, name, OWNER_ALONE, |file| {
+                index.write(file).map_err(|error| folder.unwritable(error))
+            })?;
+        }
         folder.write_public_files()?;
         folder.remove_public_files_beside_receipts().map_err(|error| folder.unwritable(error))?;
         lock.sync_all().map_err(|error| folder.unwritable(error))?;
@@ -84,7 +87,8 @@ impl Folder {
         fs::create_dir_all(&public).map_err(|error| self.unwritable(error))?;
         let manifest =
             serde_json::to_string_pretty(&self.manifest).map_err(|error| self.unwritable(error))?;
-        let page = page::for_manifest(&self.manifest).map_err(|error| self.unwritable(error))?;
+        let page =
+            page_for(slice::from_ref(&self.manifest)).map_err(|error| self.unwritable(error))?;
         for (name, text) in [(PAGE, page), (MANIFEST, manifest + "\n")] {
             self.write_file(&public, name, ANYONE, |mut file| {
                 file.write_all(text.as_bytes()).map_err(|error| self.unwritable(error))

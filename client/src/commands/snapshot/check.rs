@@ -1,20 +1,23 @@
 //! `snapshot check`.
 
-use super::trusted::{Published, Trusted};
+use super::{
+    naming,
+    trusted::{Anchor, Published, Trusted},
+};
 use crate::{
     error::{Error, Result},
     options::Options,
     report::Report,
 };
 use assay_formats::{data, quoted_list};
-use assay_sdk::calls;
+use assay_sdk::{TransactionReceipt, calls};
 use assay_snapshot::Receipt;
 use assay_sum_trie::ProvenClaim;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// One line of receipts.jsonl, or `-` for standard input.
+    /// One line of receipts.jsonl, or one for each asset, or `-` for standard input.
     receipt: PathBuf,
     /// Your own key, such as your e-mail address. It is required, and the receipt must be for it.
     #[arg(long, allow_hyphen_values = true)]
@@ -26,50 +29,115 @@ pub struct Check {
     submit: bool,
 }
 
+/// A receipt that has passed.
+struct Passed {
+    report: Report,
+    published: Option<Published>,
+    witnesses: Vec<ProvenClaim>,
+}
+
 impl Check {
     pub async fn run(self, options: &Options) -> Result<Report> {
-        let receipt = Receipt::parse(&data::read_bounded(&self.receipt)?)?;
+        let receipts = Receipt::parse_all(&data::read_bounded(&self.receipt)?)?;
         let Some(key) = &self.key else {
-            let claimed = quoted_list(&[receipt.key]);
+            let claimed = quoted_list(&[receipts[0].key.clone()]);
             let cause = format!("give your own key with --key; the receipt claims {claimed}");
             return Err(Error::usage("Usage", cause));
         };
-        let reference = self.trusted.resolve(options, receipt.root, &receipt.heading()).await?;
-        let checked = receipt.check(key, &reference.root, &reference.unit)?;
+        let anchors = self.trusted.anchors()?;
+        let all_passed = match (&receipts[..], &anchors[..]) {
+            ([receipt], [anchor]) => vec![check(receipt, key, anchor, options).await?],
+            _ => check_all(&receipts, key, anchors, options).await?,
+        };
 
-        let report = Report::new()
-            .quoted("key", &receipt.key)
-            .quoted("value", &receipt.value)
-            .amount("amount", &receipt.amount)
-            .amount("weight", checked.weight)
-            .and(reference.report(&receipt.heading()));
-        match reference.published {
-            Some(published) if self.submit => {
-                Ok(report.receipts(submit(options, &published, checked.witnesses).await?))
+        // No amount is made public until every receipt has passed.
+        let mut sent = Vec::new();
+        let mut reports = Vec::new();
+        for Passed { report, published, witnesses } in all_passed {
+            if let Some(published) = published.filter(|_| self.submit) {
+                let submitted = submit(options, &published, witnesses, &mut sent).await;
+                submitted.map_err(|error| name_earlier(error, &sent))?;
             }
-            _ => Ok(report),
+            reports.push(report);
+        }
+        let report = match <[_; 1]>::try_from(reports) {
+            Ok([report]) => report,
+            Err(reports) => Report::new().quoted("key", key).sections("receipts", reports),
+        };
+        Ok(if self.submit { report.receipts(sent) } else { report })
+    }
+}
+
+async fn check(receipt: &Receipt, key: &str, anchor: &Anchor, options: &Options) -> Result<Passed> {
+    let reference = anchor.resolve(options, receipt.root, &receipt.heading()).await?;
+    let checked = receipt.check(key, &reference.root, &reference.unit)?;
+    let report = Report::new()
+        .quoted("key", &receipt.key)
+        .quoted("value", &receipt.value)
+        .amount("amount", &receipt.amount)
+        .amount("weight", checked.weight)
+        .and(reference.report(&receipt.heading()));
+    Ok(Passed { report, published: reference.published, witnesses: checked.witnesses })
+}
+
+/// Each receipt must have an anchor of its own, and each anchor a receipt, so that no asset is left out.
+async fn check_all(
+    receipts: &[Receipt],
+    key: &str,
+    mut anchors: Vec<Anchor>,
+    options: &Options,
+) -> Result<Vec<Passed>> {
+    let (found, expected) = (receipts.len(), anchors.len());
+    if found > expected {
+        let cause = format!("the file has {found} receipts; give a --root or --series for each");
+        return Err(Error::usage("Usage", cause));
+    }
+    if found < expected {
+        let cause = format!("the file has receipts for only {found} of the {expected} snapshots");
+        return Err(Error::refused("MissingReceipt", cause));
+    }
+
+    let mut all_passed = Vec::new();
+    for (number, receipt) in (1..).zip(receipts) {
+        let passed = async {
+            let anchor = take_anchor(&mut anchors, receipt, options).await?;
+            check(receipt, key, &anchor, options).await
+        };
+        all_passed.push(passed.await.map_err(|error| naming(&format!("receipt {number}"), error))?);
+    }
+    Ok(all_passed)
+}
+
+async fn take_anchor(
+    anchors: &mut Vec<Anchor>,
+    receipt: &Receipt,
+    options: &Options,
+) -> Result<Anchor> {
+    for (position, anchor) in anchors.iter().enumerate() {
+        if anchor.has_root(options, receipt.root).await? {
+            return Ok(anchors.remove(position));
         }
     }
+    let cause = "its root is of no --root or --series, or of one that an earlier receipt has taken";
+    Err(Error::refused("RootMismatch", cause))
 }
 
 async fn submit(
     options: &Options,
     published: &Published,
     witnesses: Vec<ProvenClaim>,
-) -> Result<Vec<assay_sdk::TransactionReceipt>> {
+    sent: &mut Vec<TransactionReceipt>,
+) -> Result<()> {
     let mut sender = options.sender().await?;
-    let mut sent = Vec::new();
     for ProvenClaim { root, claim, proof } in witnesses {
         let proof = proof.compact(root.format());
         let call = calls::verify_published_proof(published.series, published.index, claim, proof);
-        let outcome =
-            sender.submit(&call).await.map_err(|error| name_earlier(error.into(), &sent))?;
-        sent.push(outcome.receipt);
+        sent.push(sender.submit(&call).await?.receipt);
     }
-    Ok(sent)
+    Ok(())
 }
 
-fn name_earlier(error: Error, sent: &[assay_sdk::TransactionReceipt]) -> Error {
+fn name_earlier(error: Error, sent: &[TransactionReceipt]) -> Error {
     if sent.is_empty() {
         return error;
     }

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod handout;
 mod publish;
 mod sample;
 mod series;
@@ -14,7 +15,8 @@ use crate::{
     report::Report,
 };
 use assay_sdk::SeriesId;
-use assay_snapshot::Heading;
+use assay_snapshot::{Heading, check_private};
+use std::path::Path;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +24,7 @@ Examples:
       --asset BTC --label 2026-05-31 --salt-file salt.txt --out may-31
   assay snapshot publish may-31
   assay snapshot list 0
+  assay snapshot receipt may-31 --key ada@example.com > receipt.json
   assay snapshot check receipt.json --series 0 --key ada@example.com";
 
 #[derive(clap::Subcommand)]
@@ -37,7 +40,11 @@ pub enum Command {
         #[arg(long, value_name = "ACCOUNT", conflicts_with = "series")]
         owner: Option<Account>,
     },
-    /// Check that a receipt's amount is in a snapshot's total.
+    /// Write one person's receipt from each folder to standard output. No node is needed.
+    Receipt(handout::FindReceipt),
+    /// Write a page that checks the receipts of several assets to standard output. No node is needed.
+    Page(handout::Folders),
+    /// Check that the amount of each of one person's receipts is in its snapshot's total.
     Check(check::Check),
     /// Write rows that are drawn by weight, with their proofs, to standard output. No node is needed.
     Sample(sample::MakeSample),
@@ -56,6 +63,8 @@ impl Command {
             Self::Publish(publish) => publish.run(options).await,
             Self::List { series: Some(id), .. } => series::list_snapshots(options, id).await,
             Self::List { series: None, owner } => series::list(options, owner).await,
+            Self::Receipt(receipt) => receipt.run(),
+            Self::Page(folders) => folders.print_page(),
             Self::Check(check) => check.run(options).await,
             Self::Sample(sample) => sample.run(),
             Self::CheckSample(check) => check.run(options).await,
@@ -72,6 +81,11 @@ fn heading_report(Heading { label, unit }: &Heading, sum: u64) -> Report {
         .amount("total", unit.amount_of(sum))
         .quoted("asset", &unit.asset)
         .with("decimals", unit.decimals)
+}
+
+/// Receipts must not be redirected into a folder that is there to be hosted.
+fn check_output_is_private() -> Result<()> {
+    check_private(Path::new("/dev/stdout")).map_err(|error| naming("standard output", error))
 }
 
 /// Says which argument or stream an error is about.

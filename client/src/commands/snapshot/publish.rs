@@ -1,6 +1,6 @@
 //! `snapshot publish`. A root can never be taken back, so each run first looks at what earlier ones did.
 
-use super::{series::heading_of, trusted::rival_index};
+use super::{heading_report, series::heading_of, trusted::rival_index};
 use crate::{
     error::{Error, Result},
     options::Options,
@@ -61,7 +61,7 @@ impl Publish {
         self.check_retention(&series)?;
         if let Some(index) = series.index_of(manifest) {
             note("note: the series has this snapshot already");
-            return Ok(place_report(series.id, index, manifest));
+            return Ok(place_report(&sender, series.id, index, manifest));
         }
         series.check_admits(manifest)?;
         publish(&mut sender, series.id, manifest).await
@@ -202,9 +202,16 @@ async fn publish(sender: &mut Sender, series: SeriesId, manifest: &Manifest) -> 
     let call = calls::publish_root(series, manifest.root, &manifest.label, unit);
     let outcome = sender.submit(&call).await?;
     let events::Published { index, .. } = outcome.event()?;
-    Ok(place_report(series, index, manifest).receipt(outcome.receipt))
+    Ok(place_report(sender, series, index, manifest).receipt(outcome.receipt))
 }
 
-fn place_report(series: SeriesId, index: u32, manifest: &Manifest) -> Report {
-    Report::new().with("series", series).with("index", index).root(manifest.root)
+/// All that a customer needs to find the root, and to check a receipt against it.
+fn place_report(sender: &Sender, series: SeriesId, index: u32, manifest: &Manifest) -> Report {
+    Report::new()
+        .bytes("genesis", sender.chain().genesis_hash())
+        .account("owner", sender.account())
+        .with("series", series)
+        .with("index", index)
+        .and(heading_report(&manifest.heading(), manifest.root.digest().sum))
+        .root(manifest.root)
 }

@@ -1,16 +1,16 @@
 //! `snapshot sample` and `snapshot check-sample`.
 
-use super::{naming, trusted::Trusted};
+use super::{check_output_is_private, trusted::Trusted};
 use crate::{
     commands::arguments::Hex,
     error::{Error, Result},
     listing::Listing,
     options::Options,
     report::{Report, unwritable},
-    terminal::progress,
+    terminal::{progress, shortened},
 };
 use assay_formats::data;
-use assay_snapshot::{Draws, Folder, MAX_SAMPLE_LEN, Sample, SampledRow, check_private};
+use assay_snapshot::{Draws, Folder, MAX_SAMPLE_LEN, Sample, SampledRow};
 use indicatif::ProgressBar;
 use serde_json::json;
 use std::{
@@ -43,9 +43,7 @@ pub struct MakeSample {
 
 impl MakeSample {
     pub fn run(self) -> Result<Report> {
-        // A sample is made of receipts.
-        check_private(Path::new("/dev/stdout"))
-            .map_err(|error| naming("standard output", error))?;
+        check_output_is_private()?;
         let folder = Folder::open(&self.dir)?;
         let bar = progress(folder.manifest().rows, "receipts");
         let draws = Draws::find(&folder, &self.draw.seed, self.draw.count, || bar.inc(1))?;
@@ -67,12 +65,15 @@ pub struct CheckSample {
 
 impl CheckSample {
     pub async fn run(self, options: &Options) -> Result<Report> {
-        if self.trusted.lacks_index() {
+        let [anchor] = &self.trusted.anchors()?[..] else {
+            return Err(Error::usage("Usage", "a sample has one --root or --series"));
+        };
+        if anchor.lacks_index() {
             let cause = "give --index too, or a root that was published after your seed would pass";
             return Err(Error::usage("Usage", cause));
         }
         let sample = self.read()?;
-        let reference = self.trusted.resolve(options, sample.root(), sample.heading()).await?;
+        let reference = anchor.resolve(options, sample.root(), sample.heading()).await?;
         let rows = sample.check(&reference.root, &reference.unit)?;
 
         let report = reference.report(sample.heading());
@@ -99,12 +100,8 @@ impl CheckSample {
 }
 
 fn table_row(row: &SampledRow) -> Report {
-    let cell = |text: &str| match text.char_indices().nth(MAX_CELL_CHARS) {
-        Some((cut, _)) => format!("{}...", &text[..cut]),
-        None => text.into(),
-    };
     Report::new()
-        .quoted("key", cell(&row.key))
-        .quoted("value", cell(&row.value))
+        .quoted("key", shortened(&row.key, MAX_CELL_CHARS))
+        .quoted("value", shortened(&row.value, MAX_CELL_CHARS))
         .amount("amount", &row.amount)
 }

@@ -12,23 +12,57 @@ use assay_snapshot::{Heading, Unit};
 use assay_sum_trie::Root;
 use clap::ArgGroup;
 
+/// For several assets, each flag is given once for each, in one order.
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("trusted").required(true)))]
 pub struct Trusted {
     /// The root that you trust. It needs --decimals and any --asset, and no node.
     #[arg(long, group = "trusted", value_name = "HEX", value_parser = arguments::root)]
-    root: Option<Root>,
+    root: Vec<Root>,
     /// The decimals that were published with the root.
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    decimals: Option<i8>,
+    decimals: Vec<i8>,
     /// The asset that was published with the root.
     #[arg(long, value_name = "NAME")]
-    asset: Option<String>,
+    asset: Vec<String>,
     /// The publisher's series on chain.
     #[arg(long, group = "trusted", value_name = "ID")]
-    series: Option<SeriesId>,
+    series: Vec<SeriesId>,
     /// The snapshot's index in that series [default for a receipt: the only one with its label].
     #[arg(long, value_name = "N", conflicts_with = "root")]
+    index: Vec<u32>,
+}
+
+impl Trusted {
+    /// One for each `--root` or `--series`.
+    pub fn anchors(&self) -> Result<Vec<Anchor>> {
+        let roots = self.root.iter().copied().map(Source::Root);
+        let sources = Vec::from_iter(roots.chain(self.series.iter().copied().map(Source::Series)));
+        let counts = [self.decimals.len(), self.asset.len(), self.index.len()];
+        if counts.iter().any(|count| ![0, sources.len()].contains(count)) {
+            let cause = "give --decimals, --asset or --index once for each --root or --series";
+            return Err(Error::usage("Usage", cause));
+        }
+        let anchor = |(at, source)| Anchor {
+            source,
+            decimals: self.decimals.get::<usize>(at).copied(),
+            asset: self.asset.get(at).cloned(),
+            index: self.index.get(at).copied(),
+        };
+        Ok(sources.into_iter().enumerate().map(anchor).collect())
+    }
+}
+
+enum Source {
+    Root(Root),
+    Series(SeriesId),
+}
+
+/// What the user has stated of one snapshot.
+pub struct Anchor {
+    source: Source,
+    decimals: Option<i8>,
+    asset: Option<String>,
     index: Option<u32>,
 }
 
@@ -46,10 +80,21 @@ pub struct Published {
     time: u64,
 }
 
-impl Trusted {
+impl Anchor {
     /// Whether the file itself would choose among the snapshots of a series.
     pub fn lacks_index(&self) -> bool {
-        self.series.is_some() && self.index.is_none()
+        matches!(self.source, Source::Series(_)) && self.index.is_none()
+    }
+
+    /// Whether `root` is the stated one, or one of the stated series.
+    pub async fn has_root(&self, options: &Options, root: Root) -> Result<bool> {
+        let series = match self.source {
+            Source::Root(stated) => return Ok(stated == root),
+            Source::Series(series) => series,
+        };
+        let snapshots = options.connect().await?.latest().await?.snapshots(series).await?;
+        let is_named = |index| self.index.is_none_or(|named| named == index);
+        Ok(snapshots.iter().any(|(index, snapshot)| snapshot.root.0 == root && is_named(*index)))
     }
 
     /// The reference for a file that claims this `root` and `heading`.
@@ -59,12 +104,11 @@ impl Trusted {
         root: Root,
         heading: &Heading,
     ) -> Result<Reference> {
-        match (self.series, self.root) {
-            (Some(series), _) => self.look_up(options, series, root, heading).await,
-            (None, Some(root)) => {
+        match self.source {
+            Source::Series(series) => self.look_up(options, series, root, heading).await,
+            Source::Root(root) => {
                 Ok(Reference { root, unit: self.stated_unit(&heading.unit)?, published: None })
             }
-            (None, None) => Err(Error::usage("Usage", "give --root or --series")),
         }
     }
 

@@ -1,10 +1,7 @@
 //! The arguments that several `trie` commands take.
 
-use crate::{
-    commands::account_argument::from_ss58,
-    error::{Error, Result},
-};
-use assay_formats::{data, table::Spelling};
+use crate::{commands::block_argument::BlockId, error::Result};
+use assay_formats::table::Spelling;
 use assay_sdk::{Chain, State};
 use assay_sum_trie::{Format, Path};
 
@@ -23,7 +20,7 @@ impl Kind {
 
 #[derive(clap::Args)]
 pub struct Reading {
-    /// Read keys and values as hex. Otherwise they are UTF-8 text, taken exactly.
+    /// Read keys and values as hex or as SS58 addresses. Otherwise they are UTF-8 text, taken exactly.
     #[arg(long)]
     hex: bool,
 }
@@ -33,12 +30,9 @@ impl Reading {
         if self.hex { Spelling::Hex } else { Spelling::Text }
     }
 
-    /// The bytes of an argument. An account in a job's trie is shown as SS58, so that does for its hex.
+    /// The bytes of an argument.
     pub fn bytes(&self, text: &str) -> Result<Vec<u8>> {
-        match self.spelling().bytes(text) {
-            Ok(bytes) => Ok(bytes.into()),
-            Err(error) => Ok(from_ss58(text).ok_or(error)?.0.into()),
-        }
+        Ok(self.spelling().bytes(text)?.into())
     }
 
     pub fn path_of(&self, key: &str) -> Result<Path> {
@@ -58,17 +52,14 @@ pub enum ValueHasher {
 pub struct Block {
     /// The block to read, by number or hash [default: the latest].
     #[arg(long, value_name = "BLOCK")]
-    at: Option<String>,
+    at: Option<BlockId>,
 }
 
 impl Block {
     pub async fn state(&self, chain: &Chain) -> Result<State> {
-        let Some(block) = &self.at else { return Ok(chain.latest().await?) };
-        if let Ok(hash) = data::array_from_hex::<32>(block) {
-            return Ok(chain.at_hash(hash.into()).await?);
+        match self.at {
+            Some(block) => Ok(chain.at_hash(block.hash_on(chain).await?).await?),
+            None => Ok(chain.latest().await?),
         }
-        let neither = format!("{block:?} is neither a block's number nor its hash");
-        let number = block.parse().map_err(|_| Error::usage("Usage", neither))?;
-        Ok(chain.at_number(number).await?)
     }
 }

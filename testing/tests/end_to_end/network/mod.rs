@@ -2,6 +2,7 @@
 
 mod finality;
 mod flood;
+mod operator;
 mod released;
 mod signing;
 mod validators;

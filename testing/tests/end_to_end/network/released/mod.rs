@@ -75,8 +75,9 @@ impl Release {
     fn upgrade(&self, node: &Node) {
         try_upgrade(node);
         let before = self.stored(node);
-        raw::as_root(node, frame_system::Call::set_code { code: WASM_BINARY.unwrap().into() });
-        let migrated = node.height() + 1;
+        let client = node.client();
+        client.write("today.wasm", WASM_BINARY.unwrap());
+        let migrated = client.json("upgrade today.wasm").number::<u64>("block") + 1;
         node.wait_until(|node| node.finalized_height() >= migrated);
         assert_eq!(raw::spec_version(node), VERSION.spec_version);
         assert!(self.stored(node) == before);

@@ -1,7 +1,12 @@
 //! `call`: sending any call of the chain's runtime.
 
-use super::advice::{Advise, sudo_advice};
-use crate::{error::Result, options::Options, report::Report};
+use super::block::events_report;
+use crate::{
+    commands::advice::{Advise, sudo_advice},
+    error::Result,
+    options::Options,
+    report::Report,
+};
 use assay_sdk::through_sudo;
 
 pub const EXAMPLES: &str = "\
@@ -37,11 +42,7 @@ impl Call {
         }
 
         let outcome = sender.submit(&call).await.advise(sudo_advice)?;
-        let mut events = Vec::new();
-        for event in outcome.events()? {
-            let name = format!("{}.{}", event.pallet_name(), event.event_name());
-            events.push(Report::new().quoted("event", name));
-        }
-        Ok(Report::new().receipt(outcome.receipt).rows("events", events))
+        let events = events_report(outcome.described_events()?, options);
+        Ok(Report::new().receipt(outcome.receipt).and(events))
     }
 }
