@@ -28,11 +28,21 @@ fn a_receipt_is_found_with_its_index_and_without() {
     // Only the index leads past a damaged line.
     client.write("out/receipts.jsonl", all.replacen(lines[1], &"x".repeat(lines[1].len()), 1));
     assert_eq!(receipts_of(&client, "out", "user-170"), lines[170]);
+    client.failure("snapshot receipt out --key nobody", 1, "UnknownKey");
     client.write("out/receipts.jsonl", all.replacen("\"1000170\"", "\"1000171\"", 1));
     client.failure("snapshot receipt out --key user-170", 2, "UnreadableInput");
 
     client.write("out/receipts.jsonl", &all);
-    client.write("out/keys.index", [0xff; 48]);
+    let index = fs::read(client.folder().join("out/keys.index")).unwrap();
+    // The search reads this record first.
+    let middle = 150 * 24..151 * 24;
+    for fill in [0, 0xff] {
+        let mut damaged = index.clone();
+        damaged[middle.clone()].fill(fill);
+        client.write("out/keys.index", damaged);
+        find_each();
+    }
+    client.write("out/keys.index", &index[..index.len() / 2]);
     find_each();
     fs::remove_file(client.folder().join("out/keys.index")).unwrap();
     find_each();

@@ -44,7 +44,7 @@ impl IndexDraft {
 
 pub(crate) struct Index {
     file: File,
-    records: u64,
+    pub(super) records: u64,
 }
 
 impl Index {
@@ -55,6 +55,16 @@ impl Index {
 
     /// The receipt of the last record at or before `position`.
     pub fn find(&self, position: u64) -> io::Result<Bookmark> {
+        Ok(self.record(self.search(position)?)?.1)
+    }
+
+    /// The last record at or before `position`, and any that follows it.
+    pub(super) fn around(&self, position: u64) -> io::Result<Vec<(u64, Bookmark)>> {
+        let first = self.search(position)?;
+        (first..self.records).take(2).map(|number| self.record(number)).collect()
+    }
+
+    fn search(&self, position: u64) -> io::Result<u64> {
         let (mut low, mut high) = (0, self.records);
         while high - low > 1 {
             let middle = low.midpoint(high);
@@ -64,7 +74,7 @@ impl Index {
                 high = middle;
             }
         }
-        Ok(self.record(low)?.1)
+        Ok(low)
     }
 
     fn record(&self, number: u64) -> io::Result<(u64, Bookmark)> {

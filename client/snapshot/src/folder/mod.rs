@@ -99,10 +99,10 @@ impl Folder {
         Index::open(&self.path.join(INDEX)).ok()
     }
 
-    /// The checked receipt of the row with `key`. Without an index, or without such a row, this reads all receipts.
+    /// The checked receipt of the row with `key`. Without a sound index, this reads all receipts.
     pub fn receipt_of(&self, key: &str) -> Result<Option<Receipt>> {
-        if let Some(receipt) = self.look_up(key) {
-            return Ok(Some(receipt));
+        if let Some(neighbours) = self.neighbours_of(key) {
+            return Ok(neighbours.into_iter().find(|receipt| receipt.key == key));
         }
         let mut receipts = self.receipts()?;
         while let Some(receipt) = receipts.next().transpose()? {
@@ -114,10 +114,22 @@ impl Folder {
         Ok(None)
     }
 
-    fn look_up(&self, key: &str) -> Option<Receipt> {
-        let index = Index::open(&self.path.join(KEY_INDEX)).ok()?;
-        let receipt = self.receipts().ok()?.read_at(index.find(position_of(key)).ok()?).ok()?;
-        (receipt.key == key && self.manifest.check(&receipt).is_ok()).then_some(receipt)
+    /// The checked receipts at the place of `key` in the index. If neither is its own, it has none.
+    ///
+    /// `None` if the index cannot tell. A damaged record that misleads the search is one of these two.
+    fn neighbours_of(&self, key: &str) -> Option<Vec<Receipt>> {
+        let index = Index::open(&self.path.join(KEY_INDEX)).ok();
+        let index = index.filter(|index| index.records == self.manifest.rows)?;
+        let mut receipts = self.receipts().ok()?;
+        let wanted = position_of(key);
+        let checked = |(position, bookmark)| {
+            let receipt = receipts.read_at(bookmark).ok()?;
+            self.manifest.check(&receipt).ok()?;
+            // Further keys may share a position.
+            let is_ambiguous = position == wanted && receipt.key != key;
+            (position == position_of(&receipt.key) && !is_ambiguous).then_some(receipt)
+        };
+        index.around(wanted).ok()?.into_iter().map(checked).collect()
     }
 
     /// Checks that every leaf under the root is in a valid receipt. `on_receipt` is called after each receipt.

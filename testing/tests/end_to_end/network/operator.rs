@@ -2,7 +2,6 @@
 
 use super::join;
 use crate::calls::next_runtime;
-use assay_runtime::VERSION;
 use assay_testing::Node;
 use sp_keyring::Sr25519Keyring::{Alice, Bob, Charlie, Dave};
 
@@ -38,9 +37,10 @@ fn an_operator_replaces_a_lost_validator_upgrades_and_finds_a_failed_extrinsic()
     let set_in: u64 = client.json("upgrade next.wasm").number("block");
     assert!(client.json("status").number::<u64>("best") > set_in);
     dave.wait_until(|node| finalized(node) > set_in);
-    let version: u32 = dave.client().json("status").number("runtime_version");
-    assert_eq!(version, VERSION.spec_version + 1);
+    let at_dave = dave.client();
+    at_dave.write("next.wasm", next_runtime());
+    at_dave.failure("upgrade next.wasm --dry-run", 1, "NotNewer");
 
-    let found = dave.client().json(&format!("tx {}", failed.text("transaction")));
+    let found = at_dave.json(&format!("tx {}", failed.text("transaction")));
     assert_eq!((found.text("outcome"), found.text("code")), ("failed", "UnknownKey"));
 }

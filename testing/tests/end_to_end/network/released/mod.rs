@@ -80,6 +80,7 @@ impl Release {
         let migrated = client.json("upgrade today.wasm").number::<u64>("block") + 1;
         node.wait_until(|node| node.finalized_height() >= migrated);
         assert_eq!(raw::spec_version(node), VERSION.spec_version);
+        assert_eq!(client.json("status").number::<u32>("runtime_version"), VERSION.spec_version);
         assert!(self.stored(node) == before);
     }
 
