@@ -21,7 +21,7 @@ assay completions zsh >"$share/zsh/site-functions/_assay"
 assay completions fish >"$share/fish/vendor_completions.d/assay.fish"
 install -Dm644 "$blob" "$share/assay/runtime.wasm"
 (cd "$share/assay" && b2sum --length 256 runtime.wasm >runtime.wasm.b2sum)
-cp -r README.md CHANGELOG.md LICENSE docs "$share/doc/assay/"
+cp -r README.md CHANGELOG.md SECURITY.md LICENSE docs "$share/doc/assay/"
 
 tar -czf "$PROGRAMS/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"
 echo "$PROGRAMS/$name.tar.gz"

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 scripts/setup.sh
-stock=$(realpath -m "${CARGO_TARGET_DIR:-target}/stock")
+stock=$TARGET/stock
 rm -rf "$stock/source"
 mkdir -p "$stock/source"
 git ls-files -z | xargs -0 cp --parents --preserve=timestamps --target-directory "$stock/source"

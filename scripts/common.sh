@@ -4,8 +4,10 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+TARGET=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 # ASSAY_PROGRAMS names a folder of installed programs, which are then used and not built.
-readonly PROGRAMS=${ASSAY_PROGRAMS:-${CARGO_TARGET_DIR:-$PWD/target}/release}
+PROGRAMS=$(realpath -m "${ASSAY_PROGRAMS:-$TARGET/release}")
+readonly TARGET PROGRAMS
 export PATH="$PROGRAMS:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
 
 # Always the whole workspace in one profile: anything else compiles the SDK again.

@@ -6,19 +6,19 @@ source "$(dirname "$0")/common.sh"
 # Each run, as NAME:TARGET. Gob has a run of its own, or JSON would crowd it out.
 readonly RUNS=(zcash:zcash monero:monero chain_proof:chain_proof json:proof_file gob:proof_file trie_file:trie_file
     relay_bytes:relay_bytes relay_file:relay_file witness:witness receipt:receipt payment:payment stratum:stratum)
-readonly WORK=$PROGRAMS/../fuzz CHECKOUT=$PWD
+readonly WORK=$TARGET/fuzz CHECKOUT=$PWD
 
 from_hex() { printf '%s' "$@" | tr a-f A-F | basenc --base16 -d; }
 zeros() { printf "%0$(($1 * 2))d" 0; }
 
 sow() {
-    cp "$CHECKOUT"/primitives/equihash/samples/* zcash/
-    { cat zcash/zcash-header.bin && from_hex 01 01000000 01 "$(zeros 32)" ffffffff "$(zeros 20)"; } >zcash/block
+    cp "$CHECKOUT"/primitives/{equihash,zcash}/samples/* zcash/
+    { cat zcash/header.bin && from_hex 01 01000000 01 "$(zeros 32)" ffffffff "$(zeros 20)"; } >zcash/block
     from_hex 101001 "$(zeros 68)" 01 >monero/blob
     from_hex 101001 "$(zeros 36)" 023c01ff01 010103 "$(zeros 33)" 0000 01 "$(zeros 32)" >monero/block
     from_hex 00 "$(zeros 48)" 01 "$(zeros 32)" 0200 0440 c0 01 "$(zeros 47)" 00 >chain_proof/absence
 
-    cp zcash/zcash-header.bin monero/blob relay_bytes/
+    cp zcash/header.bin monero/blob relay_bytes/
     cp "$CHECKOUT"/examples/relay/* relay_file/
     from_hex "$(head -n 1 relay_file/headers.txt)" >relay_bytes/regtest-header
     from_hex "$(jq -r .transaction.whole relay_file/payment.json)" >relay_bytes/v4

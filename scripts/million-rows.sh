@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Imports a million rows into a development node, and takes them out again.
+# Imports a million rows into a development node, and then destroys the trie.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 

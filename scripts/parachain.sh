@@ -5,7 +5,7 @@
 source "$(dirname "$0")/common.sh"
 
 readonly CHECKOUT=$PWD TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/assay/tools
-export CARGO_TARGET_DIR=${PROGRAMS%/release}
+export CARGO_TARGET_DIR=$TARGET
 export PATH="$PATH:$TOOLS/bin:$TOOLS/node_modules/.bin"
 readonly BLOB=$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm
 
@@ -94,7 +94,7 @@ run_chopsticks() {
     polkadot-omni-node chain-spec-builder --chain-spec-path raw.json convert-to-raw chain_spec.json
     chopsticks --genesis raw.json --port 8000 >chopsticks.log &
     local url=--url=ws://127.0.0.1:8000
-    until assay account balance "$url" &>/dev/null; do kill -0 $! && sleep 1; done
+    until assay account balance "$url" &>/dev/null; do kill -0 $!; sleep 1; done
     assay trie create "$url"
     assay trie set 0 carol savings 5 "$url"
     [[ $(assay trie root 0 "$url" --json | jq -r .sum) == 5 ]]

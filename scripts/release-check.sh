@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 scripts/setup.sh
 readonly CHECKOUT=$PWD URL=file://$PWD
 # Outside the checkout, the builds still share its target folder and its compiler.
-export CARGO_TARGET_DIR=${PROGRAMS%/release}
+export CARGO_TARGET_DIR=$TARGET
 RUSTUP_TOOLCHAIN=$(basename "$(rustc --print sysroot)")
 export RUSTUP_TOOLCHAIN
 readonly EXAMPLE=$CARGO_TARGET_DIR/wasm32v1-none/release/example_runtime.wasm

@@ -5,8 +5,8 @@ use assay_reference::readable;
 use assay_testing::program;
 use std::process::Command;
 
-/// These time other work, for as long as their flags say.
-const NOT_RUN: &str = "assay-node benchmark";
+/// The first times other work, for as long as its flags say. The second has the `pool` benchmark.
+const NOT_RUN: [&str; 2] = ["assay-node benchmark", "assay job serve"];
 
 /// Prints the commands from the one that lies furthest above its floor.
 pub fn print(rates: &Rates, small: &[Sample], large: &[Sample]) {
@@ -40,7 +40,8 @@ pub fn assert_none_forgotten(samples: &[Sample]) {
     let run: Vec<_> = samples.iter().map(|it| format!("{} {}", it.program, it.name)).collect();
     let is_run = |command: &String| run.iter().any(|name| name.split(", ").next() == Some(command));
     let mut commands = [commands_under("assay"), commands_under("assay-node")].concat();
-    commands.retain(|command| !command.starts_with(NOT_RUN) && !is_run(command));
+    let is_exempt = |command: &String| NOT_RUN.iter().any(|start| command.starts_with(start));
+    commands.retain(|command| !is_exempt(command) && !is_run(command));
     assert!(commands.is_empty(), "these commands were not run: {commands:?}");
 }
 
