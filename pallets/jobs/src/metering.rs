@@ -1,4 +1,4 @@
-//! Each call's weight: the most that it may take, and what it took.
+//! The most that each call may take, and the check that the limits fit a block.
 
 use crate::{Config, Pallet, WeightInfo};
 use assay_job::{RandomXShare, Share};

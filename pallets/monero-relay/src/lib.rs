@@ -36,15 +36,13 @@ use alloc::vec::Vec;
 pub use assay_monero::{
     Address, Checkpoint, Included, Network, Output, Payment, PaymentProof, Proof,
 };
-use frame_support::{BoundedVec, traits::ConstU32};
+use frame_support::traits::ConstU32;
 pub use pallet_relay::*;
 pub use protocol::Monero;
 use sp_runtime::DispatchError;
 pub use weights::SubstrateWeight;
 
-/// A hashing blob. A valid one has under 100 bytes.
-pub type HeaderBytes = BoundedVec<u8, MaxHeaderLen>;
-
+/// A valid hashing blob has under 100 bytes.
 type MaxHeaderLen = ConstU32<128>;
 
 sp_api::decl_runtime_apis! {

@@ -21,7 +21,8 @@ pub struct ActiveKey<BlockNumber> {
     pub users: u32,
 }
 
-type ActiveKeys<T> = BoundedVec<ActiveKey<BlockNumberFor<T>>, ConstU32<{ MAX_ACTIVE_KEYS as u32 }>>;
+pub(crate) type ActiveKeys<T> =
+    BoundedVec<ActiveKey<BlockNumberFor<T>>, ConstU32<{ MAX_ACTIVE_KEYS as u32 }>>;
 
 /// The active keys, for other pallets. The caller charges [`Self::key_change_weight`] for each call.
 pub trait ManageKeys {

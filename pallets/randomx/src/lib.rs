@@ -129,11 +129,7 @@ pub mod pallet {
 
     /// The active keys, oldest first.
     #[pallet::storage]
-    pub type Keys<T: Config> = StorageValue<
-        _,
-        BoundedVec<ActiveKey<BlockNumberFor<T>>, ConstU32<{ MAX_ACTIVE_KEYS as u32 }>>,
-        ValueQuery,
-    >;
+    pub type Keys<T: Config> = StorageValue<_, keys::ActiveKeys<T>, ValueQuery>;
 
     /// The last block in which a key was added, even one that is gone again.
     #[pallet::storage]

@@ -2,7 +2,8 @@
 
 use crate::{
     Config, Error, Pallet, TrieId,
-    record::{self, HostSha256, StoredPages},
+    pages::{HostSha256, StoredPages},
+    record,
 };
 use assay_sum_trie::{CompactProof, Footprint, ProvenClaim, Query, Root, Tally};
 use frame_support::{ensure, weights::Weight};

@@ -4,7 +4,7 @@ use crate::{
     BalanceOf, Call, Config, NextId, Pages, Pallet, Status, TrieId, Tries,
     deposit::Payer,
     metering::PricedSteps,
-    record::{HostSha256, StoredPages},
+    pages::{HostSha256, StoredPages},
     witnessed::{MAX_WITNESS_LEN, MAX_WITNESS_STEPS},
 };
 use alloc::{collections::BTreeMap, vec, vec::Vec};

@@ -4,7 +4,8 @@ use crate::{
     Config, Error, Event, NextId, Pallet, Status, TrieId, TrieRecord, Tries, WeightInfo,
     deposit::Payer,
     metering::PricedSteps,
-    record::{self, HostSha256, StoredPages},
+    pages::{HostSha256, StoredPages},
+    record,
 };
 use assay_pallet_support::metered;
 use assay_sum_trie::{Batch, Change, Leaf, Root, Trie};

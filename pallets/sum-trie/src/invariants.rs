@@ -1,7 +1,7 @@
 //! What must hold of the whole storage. This reads all of it, so it is for `try_state` and tests.
 
 use crate::{
-    BalanceOf, Config, HoldReason, NextId, Pages, Pallet, Status, Tries, record::HostSha256,
+    BalanceOf, Config, HoldReason, NextId, Pages, Pallet, Status, Tries, pages::HostSha256,
 };
 use alloc::collections::BTreeMap;
 use assay_sum_trie::Footprint;

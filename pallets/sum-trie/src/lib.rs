@@ -40,6 +40,7 @@ mod errors;
 mod invariants;
 mod keeping;
 mod metering;
+mod pages;
 mod proofs;
 mod record;
 #[cfg(test)]
@@ -478,7 +479,7 @@ pub mod pallet {
         #[pallet::call_index(7)]
         #[pallet::weight(T::WeightInfo::create())]
         pub fn create_witnessed(origin: OriginFor<T>, format: Format) -> DispatchResult {
-            let trie = Trie::witnessed(Trie::new(format).root::<record::HostSha256>());
+            let trie = Trie::witnessed(Trie::new(format).root::<pages::HostSha256>());
             Self::do_create(ensure_signed(origin)?, trie, Payer::Owner).map(drop)
         }
 

@@ -1,6 +1,6 @@
 //! Proofs against any root, for the `verify` call and for other pallets.
 
-use crate::{Config, Error, Pallet, record::HostSha256};
+use crate::{Config, Error, Pallet, pages::HostSha256};
 use assay_sum_trie::{Claim, CompactProof, Root};
 use frame_support::pallet_prelude::*;
 use sp_runtime::SaturatedConversion;

@@ -1,8 +1,7 @@
 //! A trie as storage holds it.
 
-use crate::{BalanceOf, Config, Error, Pages, TrieId, Tries};
-use alloc::{borrow::Cow, vec::Vec};
-use assay_sum_trie::{PageId, PageStore, Root, Sha256, Trie};
+use crate::{BalanceOf, Config, Error, TrieId, Tries, pages::HostSha256};
+use assay_sum_trie::{Root, Trie};
 use frame_support::pallet_prelude::*;
 
 /// What may still be done with a trie.
@@ -62,37 +61,4 @@ pub(crate) fn whole<T: Config>(id: TrieId) -> Result<RecordOf<T>, Error<T>> {
     let record = Tries::<T>::get(id).ok_or(Error::UnknownTrie)?;
     ensure!(record.status != Status::BeingDestroyed, Error::BeingDestroyed);
     Ok(record)
-}
-
-/// SHA-256 through the host function that every chain has.
-pub(crate) struct HostSha256;
-
-impl Sha256 for HostSha256 {
-    fn hash(message: &[u8]) -> [u8; 32] {
-        sp_io::hashing::sha2_256(message)
-    }
-}
-
-/// The stored pages of one trie.
-pub(crate) struct StoredPages<T>(TrieId, PhantomData<T>);
-
-impl<T: Config> StoredPages<T> {
-    pub fn of(id: TrieId) -> Self {
-        Self(id, PhantomData)
-    }
-
-    pub fn write(&self, pages: Vec<(PageId, Option<Vec<u8>>)>) -> Result<(), Error<T>> {
-        for (id, page) in pages {
-            let page =
-                page.map(BoundedVec::try_from).transpose().map_err(|_| Error::DamagedPage)?;
-            Pages::<T>::set(self.0, id, page);
-        }
-        Ok(())
-    }
-}
-
-impl<T: Config> PageStore for StoredPages<T> {
-    fn page(&self, id: &PageId) -> Option<Cow<'_, [u8]>> {
-        Pages::<T>::get(self.0, id).map(|page| page.into_inner().into())
-    }
 }

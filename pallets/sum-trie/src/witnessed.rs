@@ -1,9 +1,8 @@
 //! Tries of which the chain keeps only the root.
 
 use crate::{
-    Config, Error, Event, Pallet, TrieId, Tries, WeightInfo,
-    metering::PricedSteps,
-    record::{self, HostSha256},
+    Config, Error, Event, Pallet, TrieId, Tries, WeightInfo, metering::PricedSteps,
+    pages::HostSha256, record,
 };
 use alloc::vec::Vec;
 use assay_pallet_support::metered;
@@ -18,7 +17,7 @@ pub const MAX_WITNESS_STEPS: u32 = 150_000;
 
 impl<T: Config> Pallet<T> {
     /// The weight of so many `changes` with a witness of `len` bytes, which take `steps`.
-    pub fn witnessed_weight(changes: usize, len: usize, steps: u32) -> Weight {
+    pub(crate) fn witnessed_weight(changes: usize, len: usize, steps: u32) -> Weight {
         let for_steps = T::WeightInfo::witness_steps(steps.min(MAX_WITNESS_STEPS))
             .saturating_sub(T::WeightInfo::witness_steps(0));
         T::WeightInfo::batch_witnessed()

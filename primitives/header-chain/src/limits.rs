@@ -18,8 +18,7 @@ pub struct Limits {
 impl Limits {
     /// The most pages that a batch of `len` headers reads.
     pub fn most_pages_read(&self, len: u32) -> u32 {
-        let searched = self.depth.saturating_add(self.history).saturating_add(1);
-        pages_across(searched).saturating_add(self.most_pages_written(len))
+        pages_across(self.deepest_span()).saturating_add(self.most_pages_written(len))
     }
 
     /// The most pages that a batch of `len` headers writes.
@@ -29,8 +28,12 @@ impl Limits {
 
     /// The pages in the ring. The deepest fork must find its history there.
     pub(crate) fn pages(&self) -> u32 {
-        let needed = self.depth.saturating_add(self.history).saturating_add(1);
-        self.kept.max(needed).div_ceil(PAGE_LEN)
+        self.kept.max(self.deepest_span()).div_ceil(PAGE_LEN)
+    }
+
+    /// The headers from the tip down to the oldest that the deepest fork reads.
+    fn deepest_span(&self) -> u32 {
+        self.depth.saturating_add(self.history).saturating_add(1)
     }
 }
 

@@ -21,7 +21,7 @@ pub const SHARE_LAYOUT: u32 = 2;
 /// The input of a RandomX share, in the shape of a Monero hashing blob.
 pub type RandomXInput = [u8; 76];
 /// The input of an Equihash share, in the shape of a Zcash header.
-pub type EquihashInput = [u8; 140];
+pub type EquihashInput = [u8; assay_zcash::INPUT_LEN];
 
 /// A share's nonce, from its halves.
 pub fn nonce_of(round: u32, low_half: u32) -> u64 {

@@ -1,10 +1,10 @@
 //! From a whole Monero block to its hashing blob.
-//!
-//! The transactions' hashes are joined as in Monero's [`tree-hash.c`](https://github.com/monero-project/monero/blob/v0.18.3.4/src/crypto/tree-hash.c).
 
 use crate::{
-    DecodeError,
+    DecodeError, Transaction,
     blob::BlockHeader,
+    merkle::tree_hash,
+    transaction::NO_SIGNATURES,
     wire::{Reader, keccak, varint},
 };
 use alloc::{vec, vec::Vec};
@@ -38,7 +38,6 @@ fn split(block: &[u8]) -> Result<(&[u8], Vec<[u8; 32]>), DecodeError> {
 /// Reads a version 2 coinbase transaction, and returns its hash.
 fn read_coinbase(reader: &mut Reader<'_>) -> Result<[u8; 32], DecodeError> {
     const ONE_MINTING_INPUT: [u8; 2] = [1, 0xff];
-    const NO_SIGNATURES: [u8; 1] = [0];
     let require = |holds: bool| holds.then_some(()).ok_or(DecodeError::InvalidCoinbase);
 
     let start = reader.consumed().len();
@@ -49,20 +48,6 @@ fn read_coinbase(reader: &mut Reader<'_>) -> Result<[u8; 32], DecodeError> {
     require(reader.skip_outputs_and_extra()?)?;
     let prefix = &reader.consumed()[start..];
     require(reader.array()? == NO_SIGNATURES)?;
-    Ok(keccak(&[&keccak(&[prefix]), &keccak(&[&NO_SIGNATURES]), &[0; 32]]))
-}
-
-fn tree_hash(mut hashes: Vec<[u8; 32]>) -> [u8; 32] {
-    while hashes.len() > 1 {
-        hashes = parents_in_tree(hashes);
-    }
-    hashes[0]
-}
-
-/// The level above `hashes` in a tree hash. The last ones are paired, so that a power of two is left.
-pub(crate) fn parents_in_tree(mut hashes: Vec<[u8; 32]>) -> Vec<[u8; 32]> {
-    let unpaired = hashes.len().next_power_of_two() - hashes.len();
-    let paired = hashes.split_off(unpaired.min(hashes.len()));
-    hashes.extend(paired.as_chunks().0.iter().map(|[left, right]| keccak(&[left, right])));
-    hashes
+    let [prefix, base] = [prefix, &NO_SIGNATURES].map(|part| keccak(&[part]));
+    Ok(Transaction { prefix, base, prunable: [0; 32] }.txid())
 }

@@ -1,11 +1,29 @@
-//! Branches of a block's tree hash.
+//! A block's tree hash, and its branches.
+//!
+//! The transactions' hashes are joined as in Monero's [`tree-hash.c`](https://github.com/monero-project/monero/blob/v0.18.3.4/src/crypto/tree-hash.c).
 //!
 //! The first leaves wait while the others are paired, which leaves a power of two. So the count of leaves fixes each
 //! one's depth.
 
-use crate::{block::parents_in_tree, wire::keccak};
+use crate::wire::keccak;
 use alloc::vec::Vec;
 use assay_header_chain::{Error, Hash};
+
+/// The root over `hashes`, of which there is at least one.
+pub(crate) fn tree_hash(mut hashes: Vec<Hash>) -> Hash {
+    while hashes.len() > 1 {
+        hashes = parents_in_tree(hashes);
+    }
+    hashes[0]
+}
+
+/// The level above `hashes` in a tree hash. The last ones are paired, so that a power of two is left.
+fn parents_in_tree(mut hashes: Vec<Hash>) -> Vec<Hash> {
+    let unpaired = hashes.len().next_power_of_two() - hashes.len();
+    let paired = hashes.split_off(unpaired.min(hashes.len()));
+    hashes.extend(paired.as_chunks().0.iter().map(|[left, right]| keccak(&[left, right])));
+    hashes
+}
 
 /// The siblings of the transaction at `index` among `txids`, from the leaves up.
 pub fn branch(txids: &[Hash], mut index: usize) -> Option<Vec<Hash>> {

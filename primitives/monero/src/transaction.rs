@@ -8,6 +8,9 @@ use assay_header_chain::Hash;
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use scale_info::TypeInfo;
 
+/// The base of a coinbase transaction.
+pub(crate) const NO_SIGNATURES: [u8; 1] = [0];
+
 /// The three hashes that a transaction's id is made from. They are longer than two nodes of a tree, so no inner node
 /// can pose as a transaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +27,6 @@ pub struct Transaction {
 impl Transaction {
     /// Takes a transaction without its prunable part, and that part's hash, as a daemon returns them.
     pub fn from_pruned(pruned: &[u8], prunable: Hash) -> Result<Self, Error> {
-        const NO_SIGNATURES: [u8; 1] = [0];
         let (prefix, base) = Self::split(pruned)?;
         let prunable = if base == NO_SIGNATURES { Hash::default() } else { prunable };
         Ok(Self { prefix: keccak(&[prefix]), base: keccak(&[base]), prunable })

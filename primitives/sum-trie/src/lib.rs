@@ -17,8 +17,8 @@
 //! let leaf = Leaf::hashed(b"alice", b"account 1", 250);
 //! let mut trie = MemoryTrie::new(Format::Sum);
 //! trie.apply(&Batch::single(Change::Set(leaf)))?;
-//! let witness = trie.prove(Query::Key(leaf.path))?;
-//! witness.proof.verify::<Native>(&trie.root(), &witness.claim)?;
+//! let proven = trie.prove(Query::Key(leaf.path))?;
+//! proven.proof.verify::<Native>(&trie.root(), &proven.claim)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -39,6 +39,7 @@ mod multiproof;
 mod node;
 mod page;
 pub mod page_digests;
+mod page_id;
 mod path;
 mod position;
 mod proof;
@@ -57,7 +58,8 @@ pub use digest::{Digest, Format, Root};
 pub use memory::MemoryTrie;
 pub use multiproof::{Multiproof, MultiproofError, VerifiedMultiproof};
 pub use node::{Leaf, Node, ValueHash};
-pub use page::{MAX_PAGE_LEN, MAX_PAGES_ON_PATH, PAGE_LEVELS, PageId};
+pub use page::{MAX_PAGE_LEN, MAX_PAGES_ON_PATH, PAGE_LEVELS};
+pub use page_id::PageId;
 pub use path::{MAX_DEPTH, Path};
 pub use proof::{Claim, CompactProof, Proof, ProofError};
 pub use prove::{ProvenClaim, Query};

@@ -31,13 +31,6 @@ use scale_info::TypeInfo;
 #[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
 pub struct Work(pub U256);
 
-impl Work {
-    /// The work of two proofs together, unless it passes 256 bits.
-    pub fn checked_add(self, other: Self) -> Option<Self> {
-        self.0.checked_add(other.0).map(Self)
-    }
-}
-
 impl fmt::Display for Work {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
@@ -92,11 +85,6 @@ impl Target {
     /// The target as a number.
     pub fn get(self) -> U256 {
         self.0
-    }
-
-    /// How many bits the target has: it is below `2^bits`.
-    pub fn bits(self) -> usize {
-        self.0.bits()
     }
 
     /// Whether `hash` is at most the target.

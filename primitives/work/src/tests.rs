@@ -71,13 +71,6 @@ fn zero_is_no_difficulty() {
 }
 
 #[test]
-fn work_adds_up_to_256_bits() {
-    let one = Difficulty::ONE.work();
-    assert_eq!(one.checked_add(one), Some(Work(2.into())));
-    assert_eq!(Work(U256::MAX).checked_add(one), None);
-}
-
-#[test]
 fn compact_bits_are_cut_to_three_bytes_or_to_two_beside_the_sign() {
     for (value, bits) in [
         (U256::zero(), 0),
