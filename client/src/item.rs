@@ -111,7 +111,7 @@ fn show_rows(rows: &[Fields], token: Option<&Token>) -> String {
     align([names.clone()].into_iter().chain(cells))
 }
 
-pub fn align(rows: impl Iterator<Item = Vec<String>>) -> String {
+fn align(rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_preset(NOTHING);
     table.add_rows(rows);

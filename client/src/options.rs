@@ -9,7 +9,7 @@ use std::{cell::OnceCell, env, path::PathBuf, time::Duration};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Options {
-    /// Print one JSON object, and nothing else, on standard output.
+    /// Print the result as JSON, and nothing else, on standard output.
     #[arg(long, global = true)]
     pub json: bool,
 

@@ -127,7 +127,7 @@ impl Report {
         self.with("error", json!({"code": error.code, "message": error.message}))
     }
 
-    /// If that fails, standard error gets all but the tables, so that no transaction goes unnamed.
+    /// Prints the report. If that fails, standard error gets all but the tables, so that no transaction goes unnamed.
     pub fn print(mut self, reader: Reader<'_>) -> Result<()> {
         if self.fields.is_empty() {
             return Ok(());

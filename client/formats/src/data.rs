@@ -65,6 +65,15 @@ impl Data {
     }
 }
 
+/// The contents of a file that must be JSON, or else the error `not_json`.
+pub(crate) fn parse_json(contents: Vec<u8>, not_json: Error) -> Result<serde_json::Value> {
+    match Data::parse(contents) {
+        Ok(Data::Json(object)) => Ok(object),
+        Err(error @ (Error::InvalidJson(_) | Error::JsonTooLarge)) => Err(error),
+        _ => Err(not_json),
+    }
+}
+
 /// The bytes of DATA.
 pub fn read_bytes(argument: &str) -> Result<Vec<u8>> {
     Data::read(argument)?.into_bytes()

@@ -1,7 +1,7 @@
 //! Hash chain proofs in files.
 
 use crate::{
-    data::Data,
+    data::parse_json,
     error::{Error, Result},
     json::{self, Hex, Whole},
 };
@@ -32,11 +32,7 @@ struct JsonSegment<Bytes, Number> {
 impl HashChainFile {
     /// Reads the contents of a file.
     pub fn parse(contents: Vec<u8>) -> Result<Self> {
-        let object = match Data::parse(contents) {
-            Ok(Data::Json(object)) => object,
-            Err(error @ (Error::InvalidJson(_) | Error::JsonTooLarge)) => return Err(error),
-            _ => return Err(Error::NotAHashChain),
-        };
+        let object = parse_json(contents, Error::NotAHashChain)?;
         let file: Json<Hex<Hash>, Whole> = json::decode(&object).map_err(Error::Malformed)?;
         let segments = file.segments.into_iter().map(|segment| Segment {
             iterations: segment.iterations.0,
@@ -49,10 +45,10 @@ impl HashChainFile {
     pub fn to_json(&self) -> impl Serialize + use<> {
         let segment = |segment: &Segment| JsonSegment {
             iterations: segment.iterations,
-            checkpoint: hex::encode(segment.checkpoint),
+            checkpoint: const_hex::encode(segment.checkpoint),
         };
         Json {
-            start: hex::encode(self.start),
+            start: const_hex::encode(self.start),
             segments: self.segments.iter().map(segment).collect(),
         }
     }

@@ -11,7 +11,7 @@ pub fn from_hex(text: &str) -> Result<Vec<u8>> {
     if let Some(stray) = digits.chars().find(|digit| !digit.is_ascii_hexdigit()) {
         return Err(HexFault::NotADigit(stray).into());
     }
-    hex::decode(&digits).map_err(|_| HexFault::OddLength(digits.len()).into())
+    const_hex::decode(&digits).map_err(|_| HexFault::OddLength(digits.len()).into())
 }
 
 /// As [`from_hex`], for exactly `N` bytes.

@@ -25,6 +25,14 @@ pub fn parse(text: &str) -> Result<Value> {
     Ok(value)
 }
 
+/// Rejects a file that states another version than the `known` one.
+pub(crate) fn check_version(file: &Value, known: u64) -> Result<()> {
+    match file["version"].as_u64() {
+        Some(found) if found != known => Err(Error::UnknownVersion { found, known }),
+        _ => Ok(()),
+    }
+}
+
 /// The punctuation that stands outside strings.
 #[derive(Default)]
 struct Marks {

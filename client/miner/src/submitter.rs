@@ -5,9 +5,9 @@ use crate::{
     error::{Error, Result},
     progress::{Ending, Event, Totals},
 };
-use assay_job::{JobId, Share, Worker};
+use assay_job::{Share, Worker};
 use assay_sdk::{
-    Balance, Chain, Endpoint, Job, NodeError, Outcome, Rejection, Sender, Signer, Stop,
+    Balance, Chain, Job, NodeError, Outcome, Rejection, Sender, Stop,
     runtime::{self, jobs::events::SharesAccepted},
 };
 use std::{
@@ -41,18 +41,8 @@ pub trait ShareSource {
 
 /// Sends one account's shares in one job.
 pub struct Submitter<Source> {
-    endpoint: Endpoint,
-    chain: Chain,
-    signer: Signer,
-    tip: Balance,
-    id: JobId,
-    job: Job,
+    assignment: Assignment,
     source: Source,
-    goal: u64,
-    max_batch_len: usize,
-    /// Under the most while the signer cannot pay for more.
-    batch_len: usize,
-    allows_loss: bool,
     /// What the signer has been paid for through earlier runs and other programs.
     others_shares: u64,
     accepted: u64,
@@ -67,31 +57,10 @@ pub struct Submitter<Source> {
 
 impl<Source: ShareSource> Submitter<Source> {
     pub fn new(assignment: Assignment, source: Source) -> Self {
-        let Assignment {
-            endpoint,
-            chain,
-            signer,
-            settings,
-            id,
-            job,
-            worker,
-            max_batch_len,
-            batch_len,
-            ..
-        } = assignment;
         Self {
-            endpoint,
-            chain,
-            signer,
-            tip: settings.tip,
-            id,
-            job,
+            others_shares: assignment.worker.map_or(0, |worker| worker.shares),
+            assignment,
             source,
-            goal: settings.goal,
-            max_batch_len,
-            batch_len,
-            allows_loss: settings.allows_loss,
-            others_shares: worker.map_or(0, |worker| worker.shares),
             accepted: 0,
             fees: 0,
             refused_batches: 0,
@@ -108,12 +77,12 @@ impl<Source: ShareSource> Submitter<Source> {
 
     /// The job, as it was last seen.
     pub fn job(&self) -> &Job {
-        &self.job
+        &self.assignment.job
     }
 
     /// The latest connection.
     pub fn chain(&self) -> &Chain {
-        &self.chain
+        &self.assignment.chain
     }
 
     /// How far it has come. This still holds after a failure.
@@ -122,7 +91,7 @@ impl<Source: ShareSource> Submitter<Source> {
             attempts: self.source.attempts(),
             unsent: self.unsent.len(),
             accepted: self.accepted,
-            earned: self.job.terms.reward.saturating_mul(self.accepted.into()),
+            earned: self.assignment.job.terms.reward.saturating_mul(self.accepted.into()),
             fees: self.fees,
             refused_batches: self.refused_batches,
         }
@@ -146,7 +115,7 @@ impl<Source: ShareSource> Submitter<Source> {
                 _ => return Err(error.into()),
             }
             on_event(Event::Reconnecting(&error));
-            self.chain = self.endpoint.reconnect(stop).await?;
+            self.assignment.chain = self.assignment.endpoint.reconnect(stop).await?;
         }
     }
 
@@ -155,24 +124,25 @@ impl<Source: ShareSource> Submitter<Source> {
         stop: &Stop,
         on_event: &mut impl FnMut(Event<'_>),
     ) -> Result<Ending> {
-        let account = self.signer.account();
-        let mut sender = self.chain.sender(self.signer.clone()).await?.with_tip(self.tip);
+        let Assignment { chain, signer, settings, id, .. } = &self.assignment;
+        let (id, goal, account) = (*id, settings.goal, signer.account());
+        let mut sender = chain.sender(signer.clone()).await?.with_tip(settings.tip);
         // The last batch may or may not have got through, and a block may have been lost.
         sender.wait_for_pending().await?;
-        let worker = self.chain.latest().await?.worker(self.id, account).await?;
+        let worker = chain.latest().await?.worker(id, account).await?;
         let paid_shares = worker.map_or(0, |worker| worker.shares);
         self.accepted = paid_shares.saturating_sub(self.others_shares);
 
-        while self.accepted < self.goal {
-            let state = self.chain.latest().await?;
-            let worker = state.worker(self.id, account).await?;
-            self.job = state.job(self.id).await?;
+        while self.accepted < goal {
+            let state = self.chain().latest().await?;
+            let worker = state.worker(id, account).await?;
+            self.assignment.job = state.job(id).await?;
             if let Some(worker) = worker {
                 self.count_surplus(worker)?;
             }
             // The runtime may have been upgraded to another layout of shares.
-            state.challenge(self.id, &self.job, account)?;
-            if let Some(refusal) = state.why_no_shares(&self.job, worker) {
+            state.challenge(id, self.job(), account)?;
+            if let Some(refusal) = state.why_no_shares(self.job(), worker) {
                 return Ok(Ending::JobOver(refusal));
             }
             // Only a gathering that began after the request has everything that the source held.
@@ -197,7 +167,7 @@ impl<Source: ShareSource> Submitter<Source> {
         let surplus = worker.shares.saturating_sub(self.others_shares + self.accepted);
         if self.own_last_nonces.contains(&worker.last_nonce) {
             self.accepted += surplus;
-        } else if surplus == 0 || self.allows_loss {
+        } else if surplus == 0 || self.assignment.settings.allows_loss {
             self.others_shares += surplus;
         } else {
             return Err(Error::Overtaken);
@@ -206,31 +176,36 @@ impl<Source: ShareSource> Submitter<Source> {
     }
 
     fn missing_shares(&self) -> u64 {
-        self.goal.saturating_sub(self.accepted).min(self.job.shares_left())
+        self.assignment
+            .settings
+            .goal
+            .saturating_sub(self.accepted)
+            .min(self.assignment.job.shares_left())
     }
 
     fn full_batch_len(&self) -> usize {
-        self.missing_shares().min(self.batch_len as u64) as usize
+        self.missing_shares().min(self.assignment.batch_len as u64) as usize
     }
 
     /// Leaves out a last batch that would not pay for itself, so that it waits for more shares.
     /// Fails if even a full one would not pay.
     async fn count_worth_sending(&self, sender: &Sender, count: usize) -> Result<usize> {
-        if self.allows_loss || count == 0 {
+        let Assignment { settings, id, job, .. } = &self.assignment;
+        if settings.allows_loss || count == 0 {
             return Ok(count);
         }
         let full = self.full_batch_len();
         let rest = count % full;
         let mut worth_sending = count;
         if rest > 0 {
-            match ensure_pays(sender, self.id, &self.job, rest).await {
+            match ensure_pays(sender, *id, job, rest).await {
                 Err(Error::Unprofitable { .. }) => worth_sending -= rest,
                 other => other?,
             }
         }
         let is_one_short_batch = worth_sending == rest;
         if !is_one_short_batch {
-            ensure_pays(sender, self.id, &self.job, full).await?;
+            ensure_pays(sender, *id, job, full).await?;
         }
         Ok(worth_sending)
     }
@@ -246,8 +221,9 @@ impl<Source: ShareSource> Submitter<Source> {
         self.first_nonce = self.first_nonce.max(after_last);
         // A lost batch holds up any that were sent after it. It goes again alone, and they then follow by themselves.
         let batches = if Source::COMES_IN_BURSTS && self.failures == 0 { MAX_BATCHES } else { 1 };
-        let shares_in =
-            |batches: usize| self.missing_shares().min((batches * self.batch_len) as u64) as usize;
+        let shares_in = |batches: usize| {
+            self.missing_shares().min((batches * self.assignment.batch_len) as u64) as usize
+        };
         // One more batch is mined while the others wait for their block.
         let [full, most, wanted] = [1, batches, batches + 1].map(shares_in);
         let started = Instant::now();
@@ -278,13 +254,13 @@ impl<Source: ShareSource> Submitter<Source> {
     }
 
     async fn send(&mut self, sender: &mut Sender, count: usize) -> Result<()> {
-        let (shares, batch_len) = (&self.unsent[..count], self.batch_len);
+        let Assignment { id, ref job, batch_len, .. } = self.assignment;
+        let shares = &self.unsent[..count];
         let last_nonce_of = |batch: &[Share]| batch.last().map(|share| share.nonce);
         let last_nonces: Vec<_> = shares.chunks(batch_len).filter_map(last_nonce_of).collect();
         self.own_last_nonces.extend(&last_nonces);
         self.own_last_nonces.drain(..self.own_last_nonces.len().saturating_sub(REMEMBERED_BATCHES));
-        let outcomes =
-            sender.submit_share_batches(self.id, &self.job.terms.scheme, shares, batch_len).await;
+        let outcomes = sender.submit_share_batches(id, &job.terms.scheme, shares, batch_len).await;
 
         let mut has_lost_race = false;
         for (index, outcome) in outcomes.into_iter().enumerate() {
@@ -293,7 +269,7 @@ impl<Source: ShareSource> Submitter<Source> {
                 Err(assay_sdk::Error::Rejected(Rejection::CannotPayFee))
                     if count.min(batch_len) > 1 =>
                 {
-                    self.batch_len = count.min(batch_len) / 2;
+                    self.assignment.batch_len = count.min(batch_len) / 2;
                 }
                 // The next look at the job tells what is left to do.
                 Err(error) if is_lost_race(&error) && self.failures < MAX_FAILURES => {
@@ -317,7 +293,8 @@ impl<Source: ShareSource> Submitter<Source> {
         self.accepted += u64::from(accepted.shares);
         self.fees += outcome.receipt.fee;
         self.failures = 0;
-        self.batch_len = self.max_batch_len.min(2 * self.batch_len);
+        let Assignment { batch_len, max_batch_len, .. } = self.assignment;
+        self.assignment.batch_len = max_batch_len.min(2 * batch_len);
         Ok(())
     }
 }

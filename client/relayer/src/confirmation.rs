@@ -10,7 +10,7 @@ use assay_sdk::{
     relays::{Relay, relay_error},
     runtime::runtime_types::pallet_relay::pallet::Error as RelayError,
 };
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 use tokio::time::sleep;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -22,7 +22,7 @@ pub async fn confirm<R: Relay>(
     required: Required<'_>,
 ) -> Result<Confirmed<R::Transaction>> {
     let confirmed = R::check(state, proof.clone()).await?;
-    let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let now = crate::unix_time();
     match required.check(&confirmed, now) {
         Ok(()) => Ok(confirmed),
         Err(unmet) => Err(Error::Unmet { unmet, confirmed: confirmed.of(()) }),

@@ -145,6 +145,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn not_in_block() -> Self {
+        Self::unexpected("the transaction is not in the block that it names")
+    }
+
     pub(crate) fn unexpected(cause: impl Display) -> Self {
         Self::UnexpectedAnswer(cause.to_string())
     }

@@ -11,7 +11,7 @@ use assay_sdk::{
     Balance, Endpoint, Rejection, Sender, Signer, State, Stop,
     relays::{Relay, max_batch_bytes},
 };
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
 /// The failures in a row after which a follower that is to end gives up.
 const MAX_FAILURES_ONCE: u32 = 4;
@@ -346,7 +346,7 @@ impl<S: Source> Follower<S> {
         let mut headers = self.source.headers(height + 1..=last).await?;
 
         // One header from the future would have the whole batch rejected, at a fee.
-        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let now = crate::unix_time();
         match headers.iter().position(|header| header.time > now + MAX_SECONDS_AHEAD) {
             Some(0) => return Err(ChainError::TimeInFuture.into()),
             Some(len) => headers.truncate(len),

@@ -48,3 +48,8 @@ pub use metrics::Metrics;
 pub use monero::MoneroSource;
 pub use source::{Source, network_of, status_of};
 pub use zcash::{ZcashSource, zcash_checkpoint};
+
+/// This machine's clock, in seconds as headers have them.
+fn unix_time() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}

@@ -128,12 +128,12 @@ impl MoneroSource {
         let prunable = array_from_hex(&found.prunable_hash).map_err(Error::unexpected)?;
         let transaction = Transaction::from_pruned(pruned, prunable)?;
 
-        let unprovable = || Error::unexpected("the transaction is not in the block that it names");
         let (block, header) = self.block(height).await?;
         let txids = transactions_of(&block).map_err(assay_monero::Error::from)?;
-        let index = txids.iter().position(|other| *other == txid).ok_or_else(unprovable)?;
+        let index =
+            txids.iter().position(|other| *other == txid).ok_or_else(Error::not_in_block)?;
         let siblings = merkle::branch(&txids, index).and_then(|branch| branch.try_into().ok());
-        let siblings = siblings.ok_or_else(unprovable)?;
+        let siblings = siblings.ok_or_else(Error::not_in_block)?;
         let proof = Proof {
             height,
             block: header.id,
@@ -144,7 +144,7 @@ impl MoneroSource {
         };
         match proof.verify(&detail_of(&header)?) {
             Ok(included) if included.txid == txid => Ok((proof, pruned.clone())),
-            _ => Err(unprovable()),
+            _ => Err(Error::not_in_block()),
         }
     }
 

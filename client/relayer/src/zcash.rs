@@ -17,7 +17,6 @@ use std::{
     collections::HashMap,
     ops::RangeInclusive,
     sync::{Mutex, MutexGuard, PoisonError},
-    time::UNIX_EPOCH,
 };
 
 const DIALECT: Dialect = Dialect { path: None, busy: &[-28, -10, -9], absent: &[-1, -5, -8] };
@@ -141,15 +140,15 @@ impl Source for ZcashSource {
         }
         let block: Block = self.call("getblock", json!([Hex(id), 1])).await?;
 
-        let unprovable = || Error::unexpected("the transaction is not in the block that it names");
         let txids: Vec<_> = block.tx.iter().map(|txid| txid.0).collect();
-        let index = txids.iter().position(|other| *other == txid).ok_or_else(unprovable)?;
+        let index =
+            txids.iter().position(|other| *other == txid).ok_or_else(Error::not_in_block)?;
         let siblings = merkle::branch(&txids, index).and_then(|branch| branch.try_into().ok());
         let proof = Proof {
             height: block.height,
             block: id,
             index: index as u32,
-            siblings: siblings.ok_or_else(unprovable)?,
+            siblings: siblings.ok_or_else(Error::not_in_block)?,
             transaction: Transaction::parse(&raw.hex.0)?,
             output: None,
         };
@@ -158,7 +157,7 @@ impl Source for ZcashSource {
         let root = ParsedHeader::parse(stated_params(&header), &header)?.detail.merkle_root;
         match proof.verify(&root) {
             Ok(included) if included.txid == txid => Ok(proof),
-            _ => Err(unprovable()),
+            _ => Err(Error::not_in_block()),
         }
     }
 }
@@ -173,7 +172,7 @@ pub fn zcash_checkpoint(
     headers: &[RawHeader],
 ) -> Result<Checkpoint> {
     let last = headers.last().ok_or(ChainError::TooLittleHistory)?;
-    let age = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(last.time);
+    let age = crate::unix_time().saturating_sub(last.time);
     let blocks_above = network.eras.at(height).and_then(|era| age.checked_div(era.spacing.into()));
     let blocks_above = blocks_above.ok_or(ChainError::InvalidNetwork)?;
     check_depth(&network.name, height, u32::try_from(blocks_above + 1).unwrap_or(u32::MAX))?;

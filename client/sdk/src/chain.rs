@@ -24,7 +24,7 @@ use subxt::{
 };
 
 /// The most keys that a node lists at a time.
-const KEYS_PER_REQUEST: u32 = 1000;
+pub(crate) const KEYS_PER_REQUEST: u32 = 1000;
 /// How often a node may prune its newest block before that has been read.
 const MAX_READS: usize = 16;
 

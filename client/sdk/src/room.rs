@@ -20,6 +20,14 @@ pub struct Capacity {
     base: Room,
 }
 
+impl State {
+    /// What a normal transaction weighs on top of its [`Quote`]. A receipt's weight includes it.
+    pub fn base_weight(&self) -> Result<Weight> {
+        let weights = self.constant(runtime::constants().system().block_weights())?;
+        Ok(weights.per_class.normal.base_extrinsic)
+    }
+}
+
 impl Capacity {
     pub fn new(state: &State) -> Result<Self> {
         let weights = state.constant(runtime::constants().system().block_weights())?;

@@ -40,7 +40,7 @@ pub struct Sender {
 pub struct Quote {
     /// The fee with the tip, before any refund.
     pub fee: Balance,
-    /// The weight, before any refund.
+    /// The weight, before any refund and without the [base weight](crate::State::base_weight).
     pub weight: Weight,
     /// The bytes of the signed transaction.
     pub len: usize,

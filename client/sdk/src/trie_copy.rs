@@ -3,6 +3,7 @@
 use crate::{
     calls::TrieId,
     chain::Chain,
+    chain::KEYS_PER_REQUEST,
     error::{Error, NodeError, Result},
     generated::runtime,
     state::{State, incompatible},
@@ -12,8 +13,6 @@ use assay_sum_trie::{MAX_DEPTH, MemoryTrie, PAGE_LEVELS, PageId, Path};
 use codec::{DecodeAll, Encode};
 use std::collections::HashMap;
 
-/// The most keys that a node lists at a time.
-const PAGES_PER_REQUEST: usize = 1000;
 const MAX_MOVES_PER_READ: usize = 16;
 /// In a storage key, a page's id follows this much of its hash.
 const PAGE_HASH_LEN: usize = 16;
@@ -60,7 +59,7 @@ impl<'a> TrieReader<'a> {
         for depth in (0..MAX_DEPTH).step_by(PAGE_LEVELS) {
             let mut wanted: Vec<_> = paths.iter().map(|path| PageId::new(path, depth)).collect();
             wanted.dedup();
-            for request in wanted.chunks(PAGES_PER_REQUEST) {
+            for request in wanted.chunks(KEYS_PER_REQUEST as usize) {
                 pages.extend(self.read(|state| state.pages(id, request)).await?);
             }
             paths.retain(|path| pages.contains_key(&PageId::new(path, depth)));
@@ -98,7 +97,7 @@ impl State {
         let id_start = prefix.len() + PAGE_HASH_LEN;
         let last = self.page_keys(id, last.as_slice())?.pop();
 
-        let count = PAGES_PER_REQUEST as u32;
+        let count = KEYS_PER_REQUEST;
         let at = Some(self.hash());
         let request = self.rpc.methods.state_get_keys_paged(&prefix, count, last.as_deref(), at);
         let keys = self.rpc.answer(request).await?;

@@ -158,14 +158,15 @@ impl Chain {
 
 impl Sender {
     /// Runs [`Chain::check_upgrade`], has the sudo key set the code, and waits until the new runtime has made a block.
-    pub async fn upgrade(&mut self, blob: &RuntimeBlob) -> Result<Outcome> {
-        self.chain.check_upgrade(blob).await?;
+    /// Also returns the version that it replaced.
+    pub async fn upgrade(&mut self, blob: &RuntimeBlob) -> Result<(u32, Outcome)> {
+        let old_version = self.chain.check_upgrade(blob).await?;
         let set_code = runtime::Call::System(SystemCall::set_code { code: blob.code.clone() });
         let outcome = self.submit(&calls::sudo(set_code)).await?;
 
         let runs = self.chain.wait_for_runtime(blob.version(), outcome.receipt.block);
         match self.chain.rpc.in_time(runs).await.flatten() {
-            Ok(()) => Ok(outcome),
+            Ok(()) => Ok((old_version, outcome)),
             Err(Error::Node(cause)) => {
                 Err(Error::Unconfirmed { transaction: outcome.receipt.transaction, cause })
             }

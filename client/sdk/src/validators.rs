@@ -13,7 +13,7 @@ use crate::{
 };
 use codec::DecodeAll;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 /// A healthy chain's last final block is two or three behind its best.
@@ -54,13 +54,7 @@ impl Chain {
     /// `None` if the node counts no votes, or if it cannot tell whose keys they are.
     pub async fn missing_voters(&self) -> Result<Option<Vec<AccountId>>> {
         let state = self.rpc.optional_request("grandpa_roundState").await?;
-        let round = &state["best"];
-        let Some(threshold) = round["thresholdWeight"].as_u64() else { return Ok(None) };
-        // Nobody precommits before there are enough prevotes.
-        let has_prevotes = round["prevotes"]["currentWeight"].as_u64() >= Some(threshold);
-        let votes = if has_prevotes { "precommits" } else { "prevotes" };
-        // The node writes a key as it would an address.
-        let keys = Vec::deserialize(&round[votes]["missing"]).map_err(Error::unexpected)?;
+        let Some(keys) = awaited_keys(&state["best"])? else { return Ok(None) };
 
         // A set that was itself forced may have finalised nothing, and then only later blocks have it.
         match self.at_hash(self.finalized_hash().await?).await?.owners_of(&keys).await? {
@@ -68,6 +62,16 @@ impl Chain {
             None => self.best().await?.owners_of(&keys).await,
         }
     }
+}
+
+/// The keys whose votes hold up `round`, if there is one.
+fn awaited_keys(round: &Value) -> Result<Option<Vec<AccountId>>> {
+    let Some(threshold) = round["thresholdWeight"].as_u64() else { return Ok(None) };
+    // Nobody precommits before there are enough prevotes.
+    let has_prevotes = round["prevotes"]["currentWeight"].as_u64() >= Some(threshold);
+    let votes = if has_prevotes { "precommits" } else { "prevotes" };
+    // The node writes a key as it would an address.
+    Vec::deserialize(&round[votes]["missing"]).map(Some).map_err(Error::unexpected)
 }
 
 impl State {
@@ -173,5 +177,26 @@ impl Sender {
         let call = calls::force_validators(add, remove, set_id, finalized, delay);
         let fork = Mortality::OnFork { number: head.number(), hash: head.hash() };
         self.submit_with(&call, fork).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn precommits_are_awaited_only_once_there_are_enough_prevotes() {
+        let keys = [1, 2, 3].map(|byte| AccountId::from([byte; 32]));
+        let awaited = |prevotes: usize| {
+            let round = json!({
+                "thresholdWeight": 3,
+                "prevotes": { "currentWeight": prevotes, "missing": keys[prevotes..] },
+                "precommits": { "currentWeight": 1, "missing": keys[1..] },
+            });
+            awaited_keys(&round).unwrap().unwrap()
+        };
+        assert_eq!(awaited(2), keys[2..]);
+        assert_eq!(awaited(3), keys[1..]);
+        assert_eq!(awaited_keys(&Value::Null).unwrap(), None);
     }
 }

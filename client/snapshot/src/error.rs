@@ -101,7 +101,7 @@ pub enum Error {
     #[error("the file holds too many JSON objects; give at most {0}")]
     TooManyObjects(usize),
     /// The receipt or the sample states another root.
-    #[error("it belongs to another snapshot, whose root is {}", hex::encode(stated.to_bytes()))]
+    #[error("it belongs to another snapshot, whose root is {}", const_hex::encode(stated.to_bytes()))]
     OtherSnapshot {
         /// Its own root.
         stated: Root,

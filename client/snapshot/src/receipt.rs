@@ -66,13 +66,6 @@ pub struct CheckedReceipt {
 }
 
 impl Receipt {
-    /// Reads the contents of a file.
-    pub fn parse(contents: &[u8]) -> Result<Self> {
-        let receipt: Self = json::parse("receipt", contents)?;
-        receipt.check_heading_limits()?;
-        Ok(receipt)
-    }
-
     /// Reads a file with one person's receipts, one for each asset. There is at least one.
     pub fn parse_all(contents: &[u8]) -> Result<Vec<Self>> {
         let receipts: Vec<Self> = json::parse_all("receipt", contents, MAX_RECEIPTS)?;

@@ -1,6 +1,6 @@
 //! Each library error's kind and code, and any advice that names a flag or a command.
 
-use super::{Error, ErrorKind};
+use super::{Error, ErrorKind, relay_codes::zcash_code};
 use assay_sdk::{NodeError, Rejection};
 use std::fmt::Display;
 
@@ -41,7 +41,7 @@ impl From<assay_zcash::Error> for Error {
     fn from(reason: assay_zcash::Error) -> Self {
         match reason {
             assay_zcash::Error::Solution(reason) => reason.into(),
-            _ => Self::named(ErrorKind::Refused, &reason),
+            _ => Self::refused(zcash_code(reason), reason),
         }
     }
 }
@@ -81,28 +81,16 @@ impl From<assay_sum_trie::Error> for Error {
     }
 }
 
-impl From<assay_sum_trie::ProofError> for Error {
-    fn from(reason: assay_sum_trie::ProofError) -> Self {
-        Self::named(ErrorKind::Refused, &reason)
-    }
-}
-
 impl From<assay_solver::Error> for Error {
     fn from(reason: assay_solver::Error) -> Self {
         assay_miner::Error::from(reason).into()
     }
 }
 
-impl From<assay_miner::InvalidMemory> for Error {
-    fn from(reason: assay_miner::InvalidMemory) -> Self {
-        Self::usage("Usage", reason)
-    }
-}
-
 impl From<assay_miner::Error> for Error {
     fn from(error: assay_miner::Error) -> Self {
         use assay_miner::Error::*;
-        const AT_A_LOSS: &str = "--at-a-loss mines all the same";
+        const AT_A_LOSS: &str = "`assay job mine --at-a-loss` mines all the same";
         match error {
             TooLittleMemory { .. } => Self::usage("TooLittleMemory", error),
             NoncesUsedUp => Self::refused("NoncesUsedUp", error),

@@ -47,9 +47,9 @@ impl From<assay_formats::Error> for Error {
             InvalidTable(NoHeader { .. }) => {
                 failure.advising(format!("{NAME_COLUMNS}, by number with --no-header"))
             }
-            InvalidTable(MissingColumn { .. }) => {
-                failure.advising(NAME_COLUMNS).advising("a trie without weights is --plain")
-            }
+            InvalidTable(MissingColumn { .. }) => failure.advising(NAME_COLUMNS).advising(
+                "`assay trie build` and `create` make a trie without weights with --plain",
+            ),
             NotAHashChain => failure.advising("`assay hash-chain run` writes one"),
             WeightNeeded => failure.advising("give --weight"),
             _ => failure,

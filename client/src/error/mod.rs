@@ -68,6 +68,11 @@ impl Error {
         }
     }
 
+    /// Says first which argument, line or item it is about.
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     /// Says afterwards what to do about it, or what else to know.
     pub fn advising(self, advice: impl Display) -> Self {
         Self { message: format!("{}; {advice}", self.message), ..self }

@@ -78,10 +78,7 @@ impl From<assay_relayer::Error> for Error {
             }
             Diverged(_) => Self::refused("ForkTooDeep", error)
                 .advising("if the source is right, `assay relay start --replace` sets a new checkpoint"),
-            FromLine { line, cause } => {
-                let cause = Self::from(*cause);
-                Self { message: format!("from line {line} on: {}", cause.message), ..cause }
-            }
+            FromLine { line, cause } => Self::from(*cause).about(format!("from line {line} on")),
             Metrics(_) => Self::local("LocalFault", error),
             Refused(reason) => Self::named(ErrorKind::Refused, &reason),
             Format(error) => error.into(),

@@ -42,8 +42,7 @@ impl From<assay_snapshot::Error> for Error {
                 .advising("--count is the number that was asked for"),
             NotDrawn => Self::refused("NotDrawn", error),
             InSample { number, cause } => {
-                let cause = Self::from(*cause);
-                Self { message: format!("row {number} of the sample: {}", cause.message), ..cause }
+                Self::from(*cause).about(format!("row {number} of the sample"))
             }
             _ => Self::refused("Malformed", error),
         }

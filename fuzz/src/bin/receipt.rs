@@ -5,7 +5,7 @@
 use assay_snapshot::{Receipt, Sample};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(receipt) = Receipt::parse(bytes) {
+    for receipt in Receipt::parse_all(bytes).unwrap_or_default() {
         let _ = receipt.check(&receipt.key, &receipt.root, &receipt.unit);
     }
     // The corpus has a sample of this seed and count.

@@ -150,7 +150,10 @@ fn a_miner_loses_no_fees_unasked_and_is_told_of_a_job_that_ends_early() {
     let client = node.client();
     client.json(&format!("job create {QUICK} --reward 1 --budget 3 --max-workers 1"));
     let refusal = client.message("job mine 0 --shares 1 --signer //Bob", 1, "Unprofitable");
-    assert!(refusal.contains("earns 0.000000000001 ASY; --at-a-loss"), "{refusal}");
+    assert!(
+        refusal.contains("earns 0.000000000001 ASY; `assay job mine --at-a-loss`"),
+        "{refusal}"
+    );
     assert_eq!(raw::nonce(&node, Bob), 0);
     client.failure("job prove 0 --signer //Bob", 1, "NoShares");
     client.json("job mine 0 --shares 1 --at-a-loss --signer //Bob");

@@ -99,6 +99,7 @@ fn any_call_is_sent_from_its_text_or_its_encoding() {
     let sent = client.json("call SumTrie.create{format:Sum()}");
     assert!(sent.list("events").iter().any(|it| it.text("event") == "SumTrie.Created"));
     assert!(sent.number::<u128>("fee") <= priced.number("fee"));
+    assert!(sent.number::<u64>("ref_time") <= priced.number("ref_time"));
     client.json(&format!("call 0x{}", hex::encode(codec::Encode::encode(&calls::remark(5)))));
     client.json("call RandomX.add_key{key:0x0a} --sudo");
 

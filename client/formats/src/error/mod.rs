@@ -122,8 +122,8 @@ pub enum Error {
         /// Where the other one is.
         first_line: u64,
     },
-    /// A proof file is of a later version.
-    #[error("the proof file has version {found}, and this program reads {known}")]
+    /// A file is of a later version.
+    #[error("the file has version {found}, and this program reads {known}")]
     UnknownVersion {
         /// The file's.
         found: u64,

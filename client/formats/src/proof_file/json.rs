@@ -103,9 +103,7 @@ fn file_with<SideNodes>(
 }
 
 pub(super) fn read(object: serde_json::Value, root: Root) -> Result<(Proof, Subject)> {
-    if let Some(version) = object["version"].as_u64().filter(|version| *version != VERSION) {
-        return Err(Error::UnknownVersion { found: version, known: VERSION });
-    }
+    json::check_version(&object, VERSION)?;
     let file: File = json::decode(&object).map_err(Error::Malformed)?;
     if file.root.0 != root.to_bytes() {
         return Err(Error::OtherRoot);

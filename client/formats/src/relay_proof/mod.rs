@@ -4,7 +4,7 @@ mod monero;
 mod zcash;
 
 use crate::{
-    data::{Data, read_bounded},
+    data::{parse_json, read_bounded},
     error::{Error, Place, Result},
     json::{self, Hex},
 };
@@ -48,14 +48,8 @@ struct File<Transaction> {
 
 impl<Transaction: DeserializeOwned> File<Transaction> {
     fn parse(contents: Vec<u8>, expected: &'static str) -> Result<Self> {
-        let object = match Data::parse(contents) {
-            Ok(Data::Json(object)) => object,
-            Err(error @ (Error::InvalidJson(_) | Error::JsonTooLarge)) => return Err(error),
-            _ => return Err(Error::invalid_json("a relay's proof is JSON")),
-        };
-        if let Some(found) = object["version"].as_u64().filter(|found| *found != VERSION) {
-            return Err(Error::UnknownVersion { found, known: VERSION });
-        }
+        let object = parse_json(contents, Error::invalid_json("a relay's proof is JSON"))?;
+        json::check_version(&object, VERSION)?;
         if let Some(found) = object["chain"].as_str().filter(|found| *found != expected) {
             return Err(Error::OtherChain { found: found.into(), expected });
         }

@@ -25,7 +25,7 @@ fn read(text: &str) -> Result<Vec<(u64, Vec<u8>)>> {
 #[test]
 fn replies_may_span_lines_or_share_one() {
     let headers = headers(Network::regtest());
-    let reply = |header| json!({"id": "}{\"", "result": hex::encode(header)});
+    let reply = |header| json!({"id": "}{\"", "result": const_hex::encode(header)});
     let saved = |save: fn(serde_json::Value) -> String| -> String {
         headers.iter().map(reply).map(save).collect()
     };
@@ -46,7 +46,8 @@ fn replies_may_span_lines_or_share_one() {
 #[test]
 fn a_header_that_comes_again_is_left_out() {
     let headers = headers(Network::regtest());
-    let twice: String = headers.iter().map(|it| format!("{0}\n{0}\n", hex::encode(it))).collect();
+    let twice: String =
+        headers.iter().map(|it| format!("{0}\n{0}\n", const_hex::encode(it))).collect();
     assert_eq!(read(&twice).unwrap(), Vec::from_iter([1, 3, 5].into_iter().zip(headers)));
 }
 
@@ -55,7 +56,7 @@ fn only_the_header_of_a_block_stays_in_memory() {
     let full_size = assay_zcash::synthetic::ZCASH_HEADER.to_vec();
     for header in [full_size, headers(Network::regtest()).remove(0)] {
         let block = [&header[..], &[1], &payment(&[(1, &[0; 50_000])])].concat();
-        let (_, kept) = read(&hex::encode(block)).unwrap().remove(0);
+        let (_, kept) = read(&const_hex::encode(block)).unwrap().remove(0);
         assert_eq!((kept.capacity(), &kept), (header.len(), &header));
     }
 }

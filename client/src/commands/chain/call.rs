@@ -32,13 +32,16 @@ pub struct Call {
 impl Call {
     pub async fn run(self, options: &Options) -> Result<Report> {
         let mut sender = options.sender().await?;
-        let call = sender.chain().latest().await?.parse_call(&self.call)?;
+        let state = sender.chain().latest().await?;
+        let call = state.parse_call(&self.call)?;
         let call = if self.sudo { through_sudo(call) } else { call };
         if self.dry_run {
             let quote = sender.quote(&call).await?;
-            let report = Report::new().money("fee", quote.fee);
-            let report = report.amount("ref_time", quote.weight.ref_time);
-            return Ok(report.amount("proof_size", quote.weight.proof_size));
+            let base = state.base_weight()?;
+            return Ok(Report::new()
+                .money("fee", quote.fee)
+                .amount("ref_time", quote.weight.ref_time.saturating_add(base.ref_time))
+                .amount("proof_size", quote.weight.proof_size.saturating_add(base.proof_size)));
         }
 
         let outcome = sender.submit(&call).await.advise(sudo_advice)?;

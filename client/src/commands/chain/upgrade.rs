@@ -22,13 +22,13 @@ pub struct Upgrade {
 impl Upgrade {
     pub async fn run(self, options: &Options) -> Result<Report> {
         let blob = RuntimeBlob::new(data::read_bounded(&self.file)?)?;
-        let old_version = options.connect().await?.check_upgrade(&blob).await?;
-        let report =
-            Report::new().with("old_version", old_version).with("new_version", blob.version());
+        let versions =
+            |old: u32| Report::new().with("old_version", old).with("new_version", blob.version());
         if self.dry_run {
-            return Ok(report);
+            return Ok(versions(options.connect().await?.check_upgrade(&blob).await?));
         }
-        let outcome = options.sender().await?.upgrade(&blob).await.advise(sudo_advice)?;
-        Ok(report.receipt(outcome.receipt))
+        let mut sender = options.sender().await?;
+        let (old_version, outcome) = sender.upgrade(&blob).await.advise(sudo_advice)?;
+        Ok(versions(old_version).receipt(outcome.receipt))
     }
 }

@@ -1,6 +1,6 @@
 //! `snapshot build`.
 
-use super::{heading_report, naming};
+use super::heading_report;
 use crate::{
     commands::table_arguments::{Columns, rounding_report},
     error::{Error, Result},
@@ -68,9 +68,10 @@ impl Build {
 
 /// Runs before anything is written, so that a rejection leaves no new salt behind.
 fn check_places(out: &Path, salt_file: &Path) -> Result<()> {
-    Folder::check_place(out).map_err(|error| naming("--out", error))?;
+    Folder::check_place(out).map_err(|error| Error::from(error).about("--out"))?;
     if salt_file != Path::new("-") {
-        Folder::check_salt_place(out, salt_file).map_err(|error| naming("--salt-file", error))?;
+        Folder::check_salt_place(out, salt_file)
+            .map_err(|error| Error::from(error).about("--salt-file"))?;
     }
     Ok(())
 }
@@ -84,6 +85,6 @@ fn read_or_make_secret(path: &Path) -> Result<Secret> {
             "note: {path:?} has a new secret, without which this build cannot be repeated"
         ));
     }
-    let contents = secret::read(path).map_err(|error| naming("--salt-file", error))?;
+    let contents = secret::read(path).map_err(|error| Error::from(error).about("--salt-file"))?;
     Ok(Secret::new(&contents)?)
 }

@@ -1,9 +1,6 @@
 //! `snapshot check`.
 
-use super::{
-    naming,
-    trusted::{Anchor, Published, Trusted},
-};
+use super::trusted::{Anchor, Published, Trusted};
 use crate::{
     error::{Error, Result},
     options::Options,
@@ -44,10 +41,11 @@ impl Check {
             let cause = format!("give your own key with --key; the receipt claims {claimed}");
             return Err(Error::usage("Usage", cause));
         };
-        let anchors = self.trusted.anchors()?;
+        ensure_one_each(receipts.len(), self.trusted.count())?;
+        let anchors = self.trusted.anchors(options).await?;
         let all_passed = match (&receipts[..], &anchors[..]) {
-            ([receipt], [anchor]) => vec![check(receipt, key, anchor, options).await?],
-            _ => check_all(&receipts, key, anchors, options).await?,
+            ([receipt], [anchor]) => vec![check(receipt, key, anchor)?],
+            _ => check_all(&receipts, key, anchors)?,
         };
 
         // No amount is made public until every receipt has passed.
@@ -68,8 +66,8 @@ impl Check {
     }
 }
 
-async fn check(receipt: &Receipt, key: &str, anchor: &Anchor, options: &Options) -> Result<Passed> {
-    let reference = anchor.resolve(options, receipt.root, &receipt.heading()).await?;
+fn check(receipt: &Receipt, key: &str, anchor: &Anchor) -> Result<Passed> {
+    let reference = anchor.resolve(receipt.root, &receipt.heading())?;
     let checked = receipt.check(key, &reference.root, &reference.unit)?;
     let report = Report::new()
         .quoted("key", &receipt.key)
@@ -81,13 +79,7 @@ async fn check(receipt: &Receipt, key: &str, anchor: &Anchor, options: &Options)
 }
 
 /// Each receipt must have an anchor of its own, and each anchor a receipt, so that no asset is left out.
-async fn check_all(
-    receipts: &[Receipt],
-    key: &str,
-    mut anchors: Vec<Anchor>,
-    options: &Options,
-) -> Result<Vec<Passed>> {
-    let (found, expected) = (receipts.len(), anchors.len());
+fn ensure_one_each(found: usize, expected: usize) -> Result<()> {
     if found > expected {
         let cause = format!("the file has {found} receipts; give a --root or --series for each");
         return Err(Error::usage("Usage", cause));
@@ -96,30 +88,24 @@ async fn check_all(
         let cause = format!("the file has receipts for only {found} of the {expected} snapshots");
         return Err(Error::refused("MissingReceipt", cause));
     }
+    Ok(())
+}
 
+fn check_all(receipts: &[Receipt], key: &str, mut anchors: Vec<Anchor>) -> Result<Vec<Passed>> {
     let mut all_passed = Vec::new();
     for (number, receipt) in (1..).zip(receipts) {
-        let passed = async {
-            let anchor = take_anchor(&mut anchors, receipt, options).await?;
-            check(receipt, key, &anchor, options).await
-        };
-        all_passed.push(passed.await.map_err(|error| naming(&format!("receipt {number}"), error))?);
+        let anchor = take_anchor(&mut anchors, receipt);
+        let passed = anchor.and_then(|anchor| check(receipt, key, &anchor));
+        all_passed.push(passed.map_err(|error| error.about(format!("receipt {number}")))?);
     }
     Ok(all_passed)
 }
 
-async fn take_anchor(
-    anchors: &mut Vec<Anchor>,
-    receipt: &Receipt,
-    options: &Options,
-) -> Result<Anchor> {
-    for (position, anchor) in anchors.iter().enumerate() {
-        if anchor.has_root(options, receipt.root).await? {
-            return Ok(anchors.remove(position));
-        }
-    }
+fn take_anchor(anchors: &mut Vec<Anchor>, receipt: &Receipt) -> Result<Anchor> {
     let cause = "its root is of no --root or --series, or of one that an earlier receipt has taken";
-    Err(Error::refused("RootMismatch", cause))
+    let position = anchors.iter().position(|anchor| anchor.has_root(receipt.root));
+    let position = position.ok_or_else(|| Error::refused("RootMismatch", cause))?;
+    Ok(anchors.remove(position))
 }
 
 async fn submit(

@@ -85,12 +85,6 @@ fn heading_report(Heading { label, unit }: &Heading, sum: u64) -> Report {
 
 /// Receipts must not be redirected into a folder that is there to be hosted.
 fn check_output_is_private() -> Result<()> {
-    check_private(Path::new("/dev/stdout")).map_err(|error| naming("standard output", error))
-}
-
-/// Says which argument or stream an error is about.
-fn naming(subject: &str, error: impl Into<Error>) -> Error {
-    let mut error = error.into();
-    error.message = format!("{subject}: {}", error.message);
-    error
+    check_private(Path::new("/dev/stdout"))
+        .map_err(|error| Error::from(error).about("standard output"))
 }

@@ -65,15 +65,16 @@ pub struct CheckSample {
 
 impl CheckSample {
     pub async fn run(self, options: &Options) -> Result<Report> {
-        let [anchor] = &self.trusted.anchors()?[..] else {
+        if self.trusted.count() != 1 {
             return Err(Error::usage("Usage", "a sample has one --root or --series"));
-        };
-        if anchor.lacks_index() {
+        }
+        if self.trusted.lacks_index() {
             let cause = "give --index too, or a root that was published after your seed would pass";
             return Err(Error::usage("Usage", cause));
         }
         let sample = self.read()?;
-        let reference = anchor.resolve(options, sample.root(), sample.heading()).await?;
+        let anchor = self.trusted.anchors(options).await?.remove(0);
+        let reference = anchor.resolve(sample.root(), sample.heading())?;
         let rows = sample.check(&reference.root, &reference.unit)?;
 
         let report = reference.report(sample.heading());

@@ -34,14 +34,29 @@ pub struct Trusted {
 }
 
 impl Trusted {
-    /// One for each `--root` or `--series`.
-    pub fn anchors(&self) -> Result<Vec<Anchor>> {
-        let roots = self.root.iter().copied().map(Source::Root);
-        let sources = Vec::from_iter(roots.chain(self.series.iter().copied().map(Source::Series)));
+    /// How many snapshots are named.
+    pub fn count(&self) -> usize {
+        self.root.len() + self.series.len()
+    }
+
+    /// Whether the file itself would choose among the snapshots of a series.
+    pub fn lacks_index(&self) -> bool {
+        !self.series.is_empty() && self.index.is_empty()
+    }
+
+    /// One for each `--root` or `--series`. Only a series needs a node.
+    pub async fn anchors(&self, options: &Options) -> Result<Vec<Anchor>> {
         let counts = [self.decimals.len(), self.asset.len(), self.index.len()];
-        if counts.iter().any(|count| ![0, sources.len()].contains(count)) {
+        if counts.iter().any(|count| ![0, self.count()].contains(count)) {
             let cause = "give --decimals, --asset or --index once for each --root or --series";
             return Err(Error::usage("Usage", cause));
+        }
+        let mut sources = Vec::from_iter(self.root.iter().copied().map(Source::Root));
+        if !self.series.is_empty() {
+            let state = options.connect().await?.latest().await?;
+            for &series in &self.series {
+                sources.push(Source::Series(series, state.snapshots(series).await?));
+            }
         }
         let anchor = |(at, source)| Anchor {
             source,
@@ -55,7 +70,7 @@ impl Trusted {
 
 enum Source {
     Root(Root),
-    Series(SeriesId),
+    Series(SeriesId, Vec<(u32, PublishedRoot)>),
 }
 
 /// What the user has stated of one snapshot.
@@ -81,35 +96,28 @@ pub struct Published {
 }
 
 impl Anchor {
-    /// Whether the file itself would choose among the snapshots of a series.
-    pub fn lacks_index(&self) -> bool {
-        matches!(self.source, Source::Series(_)) && self.index.is_none()
-    }
-
     /// Whether `root` is the stated one, or one of the stated series.
-    pub async fn has_root(&self, options: &Options, root: Root) -> Result<bool> {
-        let series = match self.source {
-            Source::Root(stated) => return Ok(stated == root),
-            Source::Series(series) => series,
-        };
-        let snapshots = options.connect().await?.latest().await?.snapshots(series).await?;
-        let is_named = |index| self.index.is_none_or(|named| named == index);
-        Ok(snapshots.iter().any(|(index, snapshot)| snapshot.root.0 == root && is_named(*index)))
+    pub fn has_root(&self, root: Root) -> bool {
+        match &self.source {
+            Source::Root(stated) => *stated == root,
+            Source::Series(_, snapshots) => snapshots
+                .iter()
+                .any(|(index, snapshot)| snapshot.root.0 == root && self.allows(*index)),
+        }
     }
 
     /// The reference for a file that claims this `root` and `heading`.
-    pub async fn resolve(
-        &self,
-        options: &Options,
-        root: Root,
-        heading: &Heading,
-    ) -> Result<Reference> {
+    pub fn resolve(&self, root: Root, heading: &Heading) -> Result<Reference> {
         match self.source {
-            Source::Series(series) => self.look_up(options, series, root, heading).await,
+            Source::Series(series, ref snapshots) => self.look_up(series, snapshots, root, heading),
             Source::Root(root) => {
                 Ok(Reference { root, unit: self.stated_unit(&heading.unit)?, published: None })
             }
         }
+    }
+
+    fn allows(&self, index: u32) -> bool {
+        self.index.is_none_or(|named| named == index)
     }
 
     fn stated_unit(&self, claimed: &Unit) -> Result<Unit> {
@@ -130,23 +138,22 @@ impl Anchor {
         Err(Error::usage("Usage", cause))
     }
 
-    async fn look_up(
+    fn look_up(
         &self,
-        options: &Options,
         series: SeriesId,
+        snapshots: &[(u32, PublishedRoot)],
         root: Root,
         heading: &Heading,
     ) -> Result<Reference> {
-        let snapshots = options.connect().await?.latest().await?.snapshots(series).await?;
         let mut with_root = snapshots.iter().filter(|(_, snapshot)| snapshot.root.0 == root);
         // A root that was published in two units has no one total, whichever index is named.
         for (_, snapshot) in with_root.clone() {
             heading.check_against(&heading_of(snapshot))?;
         }
-        let found = with_root.find(|(index, _)| self.index.is_none_or(|named| named == *index));
+        let found = with_root.find(|(index, _)| self.allows(*index));
         let (index, snapshot) = found.ok_or_else(|| self.unknown_snapshot(series))?;
         if self.index.is_none()
-            && let Some(rival) = rival_index(&snapshots, root, heading)
+            && let Some(rival) = rival_index(snapshots, root, heading)
         {
             let cause = format!(
                 "snapshots {index} and {rival} of series {series} have two roots for the label {:?}, \

@@ -139,7 +139,7 @@ pub async fn format_on_chain(sender: &Sender, id: TrieId) -> Result<Format> {
     Ok(record.trie.format())
 }
 
-fn with_advice<Strategy>(planned: assay_sdk::Result<Strategy>) -> Result<Strategy> {
+fn with_advice<T>(planned: assay_sdk::Result<T>) -> Result<T> {
     match planned {
         Err(assay_sdk::Error::Trie(error @ assay_sum_trie::Error::SumOverflow)) => {
             Err(Error::from(error).advising(LARGER_UNIT))

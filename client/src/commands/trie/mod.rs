@@ -1,27 +1,30 @@
 //! `trie`: builds tries from files, and changes those on chain.
 
+mod build;
+mod edit;
 mod flags;
 mod import;
-mod proofs;
+mod prove;
 mod store;
+mod verify;
 
 use crate::{
     commands::{
         account_argument::Account,
         advice::{Advise, trie_advice},
         arguments,
-        table_arguments::{Columns, Purpose, Source, rounding_report},
     },
     error::{Error, Result},
     options::Options,
     report::Report,
     terminal::progress,
 };
-use assay_formats::table::{StoredValue, Table, parse_weight};
+use assay_formats::table::parse_weight;
 use assay_sdk::{Stop, TrieId, TrieRecord, TrieStatus, calls, runtime::sum_trie::events};
-use assay_sum_trie::{Batch, Change, Format, Leaf, Native, Root, ValueHash};
-use flags::{Block, Kind, Reading, ValueHasher};
-use import::{Import, format_on_chain};
+use assay_sum_trie::{Change, Leaf, Native, Root};
+use edit::{Edit, change};
+use flags::{Block, Kind, Reading};
+use import::Import;
 use std::path::PathBuf;
 use store::{Offline, StorePath, Target};
 
@@ -39,7 +42,7 @@ Examples:
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Compute the root of a file. No node is needed.
-    Build(Build),
+    Build(build::Build),
     /// Create an empty trie on chain.
     Create {
         #[command(flatten)]
@@ -116,9 +119,9 @@ pub enum Command {
     /// Delete a trie, and get its deposit back.
     Destroy { id: TrieId },
     /// Write a proof file to standard output.
-    Prove(proofs::Prove),
+    Prove(prove::Prove),
     /// Check that a proof file shows what you state. No node is needed.
-    Verify(proofs::Verify),
+    Verify(verify::Verify),
 }
 
 impl Command {
@@ -186,64 +189,6 @@ impl Command {
     }
 }
 
-/// A change as its arguments state it.
-enum Edit {
-    Whole(Change),
-    /// A leaf whose weight was left out, as only a plain trie allows.
-    Unweighted(Leaf),
-}
-
-impl Edit {
-    /// The change to a trie of the given format, which is looked up only if it matters.
-    async fn checked(self, format: impl AsyncFnOnce() -> Result<Format>) -> Result<Change> {
-        match self {
-            Self::Whole(change) => Ok(change),
-            Self::Unweighted(leaf) if format().await? == Format::Plain => Ok(Change::Set(leaf)),
-            Self::Unweighted(_) => Err(Error::usage("Usage", "a sum trie's leaf needs a weight")
-                .advising("give WEIGHT after the value")),
-        }
-    }
-}
-
-async fn change(
-    options: &Options,
-    target: Target,
-    store: &StorePath,
-    edit: Edit,
-) -> Result<Report> {
-    match target {
-        Target::OnChain(id) => change_on_chain(options, id, store, edit).await,
-        Target::Local => {
-            let mut store = store.open_local()?;
-            let change = edit.checked(async || Ok(store.format())).await?;
-            store.apply(&Batch::single(change))?;
-            store.commit()?;
-            Ok(Report::new().root(store.root()))
-        }
-    }
-}
-
-async fn change_on_chain(
-    options: &Options,
-    id: TrieId,
-    store: &StorePath,
-    edit: Edit,
-) -> Result<Report> {
-    let mut sender = options.sender().await?;
-    let change = edit.checked(async || format_on_chain(&sender, id).await).await?;
-    let outcome = match (&store.store, change) {
-        (Some(path), _) => {
-            let mut store = store::open_as(&sender, id, path).await?;
-            sender.change_witnessed(id, &mut store, change).await
-        }
-        (None, Change::Set(leaf)) => sender.submit(&calls::update_trie(id, leaf)).await,
-        (None, Change::Remove(path)) => sender.submit(&calls::remove_from_trie(id, path)).await,
-    };
-    let outcome = outcome.advise(trie_advice)?;
-    let events::Changed { root, .. } = outcome.event()?;
-    Ok(Report::new().root(*root).receipt(outcome.receipt))
-}
-
 async fn destroy(options: &Options, id: TrieId) -> Result<Report> {
     let mut sender = options.sender().await?;
     let bar = progress(0, "pages");
@@ -263,52 +208,5 @@ fn summary((id, record): (TrieId, TrieRecord)) -> Report {
         TrieStatus::Open => report.with("status", "open").root(record.trie.root::<Native>()),
         TrieStatus::Sealed => report.with("status", "sealed").root(record.trie.root::<Native>()),
         TrieStatus::BeingDestroyed => report.with("status", "being-destroyed"),
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Build {
-    /// CSV with the columns key, value and weight, or JSON with those fields.
-    file: PathBuf,
-    #[command(flatten)]
-    kind: Kind,
-    #[command(flatten)]
-    reading: Reading,
-    #[arg(long, value_enum, default_value = "sha256")]
-    value_hasher: ValueHasher,
-    /// Also keep the trie in this new store.
-    #[arg(long, value_name = "PATH")]
-    store: Option<PathBuf>,
-    #[command(flatten)]
-    columns: Columns,
-}
-
-impl Build {
-    fn run(&self) -> Result<Report> {
-        match (self.value_hasher, &self.store) {
-            (ValueHasher::Sha256, None) => self.report::<ValueHash>(|table| Ok(table.root()?)),
-            (ValueHasher::None, None) => self.report::<Box<[u8]>>(|table| Ok(table.root()?)),
-            (ValueHasher::Sha256, Some(path)) => {
-                self.report(|table| store::fill(path, self.kind.format(), table))
-            }
-            (ValueHasher::None, Some(_)) => Err(Error::usage(
-                "Usage",
-                "a store keeps value hashes, so it takes no --value-hasher none",
-            )),
-        }
-    }
-
-    fn report<Value: StoredValue>(
-        &self,
-        root_of: impl FnOnce(&Table<Value>) -> Result<Root>,
-    ) -> Result<Report> {
-        let source = Source {
-            file: &self.file,
-            format: self.kind.format(),
-            spelling: self.reading.spelling(),
-            purpose: Purpose::Root,
-        };
-        let table = self.columns.read::<Value>(source, |_| {})?;
-        Ok(Report::new().root(root_of(&table)?).and(rounding_report(table.remarks())))
     }
 }

@@ -1,15 +1,11 @@
 //! Finality through a dead validator, a fork and a change of keys.
 
-use super::{join, join_chain};
+use super::{join, join_chain, new_chain};
 use crate::raw;
-use assay_testing::{Node, program};
+use assay_testing::Node;
 use frame_support::storage::storage_prefix;
 use serde_json::json;
-use sp_keyring::{
-    Ed25519Keyring,
-    Sr25519Keyring::{Alice, Bob, Charlie, Dave},
-};
-use std::{fs, process::Command};
+use sp_keyring::Sr25519Keyring::{Alice, Bob, Dave};
 use tempfile::TempDir;
 
 /// The set whose votes the node counts. None while its voter starts.
@@ -97,18 +93,7 @@ fn a_fork_heals_and_a_newcomer_warp_syncs_past_a_change_of_keys() {
 
 /// Makes the first validator of four go its own way, and returns it with the other three.
 fn partitioned_network(folder: &TempDir) -> (Node, [Node; 3]) {
-    let keys = [Alice, Bob, Charlie, Dave].into_iter().zip(Ed25519Keyring::iter());
-    let mut command = Command::new(program("assay-node"));
-    command.args(["new-chain-spec", "--local", "--name=Four", "--id=four"]);
-    for (aura, grandpa) in keys {
-        command.arg(format!("--validator={},{}", aura.to_account_id(), grandpa.to_account_id()));
-    }
-    let root = Alice.to_account_id();
-    command.args([format!("--sudo={root}"), format!("--balance={root}=100")]);
-    let spec = folder.path().join("four.json");
-    fs::write(&spec, command.output().unwrap().stdout).unwrap();
-
-    let chain = spec.to_str().unwrap();
+    let chain = &new_chain(folder, 4);
     let bob = join_chain(chain, "--bob", &[]);
     let charlie = join_chain(chain, "--charlie", &[&bob]);
     let dave = join_chain(chain, "--dave", &[&bob, &charlie]);

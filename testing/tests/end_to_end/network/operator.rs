@@ -1,9 +1,10 @@
 //! An operator's whole life, with Assay's two programs alone.
 
-use super::join;
+use super::{join_chain, new_chain};
 use crate::calls::next_runtime;
 use assay_testing::Node;
 use sp_keyring::Sr25519Keyring::{Alice, Bob, Charlie, Dave};
+use tempfile::TempDir;
 
 fn finalized(node: &Node) -> u64 {
     node.client().json("status").number("finalized")
@@ -12,10 +13,12 @@ fn finalized(node: &Node) -> u64 {
 #[test]
 #[ignore = "takes minutes: scripts/release-check.sh network"]
 fn an_operator_replaces_a_lost_validator_upgrades_and_finds_a_failed_extrinsic() {
-    let alice = join("--alice", &[]);
-    let bob = join("--bob", &[&alice]);
-    let mut charlie = join("--charlie", &[&alice, &bob]);
-    let dave = join("--validator", &[&alice, &bob]);
+    let folder = TempDir::new().unwrap();
+    let chain = &new_chain(&folder, 3);
+    let alice = join_chain(chain, "--alice", &[]);
+    let bob = join_chain(chain, "--bob", &[&alice]);
+    let mut charlie = join_chain(chain, "--charlie", &[&alice, &bob]);
+    let dave = join_chain(chain, "--validator", &[&alice, &bob]);
     dave.wait_until(|node| finalized(node) > 0);
     let client = alice.client();
     assert!(!client.json("validator list").has("missing"));
