@@ -1,6 +1,7 @@
 //! `new-chain-spec`: a new chain's specification, from its validators, balances and sudo key.
 
 use crate::chain_spec;
+use assay_formats::Decimal;
 use assay_randomx::{Key, MAX_ACTIVE_KEYS};
 use assay_runtime::{
     AccountId, Balance, SessionKeys,
@@ -214,14 +215,10 @@ fn balance(text: &str) -> Result<(AccountId, Balance), &'static str> {
 
 /// An amount of tokens, exactly, in the smallest unit.
 fn tokens(text: &str) -> Result<Balance, &'static str> {
-    const DECIMALS: usize = TOKEN_DECIMALS as usize;
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let digits = format!("{whole}{fraction:0<DECIMALS$}");
-    if whole.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
-        return Err("expected an amount in digits, such as 1000 or 0.5");
-    }
-    if fraction.len() > DECIMALS {
+    let tokens = Decimal::parse(text).ok_or("expected an amount in digits, such as 1000 or 0.5")?;
+    let units = tokens.shifted(TOKEN_DECIMALS as i16);
+    if !units.fraction().is_empty() {
         return Err("the amount has more decimals than the token");
     }
-    digits.parse().map_err(|_| "the amount is too large")
+    units.whole().ok_or("the amount is too large")
 }

@@ -9,6 +9,7 @@ mod case;
 mod case_file;
 mod database;
 mod disk;
+mod display;
 mod kept;
 mod load;
 mod page;

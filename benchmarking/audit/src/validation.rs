@@ -1,10 +1,10 @@
 //! What an audit finds of a parachain's block, beside its time.
 
 use assay_reference::readable;
+use assay_weights::chain::MAX_POV_SIZE;
 use serde::{Deserialize, Serialize};
 
-// The defaults of `polkadot-primitives` 26.
-const MAX_POV_BYTES: u64 = 10 << 20;
+/// The default of `polkadot-primitives` 26.
 const BACKING_TIMEOUT_SECONDS: f64 = 2.0;
 
 /// A block that has passed `validate_block`.
@@ -30,7 +30,7 @@ impl Validation {
     pub(crate) fn fault(&self, judges_time: bool) -> Option<&'static str> {
         if self.proof_ratio > 1.0 || self.proof_ratio_without_reclaim > 1.0 {
             Some("has a larger proof than it is charged for")
-        } else if self.pov_bytes > MAX_POV_BYTES {
+        } else if self.pov_bytes > MAX_POV_SIZE.into() {
             Some("is larger with its proof than a relay chain's 10 MiB")
         } else if judges_time && self.reference_seconds > BACKING_TIMEOUT_SECONDS {
             Some("takes validate_block longer than a backer's 2 s")

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     benchmark::{Benchmark, Origin},
-    output::read,
+    files::read,
     released,
 };
 use assay_reference::Profile;

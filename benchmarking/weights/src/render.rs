@@ -4,9 +4,9 @@ use crate::{
     Result,
     benchmark::Benchmark,
     calibration::{CONSTANTS, OVERHEAD, Run, STORAGE},
+    files::read,
     fit::Line,
     kinds::kind_of,
-    output::read,
 };
 use assay_reference::Profile;
 use handlebars::{Handlebars, JsonRender, handlebars_helper, no_escape};

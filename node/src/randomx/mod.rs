@@ -1,4 +1,4 @@
-//! The node's side of RandomX: the engine's flags and its metrics.
+//! The node's side of RandomX: the engine's flags, its start-up steps and its metrics.
 
 mod metrics;
 

@@ -2,14 +2,14 @@
 //!
 //! The server runs a thread for each request, up to a hundred, and scanning the state keeps one busy.
 
-use std::{num::NonZero, thread};
+use assay_randomx::engine::all_cores;
 
 /// A batch of RandomX hashes takes two of them, or all without the resident key's dataset.
 const RESERVED_CORES: usize = 4;
 
 /// The cores that the RPC server may use: all but four, or half of a few.
 pub fn count() -> usize {
-    let all = thread::available_parallelism().map_or(1, NonZero::get);
+    let all = all_cores().get();
     all - RESERVED_CORES.min(all / 2)
 }
 

@@ -9,6 +9,7 @@ mod state;
 
 pub use accounts::fund;
 pub use author::{Author, AuthoredBlock};
+pub use cumulus_primitives_core::relay_chain::MAX_POV_SIZE;
 pub use interface::Interface;
 pub use parachain::Candidate;
 use sp_runtime::{OpaqueExtrinsic, generic, traits::BlakeTwo256};
