@@ -57,7 +57,7 @@ fn mine_a_job(client: &Client, scheme: &str, signer: &str) -> u64 {
         send(format!("create --scheme {scheme} --difficulty 2 --reward 5 --budget 15")).0["id"]
             .clone();
     send(format!("add-places {id} 1"));
-    send(format!("mine {id} --threads 1"));
+    send(format!("mine {id} --threads 1 --at-a-loss"));
     assert_eq!(send(format!("close {id}")).text("total_work"), "6");
     id.as_u64().unwrap()
 }
