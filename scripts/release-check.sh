@@ -85,7 +85,10 @@ check_features() {
 check_packages() {
     local names
     names=$(cargo metadata --no-deps --format-version 1 | jq -r '.packages[] | select(.publish != []) | "--package=\(.name)"')
-    xargs cargo package --quiet --locked <<<"$names"
+    # Cargo unpacks a version only once for each path of the target folder, and would build an earlier run's source.
+    mkdir -p "$TARGET"
+    ln -s "$TARGET" "$OUTSIDE/target"
+    xargs cargo package --quiet --locked --target-dir "$OUTSIDE/target" <<<"$names"
 }
 
 # Follows docs/client.md.
