@@ -22,8 +22,8 @@ blocks=("${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/zebra-test-5.0.0/src/vector
 ASSAY_ZCASH_BLOCKS=${blocks[0]} cargo test --release --workspace --locked --test all -- --ignored real_blocks
 
 if [[ $(uname) == Linux ]] && printf '6.3\n%s\n' "$(uname -r)" | sort -VC; then
-    # Two tests mount file systems, in namespaces of their own.
-    unshare --user --map-root-user --mount true 2>/dev/null || set -- --skip full_disk --skip cgroup
+    # Three tests mount file systems, in namespaces of their own.
+    unshare --user --map-root-user --mount --net true 2>/dev/null || set -- --skip full_disk --skip cgroup
     cargo test --release --workspace --locked --test limits -- --ignored "$@"
 fi
 

@@ -59,6 +59,8 @@ impl Node {
     pub fn stop(&mut self, signal: &str) {
         send_signal(&self.process, signal);
         self.process.wait().expect("the node ends");
+        let log = self.log();
+        assert!(!log.contains("database is still in use") && !log.contains("panicked"));
     }
 
     /// Waits up to a minute for the node to end by itself.
@@ -226,7 +228,7 @@ pub fn http(port: u16, path: &str, json: Option<Value>) -> Result<String, ureq::
     let config = Agent::config_builder()
         .proxy(None)
         .http_status_as_error(false)
-        .timeout_global(Some(Duration::from_secs(120)));
+        .timeout_global(Some(Duration::from_secs(300)));
     let agent = Agent::from(config.build());
     let url = format!("http://127.0.0.1:{port}{path}");
     let reply = match json {

@@ -7,23 +7,25 @@ use assay_testing::{Node, Record, program};
 use std::{
     env,
     fs::{self, File},
-    io,
+    io::{self, Read},
     os::unix::process::CommandExt,
     path::Path,
-    process::Command,
+    process::{Command, ExitStatus},
     thread,
 };
 use tempfile::TempDir;
 
-/// Runs the calling test again where `test` gets an empty disk of 320 MiB, which nothing else sees.
+/// Runs the calling test again where `test` gets an empty disk of 320 MiB, and ports, that nothing else sees.
 fn on_small_disk(test: impl FnOnce(&Path)) {
     if let Some(disk) = env::var_os("ASSAY_TEST_DISK") {
         return test(disk.as_ref());
     }
     let disk = TempDir::new().unwrap();
-    let mount_and_run = r#"mount -t tmpfs -o size=320m tmpfs "$ASSAY_TEST_DISK" && exec "$@""#;
+    let mount_and_run = r#"
+        ip link set lo up && mount -t tmpfs -o size=320m tmpfs "$ASSAY_TEST_DISK" || exit
+        exec "$@""#;
     let child = Command::new("unshare")
-        .args(["--user", "--map-root-user", "--mount", "sh", "-c", mount_and_run, "sh"])
+        .args(["--user", "--map-root-user", "--mount", "--net", "sh", "-c", mount_and_run, "sh"])
         .arg(env::current_exe().unwrap())
         .args(["--ignored", "--exact", thread::current().name().unwrap()])
         .env("ASSAY_TEST_DISK", disk.path())
@@ -33,29 +35,55 @@ fn on_small_disk(test: impl FnOnce(&Path)) {
     assert!(child.status.success() && output.contains("1 passed"), "{output}{errors}");
 }
 
+/// Has `fill` write a file on a node's disk. The node must stop, lose no block that it reported, and go on
+/// once the file is gone. Returns how it ended, and its log.
+fn stop_for_lack_of_room(disk: &Path, fill: impl FnOnce(File)) -> (ExitStatus, String) {
+    let mut node = Node::start_in(disk, "--dev --instant-seal");
+    let client = node.client();
+    client.json("trie create");
+    let kept = client.json("trie set 0 alice savings 1 --wait finalized");
+    // The database writes in the background, and this test is of the blocks that come later.
+    node.restart("TERM");
+
+    let filler = disk.join("filler");
+    fill(File::create(&filler).unwrap());
+    let lost = client.run("trie set 0 bob checking 2 --wait finalized --timeout 10", &[]);
+    assert_eq!(lost.code, 3, "{lost:?}");
+    let status = node.wait_for_exit();
+    let log = node.log();
+
+    fs::remove_file(filler).unwrap();
+    node.resume();
+    assert_eq!(client.json("trie root 0 --wait finalized").text("root"), kept.text("root"));
+    client.json("trie set 0 bob checking 2");
+    (status, log)
+}
+
+#[test]
+#[ignore = "needs a mount namespace; scripts/test.sh runs it where one is allowed"]
+fn a_nearly_full_disk_stops_the_node_with_an_error_that_names_it() {
+    on_small_disk(|disk| {
+        let (status, log) = stop_for_lack_of_room(disk, |mut filler| {
+            io::copy(&mut io::repeat(1).take(128 << 20), &mut filler).unwrap();
+        });
+        assert_eq!(status.code(), Some(1), "{log}");
+        let error = log.lines().find(|line| line.starts_with("error: the disk under"));
+        assert!(error.is_some_and(|line| line.contains("is full")), "{log}");
+    });
+}
+
 #[test]
 #[ignore = "needs a mount namespace; scripts/test.sh runs it where one is allowed"]
 fn a_full_disk_stops_the_node_before_it_reports_a_block_that_it_cannot_keep() {
     on_small_disk(|disk| {
-        let mut node = Node::start_in(disk, "--dev --instant-seal");
-        let client = node.client();
-        client.json("trie create");
-        let kept = client.json("trie set 0 alice savings 1 --wait finalized");
-        // The database writes in the background, and this test is of the blocks that come later.
-        node.restart("TERM");
-
-        let filler = disk.join("filler");
-        let filled = io::copy(&mut io::repeat(1), &mut File::create(&filler).unwrap());
-        assert_eq!(filled.unwrap_err().kind(), io::ErrorKind::StorageFull);
-        let lost = client.run("trie set 0 bob checking 2 --wait finalized --timeout 10", &[]);
-        assert_eq!(lost.code, 3, "{lost:?}");
-        assert!(!node.wait_for_exit().success());
-        assert!(node.log().lines().last().unwrap().contains("is full"));
-
-        fs::remove_file(filler).unwrap();
-        node.resume();
-        assert_eq!(client.json("trie root 0 --wait finalized").text("root"), kept.text("root"));
-        client.json("trie set 0 bob checking 2");
+        let (status, log) = stop_for_lack_of_room(disk, |mut filler| {
+            let filled = io::copy(&mut io::repeat(1), &mut filler);
+            assert_eq!(filled.unwrap_err().kind(), io::ErrorKind::StorageFull);
+        });
+        // Closing the database may end in SIGBUS, so the cause must be in the log before that.
+        assert!(!status.success());
+        let reason = log.lines().find(|line| line.contains("Stopping, because the disk under"));
+        assert!(reason.is_some_and(|line| line.contains("is full")), "{log}");
     });
 }
 

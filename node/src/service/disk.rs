@@ -61,7 +61,11 @@ impl Disk {
     }
 
     fn fail(&self, cause: String) {
-        self.fault.get_or_init(|| format!("the disk under {} {cause}", self.folder.display()));
+        let fault = format!("the disk under {} {cause}", self.folder.display());
+        if self.fault.set(fault.clone()).is_ok() {
+            // This cannot wait: with no room at all, a write to the database's mapped files kills the process.
+            log::error!("Stopping, because {fault}");
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod base;
+mod database;
 mod disk;
 mod executor;
 mod finality;
@@ -35,7 +36,20 @@ pub fn start(mut config: Configuration, disk: Disk, instant_seal: bool) -> Resul
     // No block is made or imported before the engine has passed.
     let verdict = self_test.join().map_err(|_| "the RandomX engine's test has panicked")?;
     verdict.map_err(|fault| fault.to_string())?;
+
+    database::close_after(&mut tasks, &base.backend);
     disk.watch(base.client.clone(), &tasks);
+    spawn_services(config, base, &mut tasks, instant_seal)?;
+    Ok(tasks)
+}
+
+/// Starts the network, the RPC server and consensus. If it fails, only `tasks` still use the database.
+fn spawn_services(
+    config: Configuration,
+    base: Base,
+    tasks: &mut TaskManager,
+    instant_seal: bool,
+) -> Result<()> {
     if config.role.is_authority() {
         randomx::prepare_to_author();
     }
@@ -48,7 +62,7 @@ pub fn start(mut config: Configuration, disk: Disk, instant_seal: bool) -> Resul
     let parts =
         network::Parts { client: &client, backend: &backend, pool: &orderly, grandpa: &grandpa };
     let (Network { service, sync, system_rpc, transactions }, votes) =
-        network::start(&config, &tasks, parts, import_queue)?;
+        network::start(&config, tasks, parts, import_queue)?;
     let author = authoring::Author {
         client: client.clone(),
         pool: pool.clone(),
@@ -91,7 +105,7 @@ pub fn start(mut config: Configuration, disk: Disk, instant_seal: bool) -> Resul
         config,
         client,
         backend,
-        task_manager: &mut tasks,
+        task_manager: tasks,
         keystore: keystore.clone(),
         transaction_pool: orderly,
         rpc_builder: Box::new(move |subscriptions| methods.build(subscriptions)),
@@ -106,14 +120,14 @@ pub fn start(mut config: Configuration, disk: Disk, instant_seal: bool) -> Resul
 
     // Only now is a development key in the keystore. A voter that starts without it never votes.
     if instant_seal {
-        author.seal_instantly(&tasks);
-        return Ok(tasks);
+        author.seal_instantly(tasks);
+        return Ok(());
     }
     if is_authority {
-        author.take_slots(&tasks, keystore, sync, is_development)?;
+        author.take_slots(tasks, keystore, sync, is_development)?;
     }
     if votes_on_finality {
-        voter.start(&tasks)?;
+        voter.start(tasks)?;
     }
-    Ok(tasks)
+    Ok(())
 }

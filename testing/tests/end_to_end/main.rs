@@ -25,6 +25,7 @@ mod sending;
 mod snapshots;
 mod squatting;
 mod start_up;
+mod stopping;
 mod tries;
 mod upgrade;
 #[path = "../support/wasm.rs"]
