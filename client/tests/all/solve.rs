@@ -31,6 +31,23 @@ fn the_least_budget_is_named_and_the_whole_process_stays_within_each() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_budget_holds_when_the_program_is_cached_in_long_runs() {
+    // Linux reads ahead in ever longer runs when a file that is not cached is read from start to end.
+    let client = Client::offline();
+    let copy = client.folder().join("assay");
+    let recache =
+        r#"cp "$0" "$1" && sync "$1" && dd if="$1" iflag=nocache count=0 && cat "$1" > /dev/null"#;
+    let recached =
+        Command::new("sh").args(["-c", recache]).arg(program("assay")).arg(&copy).output();
+    assert!(recached.unwrap().status.success());
+
+    let solve = "solve --json --input 00 --nonces 2 --memory 44MiB";
+    let (_, peak_kib) = with_peak_memory(Command::new(copy).args(solve.split(' ')));
+    assert!(peak_kib <= 44 << 10, "{peak_kib} KiB");
+}
+
+#[test]
 fn an_interrupt_or_a_full_disk_leaves_no_spill_file() {
     let client = Client::offline();
     let folder = client.folder().display();

@@ -39,6 +39,8 @@ pub struct Mine {
 
 impl Mine {
     pub async fn run(self, options: &Options) -> Result<Report> {
+        // Connecting runs much code, which would otherwise pass the smallest budgets.
+        release_idle_code();
         let settings = Settings::default()
             .with_loss_allowed(self.at_a_loss)
             .with_goal(self.shares.unwrap_or(u64::MAX))
