@@ -26,6 +26,9 @@ fn a_store_is_built_changed_and_proven_like_a_file() {
     client.failure("trie build new.csv --store s", 2, "FileExists");
     client.failure("trie build old.csv --plain --store s", 2, "OtherStore");
     client.failure("trie root --store old.csv", 2, "UnreadableInput");
+    for read in ["trie root local --store s", "trie prove --id local --store s --key alice"] {
+        assert!(client.message(read, 2, "Usage").contains("give --store PATH and no id"));
+    }
 
     client.json("trie set local alice savings 250 --store s");
     assert_eq!(client.json("trie get alice --store s").text("weight"), "250");

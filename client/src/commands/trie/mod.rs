@@ -99,7 +99,7 @@ pub enum Command {
     },
     /// Show a trie's root.
     Root {
-        #[arg(required_unless_present = "store")]
+        #[arg(required_unless_present = "store", value_parser = store::id_to_read)]
         id: Option<TrieId>,
         #[command(flatten)]
         block: Block,

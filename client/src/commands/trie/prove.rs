@@ -39,7 +39,8 @@ enum Encoding {
 #[command(group(ArgGroup::new("source").required(true).multiple(true)), group(ArgGroup::new("question").required(true)))]
 pub struct Prove {
     /// A trie on chain.
-    #[arg(long, group = "source", conflicts_with_all = ["all", "plain", "Columns", "unconfirmed"])]
+    #[arg(long, group = "source", value_parser = store::id_to_read)]
+    #[arg(conflicts_with_all = ["all", "plain", "Columns", "unconfirmed"])]
     id: Option<TrieId>,
     #[command(flatten)]
     block: Block,

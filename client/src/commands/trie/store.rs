@@ -40,6 +40,11 @@ impl FromStr for Target {
     }
 }
 
+/// The id of a trie that a command reads. Unlike a [`Target`], it cannot be `local`.
+pub fn id_to_read(text: &str) -> std::result::Result<TrieId, &'static str> {
+    text.parse().map_err(|_| "expected a trie's id; to read a store, give --store PATH and no id")
+}
+
 #[derive(clap::Args)]
 pub struct StorePath {
     /// The file that keeps the pages of a witnessed trie, or with the ID `local` of a trie on no chain.
