@@ -2,8 +2,7 @@
 
 use crate::{
     calls::TrieId,
-    chain::Chain,
-    chain::KEYS_PER_REQUEST,
+    chain::{Chain, KEYS_PER_REQUEST},
     error::{Error, NodeError, Result},
     generated::runtime,
     state::{State, incompatible},

@@ -7,7 +7,7 @@ use crate::{
     report::Report,
 };
 use assay_formats::{data, quoted_list};
-use assay_sdk::{TransactionReceipt, calls};
+use assay_sdk::{Sender, TransactionReceipt, calls};
 use assay_snapshot::Receipt;
 use assay_sum_trie::ProvenClaim;
 use std::path::PathBuf;
@@ -49,11 +49,12 @@ impl Check {
         };
 
         // No amount is made public until every receipt has passed.
+        let mut sender = if self.submit { Some(options.sender().await?) } else { None };
         let mut sent = Vec::new();
         let mut reports = Vec::new();
         for Passed { report, published, witnesses } in all_passed {
-            if let Some(published) = published.filter(|_| self.submit) {
-                let submitted = submit(options, &published, witnesses, &mut sent).await;
+            if let (Some(sender), Some(published)) = (&mut sender, published) {
+                let submitted = submit(sender, &published, witnesses, &mut sent).await;
                 submitted.map_err(|error| name_earlier(error, &sent))?;
             }
             reports.push(report);
@@ -109,12 +110,11 @@ fn take_anchor(anchors: &mut Vec<Anchor>, receipt: &Receipt) -> Result<Anchor> {
 }
 
 async fn submit(
-    options: &Options,
+    sender: &mut Sender,
     published: &Published,
     witnesses: Vec<ProvenClaim>,
     sent: &mut Vec<TransactionReceipt>,
 ) -> Result<()> {
-    let mut sender = options.sender().await?;
     for ProvenClaim { root, claim, proof } in witnesses {
         let proof = proof.compact(root.format());
         let call = calls::verify_published_proof(published.series, published.index, claim, proof);
