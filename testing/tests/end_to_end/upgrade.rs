@@ -50,6 +50,24 @@ fn set_code_keeps_every_trie_job_and_key() {
 }
 
 #[test]
+fn an_upgrades_block_is_decoded_with_the_types_of_the_runtime_that_made_it() {
+    let node = Node::instant();
+    let client = node.client();
+    let mut blob =
+        runtime_stating(RuntimeVersion { spec_version: VERSION.spec_version + 1, ..VERSION });
+    let (old_name, new_name) = (b"CodeUpdated", b"CodeRenamed");
+    let at = blob.windows(old_name.len()).position(|name| name == old_name).unwrap();
+    blob[at..at + new_name.len()].copy_from_slice(new_name);
+    client.write("next.wasm", blob);
+
+    let upgraded = client.json("upgrade next.wasm");
+    let metadata = node.rpc("state_getMetadata", json!([]));
+    assert!(metadata.text("result").contains(&to_hex(new_name, false)[2..]));
+    let found = client.json(&format!("tx {}", upgraded.text("transaction")));
+    assert!(found.list("events").iter().any(|it| it.text("event") == "System.CodeUpdated"));
+}
+
+#[test]
 fn an_unfit_blob_is_rejected_before_anything_is_sent() {
     let node = Node::instant();
     let client = node.client();

@@ -4,12 +4,17 @@ use crate::{
     calls::{after_failure, batch, batch_all, remark, sudo, weightless},
     wasm::Chain,
 };
-use assay_runtime::{AccountId, RuntimeCall, WASM_BINARY, config::UNIT};
+use assay_runtime::{AccountId, Runtime, RuntimeCall, WASM_BINARY, config::UNIT};
 use codec::Encode;
+use frame_support::dispatch::{DispatchClass, DispatchInfo};
 use frame_system::ConsumedWeight;
+use pallet_call_limits::LimitCalls;
 use pallet_transaction_payment::RuntimeDispatchInfo;
 use sp_keyring::Sr25519Keyring::{Alice, Bob};
-use sp_runtime::transaction_validity::{InvalidTransaction, TransactionValidityError};
+use sp_runtime::{
+    traits::TransactionExtension,
+    transaction_validity::{InvalidTransaction, TransactionValidityError},
+};
 
 fn nested(levels: u32, call: RuntimeCall) -> RuntimeCall {
     (0..levels).fold(call, |call, _| batch(vec![call]))
@@ -52,6 +57,22 @@ fn an_author_cannot_pass_the_limits_with_unsigned_calls() {
     let over_half_a_block = weightless(batch(vec![remark(0); 12_000]));
     let chain = &mut Chain::today();
     assert!(chain.bare_calls_taken(vec![over_half_a_block.clone(); 3]) == 1);
+}
+
+#[test]
+fn a_mandatory_inherent_is_exempt_from_the_limits() {
+    type Limits = LimitCalls<Runtime, ()>;
+    let too_deep = nested(17, remark(0));
+    for (class, verdict) in [
+        (DispatchClass::Mandatory, Ok(())),
+        (DispatchClass::Operational, Err(InvalidTransaction::Call.into())),
+        (DispatchClass::Normal, Err(InvalidTransaction::Call.into())),
+    ] {
+        let info = DispatchInfo { class, ..DispatchInfo::default() };
+        let len = too_deep.encoded_size();
+        assert_eq!(Limits::bare_validate(&too_deep, &info, len).map(drop), verdict);
+        assert_eq!(Limits::bare_validate_and_prepare(&too_deep, &info, len), verdict);
+    }
 }
 
 #[test]

@@ -115,6 +115,18 @@ fn a_main_address_with_the_shops_view_key_and_another_spend_key_is_paid_nothing(
 }
 
 #[test]
+fn a_transaction_key_that_is_the_view_key_is_refused_as_either_party_could_have_signed() {
+    let verdict_with = |key| {
+        let mut transfer = purchase();
+        transfer.keys[0] = key;
+        transfer.proof(&shop(), Recipient, MESSAGE, &[0]).unwrap().verify(&transfer.transaction())
+    };
+    // With any other key the signature passes, and the outputs are searched.
+    assert_eq!(verdict_with(customer().address.view_key), Err(Error::NothingPaid));
+    assert_eq!(verdict_with(shop().address.view_key), Err(Error::WrongSignature));
+}
+
+#[test]
 fn a_payment_to_oneself_pays_the_shop_nothing() {
     let transfer = Transfer::new(&[(customer(), 1), (customer(), 9)], false).unwrap();
     assert_eq!(converted(&transfer, &Wallet::new(1, false), Sender), Err(Error::NothingPaid));
