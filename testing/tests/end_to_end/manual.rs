@@ -45,6 +45,7 @@ fn run<'a>(commands: impl IntoIterator<Item = &'a str>) -> String {
     symlink(examples, clone.path().join("examples")).unwrap();
 
     let commands = Vec::from_iter(commands).join("\n");
+    let commands = commands.replace("127.0.0.1:3333", &format!("127.0.0.1:{}", free_port()));
     let script = format!("set -eo pipefail\ntrap 'kill $(jobs -p); wait' EXIT\n{commands}");
     let run = Command::new("timeout")
         .args(["300", "bash", "-c", &script])

@@ -82,6 +82,9 @@ fn a_call_is_found_in_a_block_of_five_mebibytes() {
         let reply = raw::send(&node, Alice, nonce, call);
         assert!(reply.has("result"), "{reply:?}");
     }
+    // The pool's view of a block that is made meanwhile can lack the second.
+    let settled = node.height() + 2;
+    node.wait_until(|node| node.height() >= settled);
     let created = node.client().json("trie create");
     let reply = node
         .rpc("chain_getBlock", serde_json::json!([raw::hash_at(&node, created.number("block"))]));

@@ -90,7 +90,13 @@ fn an_import_that_is_killed_at_random_points_ends_at_the_right_root() {
             thread::sleep(whole.mul_f64(0.8 * rng.f64()));
             child.kill().and_then(|()| child.wait()).unwrap();
         }
-        client.json(&import(round));
+        // The node may still be validating a killed import's batch, which then spoils one plan.
+        let resumed = client.run(&format!("--json {}", import(round)), &[]);
+        if resumed.code != 0 {
+            let error = Record::parse(&String::from_utf8_lossy(&resumed.output)).get("error");
+            assert_eq!(error.text("code"), "StaleWitness");
+            client.json(&import(round));
+        }
         assert_in_step(&client, "s", files[round % 2]);
     }
 }

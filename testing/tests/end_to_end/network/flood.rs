@@ -82,7 +82,8 @@ fn bad_proofs_cause_no_hash_unless_they_pay_in_full_and_hold_up_no_block() {
 #[test]
 fn dry_runs_by_rpc_hold_up_no_block() {
     let node = Node::start("--dev --rpc-max-connections 200");
-    node.wait_until(|node| node.height() > 1);
+    // Block 1 is made at any point of its slot, so block 2 may miss the next one.
+    node.wait_until(|node| node.height() > 2);
     // Either way, the hundred runs take several slots.
     let iterations = if Cpu::current().has_sha() { 8_000_000 } else { 1_000_000 };
     let segments = vec![Segment { iterations, checkpoint: [0; 32] }].try_into().unwrap();

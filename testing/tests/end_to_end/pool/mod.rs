@@ -167,8 +167,8 @@ fn a_server_outlasts_the_nodes_restart_and_repeats_no_work_after_its_own() {
         shares
     };
     let server = Server::start(&client, 0, 4);
-    let mut rigs = ["a", "b"].map(|name| ZipRig::new(&server.address, name));
     node.stop("TERM");
+    let mut rigs = ["a", "b"].map(|name| ZipRig::new(&server.address, name));
     let [early, _] = rigs.each_mut().map(&mut submit_two);
     node.resume();
     node.wait_until(|_| server.metric("paid_shares_total") == Some(4.0));
