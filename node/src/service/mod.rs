@@ -36,8 +36,6 @@ pub fn start(mut config: Configuration, disk: Disk, instant_seal: bool) -> Resul
     // No block is made or imported before the engine has passed.
     let verdict = self_test.join().map_err(|_| "the RandomX engine's test has panicked")?;
     verdict.map_err(|fault| fault.to_string())?;
-
-    database::close_after(&mut tasks, &base.backend);
     disk.watch(base.client.clone(), &tasks);
     spawn_services(config, base, &mut tasks, instant_seal)?;
     Ok(tasks)
@@ -63,6 +61,9 @@ fn spawn_services(
         network::Parts { client: &client, backend: &backend, pool: &orderly, grandpa: &grandpa };
     let (Network { service, sync, system_rpc, transactions }, votes) =
         network::start(&config, tasks, parts, import_queue)?;
+    // The syncing task panics if it outlives its last handle. It uses the database, so it ends before this does.
+    tasks.keep_alive(sync.clone());
+    database::close_after(tasks, &backend);
     let author = authoring::Author {
         client: client.clone(),
         pool: pool.clone(),
